@@ -1,0 +1,124 @@
+//! The base pass: a turn for each side, and the groups in that turn.
+
+use super::idle::Suspect;
+use super::{Script, Step};
+use crate::model::{Line, Quirk, Rule, Waypoint, flags};
+use crate::world::{GroupId, Name, Pos, Setting, Side, Unit};
+
+/// What a side's turn works out before it looks at groups.
+struct Turn {
+    side: Side,
+    hq: Pos,
+    front: Pos,
+    teams: usize,
+    cap: f32,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    adopted: usize,
+    retasked: usize,
+    pub hulls: usize,
+    /// The groups and hulls whose timer ran in this pass.
+    pub judged: Vec<Name>,
+}
+
+impl Script {
+    pub(super) fn base_pass(&mut self) -> Step<()> {
+        let mut tally = Tally::default();
+        for side in Side::WARRING {
+            let Some(hq) = self.world().hq(side).map(|hq| hq.pos) else { continue };
+            let mut turn = Turn {
+                side,
+                hq,
+                teams: self.commanded_teams(side)?,
+                cap: self.team_cap(),
+                front: self.front(side, hq)?,
+            };
+            for group in self.world().group_ids() {
+                self.judge_group(group, &mut turn, &mut tally)?;
+            }
+            self.hull_turn(side, hq, &mut tally)?;
+        }
+        let groups = self.world().groups().map(|group| (group.id.0, Quirk::ExemptGroupKeepsStamp));
+        let hulls = self.world().vehicles().map(|hull| (hull.id.0, Quirk::EmptyHullKeepsStamp));
+        let stale = groups
+            .chain(hulls)
+            .filter(|&(name, quirk)| self.has_stamp(name) && !tally.judged.contains(&name) && !self.quirk(quirk));
+        stale.collect::<Vec<_>>().into_iter().for_each(|(name, _)| self.clear_stamp(name));
+
+        let Tally { adopted, retasked, hulls, .. } = tally;
+        if [adopted, retasked, hulls] != [0; 3] {
+            self.out.write_log(Line::Base { adopted, retasked, hulls });
+        }
+        Ok(())
+    }
+
+    fn team_cap(&self) -> f32 {
+        let world = self.world();
+        let headless = world.headless_clients().filter(|&group| world.leader(group).is_some_and(|leader| leader.alive));
+        world.setting(match world.all_units().filter(|unit| unit.player).count().saturating_sub(headless.count()) {
+            0..=2 => Setting::TeamsLow,
+            3..=5 => Setting::TeamsMid,
+            6..=9 => Setting::TeamsHigh,
+            _ => Setting::TeamsFull,
+        })
+    }
+
+    fn front(&self, side: Side, hq: Pos) -> Step<Pos> {
+        let mut foreign = Vec::new();
+        for town in self.world().towns() {
+            if self.is_owner(town.owner, side)? == Some(false) {
+                foreign.push(town.pos);
+            }
+        }
+        Ok(hq.nearest(foreign, |&pos| pos).unwrap_or(hq))
+    }
+
+    fn judge_group(&mut self, group: GroupId, turn: &mut Turn, tally: &mut Tally) -> Step<()> {
+        let world = self.world();
+        let is_eligible = |leader: &&Unit| world.unit_side(leader) == turn.side && world.is_local(leader);
+        let Some(leader) = world.leader(group).filter(is_eligible) else { return Ok(()) };
+        let pos = world.unit_pos(leader);
+        if pos.distance(turn.hq) > world.setting(Setting::BaseRange) {
+            self.clear_stamp(group.0);
+            return Ok(());
+        }
+        let is_commanded = self.is_commanded(group)?;
+        let is_protected = self.flag(group, flags::PERSISTENT)? || is_commanded;
+        if self.rule_if(is_protected || self.flag(group, flags::PATROL)?, Rule::BaseProtected, group) {
+            return Ok(());
+        }
+        let hull = leader.vehicle.and_then(|vehicle| world.vehicle(vehicle));
+        if hull.is_some_and(|hull| self.is_collectable(hull)) && !self.quirk(Quirk::AdoptsVehicleCrews) {
+            return Ok(());
+        }
+        let damage = world.members(group).fold(0.0, |sum, unit| sum + unit.damage());
+        let suspect = Suspect { name: group.0, side: turn.side, pos, behaviour: leader.behaviour, damage };
+        tally.judged.push(group.0);
+        if self.has_idled_out(&suspect) { self.send_to_front(group, turn, tally) } else { Ok(()) }
+    }
+
+    fn send_to_front(&mut self, group: GroupId, turn: &mut Turn, tally: &mut Tally) -> Step<()> {
+        let number = self.number_after(self.stored(group, flags::ORDER))?;
+        self.order_server_team(group, number, "towns-target", turn.front, Waypoint::Move);
+        if (turn.teams as f32) < turn.cap && self.world().teams(turn.side).all(|team| team.id != group) {
+            self.rule(Rule::BaseAdopted, group);
+            let world = &mut self.out.world;
+            world.set_var(group, flags::FOUNDED, true);
+            world.set_var(group, flags::PERSISTENT, true);
+            world.set_var(group, flags::TEAM_SIDE, turn.side);
+            world.set_var(group, flags::TEAM_MODE, "towns");
+            world.set_var(group, flags::TEAM_TYPE, 0.0);
+            world.enlist(turn.side, group);
+            turn.teams += 1;
+            tally.adopted += 1;
+            self.out.write_log(Line::Adopted { side: turn.side, group, teams: turn.teams, cap: turn.cap });
+        } else {
+            self.rule(Rule::BaseRetasked, group);
+            tally.retasked += 1;
+        }
+        self.clear_stamp(group.0);
+        Ok(())
+    }
+}

@@ -1,0 +1,71 @@
+//! The hulls in one side's turn of the base pass.
+
+use super::base::Tally;
+use super::idle::Suspect;
+use super::{Script, Step};
+use crate::model::{Line, Quirk, Rule, flags};
+use crate::world::{Class, Pos, Setting, Side, Unit, UnitId, Vehicle, VehicleId};
+
+impl Script {
+    pub(super) fn is_collectable(&self, hull: &Vehicle) -> bool {
+        let is_armour =
+            hull.kind.is(Class::Tank) || (hull.kind.is(Class::WheeledApc) && !self.quirk(Quirk::WheeledCarriersMissed));
+        hull.local && hull.alive && (hull.kind.is(Class::Air) || is_armour)
+    }
+
+    pub(super) fn hull_turn(&mut self, side: Side, hq: Pos, tally: &mut Tally) -> Step<()> {
+        let crewed = self
+            .world()
+            .vehicles()
+            .filter(|hull| self.world().crew(hull.id).next().is_some() && self.is_collectable(hull));
+        for hull in crewed.map(|hull| hull.id).collect::<Vec<VehicleId>>() {
+            self.judge_hull(hull, side, hq, tally)?;
+        }
+        Ok(())
+    }
+
+    fn shields_hull(&self, unit: &Unit) -> Step<bool> {
+        let is_patrol = self.stored(unit.group, flags::PATROL) == Some(&true.into());
+        Ok(self.flag(unit.group, flags::PERSISTENT)?
+            || self.is_commanded(unit.group)?
+            || (is_patrol && !self.quirk(Quirk::HullIgnoresPatrolFlag)))
+    }
+
+    fn judge_hull(&mut self, id: VehicleId, side: Side, hq: Pos, tally: &mut Tally) -> Step<()> {
+        let world = self.world();
+        let Some(hull) = world.vehicle(id) else { return Ok(()) };
+        let crew: Vec<&Unit> = world.crew(id).collect();
+        let judges = if crew.len() > 1 && !self.quirk(Quirk::HullJudgedByFirstCrew) { &crew[..] } else { &crew[..1] };
+        let is_shielded = judges.iter().try_fold(false, |found, unit| Ok(found || self.shields_hull(unit)?))?;
+        let commander = judges.iter().find(|unit| unit.alive).unwrap_or(&crew[0]);
+        let hull_side = world.unit_side(commander);
+
+        let qualifies = hull_side == side
+            && !crew.iter().any(|unit| unit.player)
+            && !is_shielded
+            && hull.pos.distance(hq) <= world.setting(Setting::BaseRange)
+            && (hull.speed.abs() < world.setting(Setting::BaseIdleSpeed) || !hull.can_move)
+            && (!world.is_hq(id) || self.quirk(Quirk::HullPassTakesHq));
+        if !qualifies {
+            let is_foreign = hull_side != side && hull_side != Side::Civilian;
+            if self.has_stamp(id.0) && (!is_foreign || self.quirk(Quirk::OtherSideClearsHullStamp)) {
+                self.clear_stamp(id.0);
+            }
+            return Ok(());
+        }
+        let suspect =
+            Suspect { name: id.0, side, pos: hull.pos, behaviour: commander.behaviour, damage: hull.damage() };
+        let crew: Vec<UnitId> = crew.iter().map(|unit| unit.id).collect();
+        tally.judged.push(id.0);
+        if self.has_idled_out(&suspect) {
+            self.rule(Rule::HullDeleted, id);
+            for unit in crew {
+                self.out.world.delete_unit(unit, self.engine);
+            }
+            self.out.world.delete_vehicle(id, self.engine);
+            tally.hulls += 1;
+            self.out.write_log(Line::HullDeleted { side, hull: id });
+        }
+        Ok(())
+    }
+}

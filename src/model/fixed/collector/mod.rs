@@ -1,0 +1,66 @@
+//! The group collector.
+
+mod base;
+mod report;
+
+pub use report::warn;
+
+use super::teams;
+use crate::model::{Line, Outcome, PASS_INTERVAL_S, flags};
+use crate::world::{Assumptions, GroupId, Setting, Side, Unit, World};
+
+const EMERGENCY_GROUPS_MIN: usize = 140;
+
+pub fn pass(out: &mut Outcome, engine: Assumptions) {
+    out.world.time += PASS_INTERVAL_S;
+    let empty = out.world.groups().filter(|group| out.world.size(group.id) == 0).count();
+    let reaped = sweep(&mut out.world, None, engine);
+    if out.world.setting(Setting::BaseEnable) > 0.0 {
+        base::pass(out, engine);
+    }
+    let timeout = out.world.setting(Setting::OrphanTimeout);
+    for group in out.world.group_ids() {
+        let since = teams::number(&out.world, group, flags::ORPHANED_AT, -1.0);
+        let age_s = out.world.time - since;
+        if since >= 0.0 && 0.0 < timeout && timeout <= age_s && out.world.var(group, flags::PLAYER_ID).is_none() {
+            let reaped = clear_orphans(&mut out.world, group, engine);
+            out.write_log(Line::Orphans { group, reaped, age_s });
+        }
+    }
+    report::write(out, reaped, empty, engine);
+}
+
+/// Deletes the empty groups that nothing protects, and counts those that went.
+fn sweep(world: &mut World, only: Option<Side>, engine: Assumptions) -> usize {
+    let mut groups = world.group_ids();
+    groups.retain(|&group| {
+        only.is_none_or(|side| world.group_side(group) == side) && !teams::is(world, group, flags::PERSISTENT)
+    });
+    groups.into_iter().filter(|&group| world.delete_group(group, engine)).count()
+}
+
+fn clear_orphans(world: &mut World, group: GroupId, engine: Assumptions) -> usize {
+    let members: Vec<Unit> = world.members(group).cloned().collect();
+    let men = members.iter().filter(|unit| !unit.is_playable() && world.delete_unit(unit.id, engine)).count();
+    let rides = members.iter().filter_map(|unit| unit.vehicle);
+    let vehicles = rides
+        .filter(|&ride| world.crew(ride).count() == 0 && !world.is_hq(ride) && world.delete_vehicle(ride, engine))
+        .count();
+    world.clear_var(group, flags::ORPHANED_AT);
+    men + vehicles
+}
+
+pub fn create_group(out: &mut Outcome, side: Side, source: &str, engine: Assumptions) -> Option<GroupId> {
+    let before = out.world.group_count(side);
+    let reaped = (before >= EMERGENCY_GROUPS_MIN).then(|| sweep(&mut out.world, Some(side), engine));
+    let groups = before - reaped.unwrap_or(0);
+    if let Some(reaped) = reaped {
+        out.write_log(Line::EmergencySweep { side, groups, source: source.into(), reaped });
+    }
+    let Some(group) = out.world.create_group(side) else {
+        out.write_log(Line::NullGroup { side, groups, source: source.into() });
+        return None;
+    };
+    out.world.broadcast(group, flags::SOURCE, source);
+    Some(group)
+}

@@ -1,0 +1,144 @@
+//! The engine's commands over a world, shared by every implementation.
+
+use std::sync::Arc;
+
+use super::{Assumption, Assumptions, Class, Group, GroupId, Object, Pos, Side, Unit, UnitId, VehicleId, World};
+
+/// Groups a side, empty ones included. `createGroup` fails beyond it.
+pub const GROUP_CAP: usize = 144;
+
+impl World {
+    pub fn pos(&self, object: Object<'_>) -> Pos {
+        match object {
+            Object::Town(town) => town.pos,
+            Object::Camp(camp) => camp.pos,
+            Object::Unit(unit) => self.unit_pos(unit),
+            Object::Vehicle(vehicle) => vehicle.pos,
+        }
+    }
+
+    /// `side`: the dead and empty vehicles are civilian, and a crewed vehicle follows its first
+    /// living crew member.
+    pub fn side(&self, object: Object<'_>) -> Side {
+        match object {
+            Object::Town(_) | Object::Camp(_) => Side::Logic,
+            Object::Unit(unit) => self.unit_side(unit),
+            Object::Vehicle(vehicle) => {
+                let commander = self.crew(vehicle.id).find(|unit| unit.alive && vehicle.alive);
+                commander.map_or(Side::Civilian, |unit| self.unit_side(unit))
+            }
+        }
+    }
+
+    pub fn unit_side(&self, unit: &Unit) -> Side {
+        if unit.alive { self.group_side(unit.group) } else { Side::Civilian }
+    }
+
+    pub fn group_side(&self, group: GroupId) -> Side {
+        self.group(group).map_or(Side::Civilian, |group| group.side)
+    }
+
+    /// `canMove` of what the unit is in, or of the unit on foot.
+    pub fn can_move(&self, unit: &Unit) -> bool {
+        unit.vehicle.and_then(|id| self.vehicle(id)).map_or(unit.alive, |vehicle| vehicle.alive && vehicle.can_move)
+    }
+
+    pub fn has_player_leader(&self, group: GroupId) -> bool {
+        self.leader(group).is_some_and(|leader| leader.player)
+    }
+
+    /// `leader`: the first member, even if dead.
+    pub fn leader(&self, group: GroupId) -> Option<&Unit> {
+        self.members(group).next()
+    }
+
+    pub fn living(&self, group: GroupId) -> usize {
+        self.members(group).filter(|unit| unit.alive).count()
+    }
+
+    /// `allUnits`: the living only.
+    pub fn all_units(&self) -> impl Iterator<Item = &Unit> {
+        self.units().filter(|unit| unit.alive)
+    }
+
+    /// `local`, on the server. A player's body belongs to the player's machine.
+    pub fn is_local(&self, unit: &Unit) -> bool {
+        !unit.player && self.group(unit.group).is_some_and(|group| group.local)
+    }
+
+    pub fn group_count(&self, side: Side) -> usize {
+        self.groups().filter(|group| group.side == side).count()
+    }
+
+    /// `nearEntities`: never a building, nor a unit inside a vehicle.
+    pub fn near<'a>(
+        &'a self,
+        centre: Pos,
+        classes: &[Class],
+        radius_m: f32,
+        engine: Assumptions,
+    ) -> impl Iterator<Item = Object<'a>> {
+        // Most scans ask for one or two families, so the others are not walked at all.
+        let all_if = |class: Class| if class.is_any(classes) { usize::MAX } else { 0 };
+        let towns = self.towns().take(all_if(Class::Town)).map(Object::Town);
+        let camps = self.camps().take(all_if(Class::Camp)).filter(|camp| !camp.deleted).map(Object::Camp);
+        let units = self.units().take(all_if(Class::Man)).filter(|unit| unit.vehicle.is_none()).map(Object::Unit);
+        let vehicles = self.vehicles().map(Object::Vehicle);
+        towns.chain(camps).chain(units).chain(vehicles).filter(move |&object| {
+            let distance = self.pos(object).distance(centre);
+            (distance < radius_m || (distance == radius_m && !engine.has(Assumption::NearOmitsRim)))
+                && (object.is_alive() || engine.has(Assumption::NearFindsCorpses))
+                && object.class().is_any(classes)
+                && !object.class().is(Class::Building)
+        })
+    }
+
+    /// `createGroup`.
+    pub fn create_group(&mut self, side: Side) -> Option<GroupId> {
+        (self.group_count(side) < GROUP_CAP).then(|| {
+            let id = self.next_group_id();
+            Arc::make_mut(&mut self.groups).insert(id.0, Group::new(id, side));
+            id
+        })
+    }
+
+    /// `deleteGroup`. Says whether the group went, which the engine does not.
+    pub fn delete_group(&mut self, id: GroupId, engine: Assumptions) -> bool {
+        let in_reach = |group: &Group| group.local || engine.has(Assumption::DeleteWorksAnywhere);
+        let goes = self.size(id) == 0 && self.group(id).is_some_and(in_reach);
+        if goes {
+            self.remove_group(id);
+        }
+        goes
+    }
+
+    /// `deleteVehicle` on a unit. Says whether it went.
+    pub fn delete_unit(&mut self, id: UnitId, engine: Assumptions) -> bool {
+        let in_reach =
+            |unit: &Unit| !unit.player && (self.is_local(unit) || !engine.has(Assumption::DeleteNeedsLocality));
+        let goes = self.unit(id).is_some_and(in_reach);
+        if goes {
+            self.remove_unit(id);
+        }
+        goes
+    }
+
+    /// `deleteVehicle` on a vehicle. Says whether it went.
+    pub fn delete_vehicle(&mut self, id: VehicleId, engine: Assumptions) -> bool {
+        let goes =
+            self.vehicle(id).is_some_and(|vehicle| vehicle.local || !engine.has(Assumption::DeleteNeedsLocality));
+        if goes {
+            self.remove_vehicle(id);
+        }
+        goes
+    }
+
+    /// `join`.
+    pub fn join(&mut self, unit: UnitId, group: GroupId, engine: Assumptions) {
+        let (Some(left), Some(_)) = (self.unit(unit).map(|unit| unit.group), self.group(group)) else { return };
+        self.transfer(unit, group);
+        if engine.has(Assumption::JoinDeletesGroup) && self.size(left) == 0 {
+            self.remove_group(left);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Positions on flat ground, in the engine's 32-bit arithmetic.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+use super::Number;
+
+/// Metres east, north, and above the ground.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<f32>", into = "Vec<f32>")]
+pub struct Pos {
+    pub x: f32,
+    pub y: f32,
+    pub z: f32,
+}
+
+impl Pos {
+    pub const fn flat(x: f32, y: f32) -> Pos {
+        Pos { x, y, z: 0.0 }
+    }
+
+    pub fn distance(self, other: Pos) -> f32 {
+        let (dx, dy, dz) = (self.x - other.x, self.y - other.y, self.z - other.z);
+        (dx * dx + dy * dy + dz * dz).sqrt()
+    }
+
+    /// The first of the nearest, as the mission's GetClosestEntity picks it: within 100 km.
+    pub fn nearest<T>(self, candidates: impl IntoIterator<Item = T>, pos: impl Fn(&T) -> Pos) -> Option<T> {
+        let measured = candidates.into_iter().map(|candidate| (self.distance(pos(&candidate)), candidate));
+        let nearest = measured.filter(|(distance, _)| *distance < 100_000.0).min_by(|(a, _), (b, _)| a.total_cmp(b));
+        nearest.map(|(_, candidate)| candidate)
+    }
+}
+
+impl TryFrom<Vec<f32>> for Pos {
+    type Error = &'static str;
+
+    fn try_from(parts: Vec<f32>) -> Result<Pos, Self::Error> {
+        match parts[..] {
+            _ if parts.iter().any(|part| !part.is_finite()) => Err("a position is too large"),
+            [x, y] => Ok(Pos::flat(x, y)),
+            [x, y, z] => Ok(Pos { x, y, z }),
+            _ => Err("a position is [east, north] or [east, north, height]"),
+        }
+    }
+}
+
+impl From<Pos> for Vec<f32> {
+    fn from(Pos { x, y, z }: Pos) -> Vec<f32> {
+        if z == 0.0 { vec![x, y] } else { vec![x, y, z] }
+    }
+}
+
+impl fmt::Display for Pos {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{}, {}", Number(self.x), Number(self.y))?;
+        if self.z != 0.0 {
+            write!(f, ", {}", Number(self.z))?;
+        }
+        f.write_str("]")
+    }
+}

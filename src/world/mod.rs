@@ -1,0 +1,36 @@
+//! The world as plain data, and the engine's primitives over it. No I/O, no mission logic.
+
+mod assumptions;
+mod change;
+mod config;
+mod edit;
+mod engine;
+mod entity;
+mod geometry;
+mod id;
+mod kind;
+mod random;
+mod settings;
+mod side;
+mod spec;
+mod state;
+mod value;
+mod variables;
+mod vars;
+
+pub use assumptions::{Assumption, Assumptions};
+pub use change::{Change, Field, Holder};
+pub use config::Config;
+pub use edit::{Edit, FlagWrite, HqChange, Patch};
+pub use engine::GROUP_CAP;
+pub use entity::{Behaviour, Bunker, Camp, Group, Machine, SideLogic, Town, Unit, Vehicle, is_default};
+pub use geometry::Pos;
+pub use id::{CampId, GroupId, Name, TownId, UnitId, VehicleId};
+pub use kind::{Class, Kind};
+pub use random::{Dice, Rng};
+pub use settings::{AMBULANCE_RANGE_M, HEADLESS_CLIENTS, Preset, Setting, THREE_WAY};
+pub use side::{Owner, Side};
+pub use spec::{Entities, WorldError, WorldSpec};
+pub use state::{Object, World};
+pub use value::{Number, Value};
+pub use vars::Vars;
