@@ -1,4 +1,3 @@
-#![allow(dead_code, unused_imports)]
-mod model;
-mod world;
-fn main() {}
+fn main() -> std::process::ExitCode {
+    wasp_replay::main()
+}

@@ -1,7 +1,5 @@
 //! The engine's commands over a world, shared by every implementation.
 
-use std::sync::Arc;
-
 use super::{Assumption, Assumptions, Class, Group, GroupId, Object, Pos, Side, Unit, UnitId, VehicleId, World};
 
 /// Groups a side, empty ones included. `createGroup` fails beyond it.
@@ -97,7 +95,7 @@ impl World {
     pub fn create_group(&mut self, side: Side) -> Option<GroupId> {
         (self.group_count(side) < GROUP_CAP).then(|| {
             let id = self.next_group_id();
-            Arc::make_mut(&mut self.groups).insert(id.0, Group::new(id, side));
+            self.insert_group(Group::new(id, side));
             id
         })
     }

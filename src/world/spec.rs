@@ -190,7 +190,7 @@ impl World {
         if group.side.as_owner().is_none() {
             return Err(WorldError::WrongSide { side: group.side, what: "a group" });
         }
-        Arc::make_mut(&mut self.groups).insert(group.id.0, group.clone());
+        self.insert_group(group.clone());
         Ok(())
     }
 

@@ -9,6 +9,9 @@ use super::{
     THREE_WAY, Town, TownId, Unit, UnitId, Value, Vars, Vehicle, VehicleId,
 };
 
+/// Starts the id of a group that `createGroup` makes.
+pub const NEW_GROUP_PREFIX: &str = "new-group-";
+
 /// Keeps engine order, and is shared between copies of a world until one of them writes.
 pub(super) type Table<T> = Arc<IndexMap<Name, T, foldhash::fast::FixedState>>;
 
@@ -201,7 +204,12 @@ impl World {
         self.object(name).is_some() || self.groups.contains_key(&name)
     }
 
-    pub(super) fn entity_count(&self) -> usize {
+    pub fn names(&self) -> impl Iterator<Item = Name> {
+        let places = self.towns.keys().chain(self.camps.keys());
+        places.chain(self.groups.keys()).chain(self.units.keys()).chain(self.vehicles.keys()).copied()
+    }
+
+    pub fn entity_count(&self) -> usize {
         self.towns.len() + self.camps.len() + self.groups.len() + self.units.len() + self.vehicles.len()
     }
 
@@ -225,7 +233,12 @@ impl World {
 
     pub(super) fn next_group_id(&mut self) -> GroupId {
         self.groups_created += 1;
-        GroupId(self.unused_name("new-group-", self.groups_created))
+        GroupId(self.unused_name(NEW_GROUP_PREFIX, self.groups_created))
+    }
+
+    /// Heeds no cap, unlike `createGroup`.
+    pub fn insert_group(&mut self, group: Group) {
+        Arc::make_mut(&mut self.groups).insert(group.id.0, group);
     }
 
     pub fn insert_unit(&mut self, unit: Unit) {

@@ -1,0 +1,126 @@
+//! `convert` and `simulate`: the commands that write a log.
+
+use std::path::{Path, PathBuf};
+
+use super::options::MissionMap;
+use super::{Done, Exit, Failure, files};
+use crate::log::{self, Form, LogError, Reader, WriteRecords};
+use crate::replay::{Simulation, simulate};
+
+const HOURS_MAX: f32 = 48.0;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FormName {
+    Rpt,
+    #[value(alias = "jsonl")]
+    Text,
+    #[value(alias = "bincode", alias = "bin")]
+    Binary,
+}
+
+#[derive(clap::Args)]
+struct Target {
+    /// The form to write. Without it the extension decides: .rpt, .jsonl or .wrb
+    #[arg(long, value_name = "FORM")]
+    to: Option<FormName>,
+}
+
+impl Target {
+    fn form(&self, path: &Path) -> Result<Form, Failure> {
+        let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
+        Ok(match (self.to, extension.as_deref()) {
+            (Some(FormName::Rpt), _) | (None, Some("rpt" | "log")) => Form::Rpt,
+            (Some(FormName::Text), _) | (None, Some("jsonl" | "json" | "ndjson" | "txt") | None) => Form::Text,
+            (Some(FormName::Binary), _) | (None, Some("wrb" | "bin" | "bincode")) => Form::Binary,
+            (None, Some(_)) => {
+                return Err(Failure::in_file(
+                    path.display(),
+                    "name it .rpt, .jsonl or .wrb, or give --to rpt|text|binary",
+                ));
+            }
+        })
+    }
+
+    fn write(&self, path: &Path, fill: impl FnOnce(&mut dyn WriteRecords) -> Result<(), Failure>) -> Done {
+        let form = self.form(path)?;
+        files::write_whole(path, |output| {
+            let mut writer = log::writer(form, output).map_err(in_file(path))?;
+            fill(&mut *writer)?;
+            writer.finish().map_err(in_file(path))
+        })?;
+        Ok(Exit::Clean)
+    }
+}
+
+fn in_file(path: &Path) -> impl Fn(LogError) -> Failure {
+    move |error| Failure::in_file(files::label(path), error)
+}
+
+/// Write a log in another form, losing no event
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  wasp-replay convert arma2oaserver.RPT -o night.wrb")]
+pub struct Convert {
+    /// An RPT, a text replay or a binary replay; - is standard input
+    log: PathBuf,
+    /// The same as --output
+    #[arg(conflicts_with = "output")]
+    file: Option<PathBuf>,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    target: Target,
+}
+
+impl Convert {
+    pub fn run(self) -> Done {
+        let output = self.output.or(self.file).unwrap_or("-".into());
+        if output.canonicalize().is_ok_and(|output| self.log.canonicalize().is_ok_and(|log| log == output)) {
+            return Err(Failure::in_file(
+                output.display(),
+                "this is the input too; its comments and other lines would be lost",
+            ));
+        }
+        let mut records = Reader::new(files::open(&self.log)?).map_err(in_file(&self.log))?;
+        self.target.write(&output, |writer| {
+            records.try_for_each(|record| writer.write(&record.map_err(in_file(&self.log))?).map_err(in_file(&output)))
+        })
+    }
+}
+
+/// Write a simulated match in which every fact is known
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  wasp-replay simulate --seed 7 --hours 2 -o match.jsonl")]
+pub struct Simulate {
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The match's length, up to 48; a fraction is allowed
+    #[arg(long, value_name = "H", default_value_t = 1.0, value_parser = hours)]
+    hours: f32,
+    /// About how many groups the three sides keep in all
+    #[arg(long, value_name = "N", default_value_t = 36, value_parser = clap::value_parser!(u16).range(12..=432))]
+    groups: u16,
+    #[command(flatten)]
+    mission: MissionMap,
+    /// The file to write; - is standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+    #[command(flatten)]
+    target: Target,
+}
+
+fn hours(text: &str) -> Result<f32, String> {
+    let hours = text.parse().ok().filter(|&hours| hours > 0.0 && hours <= HOURS_MAX);
+    hours.ok_or_else(|| format!("write a number above 0, up to {HOURS_MAX}"))
+}
+
+impl Simulate {
+    pub fn run(self) -> Done {
+        let map = self.mission.load()?;
+        let seconds = libm::roundf(self.hours * 3600.0);
+        let simulation = Simulation { seed: self.seed, seconds, groups: self.groups.into(), map: map.as_ref() };
+        self.target.write(&self.output, |writer| {
+            simulate(&simulation, &mut |record| writer.write(&record)).map_err(in_file(&self.output))
+        })
+    }
+}

@@ -1,0 +1,55 @@
+//! `eval`.
+
+use std::path::PathBuf;
+
+use super::options::{Format, Switches};
+use super::{Done, Exit, Failure, files, print, say};
+use crate::log::{LogError, Objects, json};
+use crate::replay::words::counted;
+use crate::replay::{Case, CaseGrade};
+
+/// Answer single cases, and compare with what they expect
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  wasp-replay eval tests/cases/camps.jsonl --with faithful")]
+pub struct Eval {
+    /// Files of cases, one JSON object a line; - is standard input
+    #[arg(value_name = "CASES", required = true)]
+    files: Vec<PathBuf>,
+    /// Who answers: faithful or fixed
+    #[arg(long, value_name = "IMPLEMENTATION", default_value = "faithful")]
+    with: String,
+    #[command(flatten)]
+    switches: Switches,
+    /// The results are JSON Lines either way
+    #[arg(long, value_enum, default_value_t = Format::Json, hide = true)]
+    format: Format,
+}
+
+impl Eval {
+    pub fn run(self) -> Done {
+        let actor = self.switches.implementation(&self.with)?;
+        let (mut lines, mut grades) = (String::new(), Vec::new());
+        for path in &self.files {
+            let (failed, before) = (|error| Failure::in_file(files::label(path), error), grades.len());
+            let mut cases = Objects::new(files::open(path)?).map_err(failed)?;
+            while let Some((line, case)) = cases.read::<Case>().map_err(failed)? {
+                let result = case
+                    .run(&*actor, self.switches.assumptions())
+                    .map_err(|cause| failed(LogError::at(line, cause)))?;
+                if result.grade == CaseGrade::Failed {
+                    say(format_args!("{}: line {line}: case {} does not match", files::label(path), result.id));
+                }
+                grades.push(result.grade);
+                lines += &(json::to_string(&result)? + "\n");
+            }
+            if grades.len() == before {
+                return Err(failed(LogError::File("the file holds no case")));
+            }
+        }
+        print(&lines)?;
+        let [passed, failed, unknown] = [CaseGrade::Passed, CaseGrade::Failed, CaseGrade::Unknown]
+            .map(|grade| grades.iter().filter(|&&it| it == grade).count());
+        say(format_args!("{}: {passed} match, {failed} do not, {unknown} unknown", counted(grades.len(), "case")));
+        Ok(Exit::of(failed > 0, unknown > 0))
+    }
+}

@@ -1,0 +1,103 @@
+//! The command line: arguments, files and exit codes.
+
+mod convert;
+mod eval;
+mod files;
+mod lookup;
+mod options;
+mod replay;
+
+use clap::Parser;
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use crate::report::plain;
+
+const EXIT_CODES: &str =
+    "Exit codes: 0 nothing wrong, 1 a finding or a mismatch, 2 bad usage or input, 3 could not decide.";
+
+/// Replays WASP Warfare matches through a faithful model of the mission and a fixed variant.
+#[derive(Parser)]
+#[command(name = "wasp-replay", bin_name = "wasp-replay", version, after_help = EXIT_CODES)]
+enum Command {
+    Replay(replay::Replay),
+    Map(lookup::Map),
+    Convert(convert::Convert),
+    Simulate(convert::Simulate),
+    Eval(eval::Eval),
+    Quirks(lookup::Quirks),
+    Explain(lookup::Explain),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Clean = 0,
+    Finding = 1,
+    BadInput = 2,
+    Undecided = 3,
+}
+
+impl Exit {
+    /// Bad news outranks what could not be decided.
+    fn of(has_bad_news: bool, has_unknown: bool) -> Exit {
+        match (has_bad_news, has_unknown) {
+            (true, _) => Exit::Finding,
+            (false, true) => Exit::Undecided,
+            (false, false) => Exit::Clean,
+        }
+    }
+}
+
+/// Bad usage or input, in words that name the file, the place and the cause.
+struct Failure(String);
+
+impl Failure {
+    fn in_file(file: impl Display, cause: impl Display) -> Failure {
+        Failure(format!("{file}: {cause}"))
+    }
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Failure {
+        Failure(error.to_string())
+    }
+}
+
+type Done = Result<Exit, Failure>;
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    let done = match Command::parse() {
+        Command::Replay(command) => command.run(),
+        Command::Map(command) => command.run(),
+        Command::Convert(command) => command.run(),
+        Command::Simulate(command) => command.run(),
+        Command::Eval(command) => command.run(),
+        Command::Quirks(command) => command.run(),
+        Command::Explain(command) => command.run(),
+    };
+    let exit = done.unwrap_or_else(|Failure(message)| {
+        say(format_args!("error: {message}"));
+        Exit::BadInput
+    });
+    ExitCode::from(exit as u8)
+}
+
+/// A line on standard error. If that is closed, there is nobody to tell.
+fn say(message: impl Display) {
+    writeln!(io::stderr(), "{}", plain(message)).ok();
+}
+
+/// Writes to standard output. A reader that stops early, as `head` does, is no failure.
+fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut output = io::BufWriter::new(io::stdout().lock());
+    match write(&mut output).and_then(|()| output.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::in_file("standard output", error)),
+        _ => Ok(()),
+    }
+}
+
+fn print(text: &str) -> Result<(), Failure> {
+    print_with(|output| output.write_all(text.as_bytes()))
+}

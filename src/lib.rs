@@ -1,0 +1,12 @@
+//! Replays, snapshots and fuzzes the camp getters and the group collector of WASP Warfare.
+
+mod cli;
+mod log;
+mod mission;
+mod model;
+mod replay;
+mod report;
+mod world;
+
+#[doc(hidden)]
+pub use cli::main;

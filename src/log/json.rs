@@ -1,0 +1,33 @@
+//! JSON as this program writes it: whole numbers have no fraction.
+
+use serde::Serialize;
+use serde_json::ser::{CompactFormatter, Formatter};
+use std::io::{self, Write};
+
+struct WholeNumbers;
+
+impl Formatter for WholeNumbers {
+    fn write_f32<W: Write + ?Sized>(&mut self, output: &mut W, number: f32) -> io::Result<()> {
+        if number.fract() == 0.0 && number.abs() < 1e9 {
+            write!(output, "{}", number as i32)
+        } else {
+            CompactFormatter.write_f32(output, number)
+        }
+    }
+}
+
+pub fn write(output: impl Write, value: &impl Serialize) -> io::Result<()> {
+    Ok(value.serialize(&mut serde_json::Serializer::with_formatter(output, WholeNumbers))?)
+}
+
+pub fn to_string(value: &impl Serialize) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    write(&mut bytes, value)?;
+    String::from_utf8(bytes).map_err(io::Error::other)
+}
+
+/// The error's message without the position, which is relative to the text that was parsed.
+pub fn cause(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").filter(|_| error.line() > 0).map_or(&*message, |(cause, _)| cause).to_owned()
+}

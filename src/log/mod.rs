@@ -1,0 +1,128 @@
+//! One event type in three forms: the server's RPT, JSON Lines, and a binary file.
+
+mod binary;
+mod encoding;
+mod event;
+pub mod json;
+mod lines;
+mod rpt;
+mod telemetry;
+mod text;
+
+pub use encoding::decode_text;
+pub use event::{Cut, Event, LogLine, MatchStart, Record, ScriptError};
+pub use telemetry::{Handover, Source, Telemetry};
+pub use text::Objects;
+
+use std::io::{self, Read, Write};
+
+use lines::Lines;
+
+/// The most that one line, or one event in any form, may take.
+const RECORD_BYTES_MAX: usize = 8 << 20;
+/// The form and the encoding are told from this much of a file.
+const HEAD_BYTES: u64 = 64 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
+pub enum Form {
+    Rpt,
+    Text,
+    Binary,
+}
+
+/// Names the place and the cause. The caller knows the file.
+#[derive(Debug, thiserror::Error)]
+pub enum LogError {
+    #[error("{0}")]
+    Io(#[from] io::Error),
+    #[error("line {line}: {cause}")]
+    Line { line: u64, cause: String },
+    #[error("byte {offset}: {cause}")]
+    Byte { offset: u64, cause: String },
+    #[error("{0}")]
+    File(&'static str),
+}
+
+impl LogError {
+    pub fn at(line: u64, cause: impl ToString) -> LogError {
+        LogError::Line { line, cause: cause.to_string() }
+    }
+}
+
+trait ReadRecords {
+    fn next_record(&mut self) -> Result<Option<Record>, LogError>;
+}
+
+pub trait WriteRecords {
+    fn write(&mut self, record: &Record) -> Result<(), LogError>;
+
+    /// Must follow the last record.
+    fn finish(&mut self) -> Result<(), LogError> {
+        Ok(())
+    }
+}
+
+/// The records of a log in any form, as a stream. It ends at the first error.
+pub struct Reader<'a> {
+    records: Option<Box<dyn ReadRecords + 'a>>,
+    /// What to say if the log ends now; `None` once it has given a record.
+    if_barren: Option<&'static str>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(input: impl Read + 'a) -> Result<Reader<'a>, LogError> {
+        let (head, input) = peek(input)?;
+        if let Some(cause) = refusal(&head) {
+            return Err(LogError::File(cause));
+        }
+        let (records, if_barren): (Box<dyn ReadRecords>, _) = if binary::begins(&head) {
+            (Box::new(binary::Reader::new(input)?), "the binary replay holds no event")
+        } else if text::begins(&decode_text(&head)) {
+            (Box::new(Objects::over(Lines::new(&head, input))), "the text replay holds no event")
+        } else {
+            let cause = "this is no Arma server log and no replay: no line is a server header, a script error, \
+                         WASP telemetry or a JSON event";
+            (Box::new(rpt::Reader::new(Lines::new(&head, input))), cause)
+        };
+        Ok(Reader { records: Some(records), if_barren: Some(if_barren) })
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Result<Record, LogError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let if_barren = self.if_barren.take();
+        let next = self.records.as_mut()?.next_record().transpose();
+        if !matches!(next, Some(Ok(_))) {
+            self.records = None;
+        }
+        next.or(if_barren.map(|cause| Err(LogError::File(cause))))
+    }
+}
+
+pub fn writer<'a>(form: Form, output: impl Write + 'a) -> Result<Box<dyn WriteRecords + 'a>, LogError> {
+    Ok(match form {
+        Form::Rpt => Box::new(rpt::Writer::new(output)),
+        Form::Text => Box::new(text::Writer::new(output)?),
+        Form::Binary => Box::new(binary::Writer::new(output)?),
+    })
+}
+
+/// The head of the input, and the whole of it again.
+fn peek(mut input: impl Read) -> io::Result<(Vec<u8>, impl Read)> {
+    let mut head = Vec::new();
+    input.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+    Ok((head.clone(), io::Cursor::new(head).chain(input)))
+}
+
+fn refusal(head: &[u8]) -> Option<&'static str> {
+    const ARCHIVES: [&[u8]; 5] = [b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd"];
+    if head.is_empty() {
+        Some("the file is empty")
+    } else if ARCHIVES.iter().any(|magic| head.starts_with(magic)) {
+        Some("this is a compressed archive: unpack it first")
+    } else {
+        None
+    }
+}

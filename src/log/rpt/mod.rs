@@ -1,0 +1,13 @@
+//! The server's RPT file.
+
+mod embedded;
+mod error_block;
+mod reader;
+mod stamp;
+mod writer;
+
+pub use reader::Reader;
+pub use writer::Writer;
+
+/// Starts the one line of a server's header that a crash report does not repeat.
+const SERVER_START: &str = "Current time:";

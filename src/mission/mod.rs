@@ -1,0 +1,23 @@
+//! A user's mission: its files, in a folder or a git revision, and the map in its `mission.sqm`.
+
+mod config;
+mod files;
+mod init_field;
+mod map;
+
+pub use files::MissionFiles;
+pub use map::{Map, MapTown};
+
+/// Names the file, the place and the cause.
+#[derive(Debug, thiserror::Error)]
+#[error("{place}: {cause}")]
+pub struct MissionError {
+    place: String,
+    cause: String,
+}
+
+impl MissionError {
+    fn new(place: impl ToString, cause: impl ToString) -> MissionError {
+        MissionError { place: place.to_string(), cause: cause.to_string() }
+    }
+}

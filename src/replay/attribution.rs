@@ -1,0 +1,123 @@
+//! Ties each difference between two outcomes to a smallest set of quirks that reproduces it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use super::{Turn, words};
+use crate::model::{Fact, Faithful, Implementation, Outcome, Quirks, Topic};
+use crate::world::Assumptions;
+
+type Topics = BTreeMap<Topic, Vec<Fact>>;
+
+/// The quirks that explain a difference. With none, it is unexplained: a new fault of the mission,
+/// or of a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cause(pub Quirks);
+
+impl Cause {
+    pub const UNEXPLAINED: Cause = Cause(Quirks::empty());
+
+    /// The differences that are worth showing, by cause.
+    pub fn each_in(differences: &[Difference]) -> impl Iterator<Item = (Cause, Vec<&Difference>)> {
+        let mut causes = BTreeMap::<Cause, Vec<&Difference>>::new();
+        for difference in differences.iter().filter(|it| it.shown(0).chain(it.shown(1)).next().is_some()) {
+            causes.entry(difference.cause).or_default().push(difference);
+        }
+        causes.into_iter()
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<String> = self.0.iter().map(|quirk| quirk.to_string()).collect();
+        f.pad(&if names.is_empty() { "unexplained".into() } else { names.join(" + ") })
+    }
+}
+
+impl serde::Serialize for Cause {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(|quirk| quirk.entry().name))
+    }
+}
+
+/// What two outcomes say about one topic, less what both say.
+pub struct Difference {
+    pub topic: Topic,
+    pub cause: Cause,
+    pub facts: [Vec<Fact>; 2],
+}
+
+impl Difference {
+    /// One side's facts, without bookkeeping unless nothing explains it.
+    pub fn shown(&self, side: usize) -> impl Iterator<Item = &Fact> {
+        self.facts[side].iter().filter(|fact| self.cause == Cause::UNEXPLAINED || !words::is_bookkeeping(fact))
+    }
+}
+
+/// The faithful model's answers to one call, under each set of switches that has been tried.
+struct Trials<'a> {
+    turn: &'a Turn,
+    engine: Assumptions,
+    answers: BTreeMap<Quirks, Topics>,
+}
+
+impl Trials<'_> {
+    fn reproduces(&mut self, quirks: Quirks, topic: Topic, facts: &[Fact]) -> bool {
+        let Turn { before, call, .. } = self.turn;
+        let answer = || Faithful(quirks).answer(before, call, self.engine).facts_by_topic(before);
+        let given = facts_on(self.answers.entry(quirks).or_insert_with(answer), topic);
+        given.len() == facts.len() && surplus(given, facts).is_empty()
+    }
+
+    /// Drops quirks in catalogue order until none can go. One drop can free an earlier quirk.
+    fn cause(&mut self, fired: Quirks, topic: Topic, quirky: &[Fact], plain: &[Fact]) -> Option<Cause> {
+        if !self.reproduces(Quirks::empty(), topic, plain) || !self.reproduces(fired, topic, quirky) {
+            return None;
+        }
+        let mut needed = fired;
+        while let Some(spare) = needed.iter().find(|&quirk| self.reproduces(needed - quirk, topic, quirky)) {
+            needed -= spare;
+        }
+        Some(Cause(needed))
+    }
+}
+
+fn facts_on(topics: &Topics, topic: Topic) -> &[Fact] {
+    topics.get(&topic).map_or(&[], Vec::as_slice)
+}
+
+/// The facts of `these` that `those` lacks, repeats counted.
+fn surplus(these: &[Fact], those: &[Fact]) -> Vec<Fact> {
+    let mut unmatched: Vec<&Fact> = those.iter().rev().collect();
+    let mut take = |fact| unmatched.iter().rposition(|&other| other == fact).map(|at| unmatched.remove(at));
+    these.iter().filter(|&fact| take(fact).is_none()).cloned().collect()
+}
+
+/// Where the turn's outcome and another answer to the same call part.
+pub fn differences(turn: &Turn, other: &Outcome, engine: Assumptions) -> Vec<Difference> {
+    if !turn.outcome.parts_from(other) {
+        return Vec::new();
+    }
+    let [ours, theirs] = [&turn.outcome, other].map(|outcome| outcome.facts_by_topic(&turn.before));
+    let fired = match turn.outcome.fired {
+        fired if fired.is_empty() => Faithful::MISSION.answer(&turn.before, &turn.call, engine).fired,
+        fired => fired,
+    };
+    let mut trials = Trials { turn, engine, answers: BTreeMap::new() };
+    let topics: BTreeSet<Topic> = ours.keys().chain(theirs.keys()).copied().collect();
+    let difference = |topic| {
+        let (ours, theirs) = (facts_on(&ours, topic), facts_on(&theirs, topic));
+        let facts = [surplus(ours, theirs), surplus(theirs, ours)];
+        facts.iter().any(|facts| !facts.is_empty()).then(|| {
+            let cause = trials.cause(fired, topic, ours, theirs).or_else(|| trials.cause(fired, topic, theirs, ours));
+            Difference { topic, cause: cause.unwrap_or(Cause::UNEXPLAINED), facts }
+        })
+    };
+    let mut found: Vec<Difference> = topics.into_iter().filter_map(difference).collect();
+    if found.is_empty() {
+        // The same facts in another order, which no topic shows.
+        let facts = [&turn.outcome, other].map(|outcome| outcome.facts(&turn.before).collect());
+        found.push(Difference { topic: Topic::Mission, cause: Cause::UNEXPLAINED, facts });
+    }
+    found
+}

@@ -1,0 +1,117 @@
+//! Single cases with a known answer, each from a fresh world.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json, json};
+
+use super::Stage;
+use crate::log::Event;
+use crate::model::{Call, Function, Implementation, Outcome};
+use crate::world::{Assumptions, Change, Holder, Machine, Value, World, WorldSpec};
+
+/// The collector's lines that a case records.
+const RECORDED_TAGS: [&str; 2] = ["GCSTAT|", "BASEGC|"];
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Case {
+    pub id: String,
+    #[serde(default)]
+    world: WorldSpec,
+    call: Call,
+    /// Without it, the case is only answered.
+    expect: Option<Json>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct CaseResult {
+    pub id: String,
+    pub got: Json,
+    /// Given only where it is not what came.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expect: Option<Json>,
+    #[serde(skip)]
+    pub grade: Grade,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grade {
+    Passed,
+    Failed,
+    Unknown,
+    Unchecked,
+}
+
+impl Case {
+    pub fn run(self, actor: &dyn Implementation, engine: Assumptions) -> Result<CaseResult, String> {
+        let function = self.call.function;
+        let turn =
+            Stage::new(&self.world, engine)?.play(&Event::Ask(self.call), actor)?.ok_or("the call was not made")?;
+        let got = match &turn.outcome.unknown {
+            Some(reason) => json!({ "unknown": reason }),
+            None => answer(function, &turn.before, &turn.outcome),
+        };
+        let grade = match &self.expect {
+            _ if turn.outcome.unknown.is_some() => Grade::Unknown,
+            None => Grade::Unchecked,
+            Some(expect) if is_same(&got, &in_order(function, expect.clone())) => Grade::Passed,
+            Some(_) => Grade::Failed,
+        };
+        Ok(CaseResult { id: self.id, got, expect: self.expect.filter(|_| grade == Grade::Failed), grade })
+    }
+}
+
+/// Through text, so that a 32-bit number keeps its short spelling.
+fn to_json(value: &Value) -> Json {
+    crate::log::json::to_string(value).ok().and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+}
+
+fn answer(function: Function, before: &World, outcome: &Outcome) -> Json {
+    let mut got = json!({ "value": to_json(&outcome.value) });
+    if let Some(after) = &outcome.argument {
+        got["after"] = to_json(after);
+    }
+    if !outcome.errors.is_empty() {
+        got["errors"] = outcome.errors.iter().map(|kind| kind.to_string()).collect();
+    }
+    if function == Function::GroupsGC {
+        let (mut deleted, mut vars, mut joined) = (Vec::new(), Map::new(), Map::new());
+        for change in before.changes(&outcome.world) {
+            match change {
+                Change::Deleted(name) => deleted.push(name.to_string()),
+                Change::Var { of: Holder::Entity(entity, Machine::Server), name, value } => {
+                    vars.entry(entity.to_string()).or_insert(json!({}))[name.as_str()] = to_json(&value);
+                }
+                Change::Listed { side, group } => {
+                    let groups = joined.entry(side.to_string()).or_insert(json!([])).as_array_mut();
+                    groups.into_iter().for_each(|groups| groups.push(group.to_string().into()));
+                }
+                _ => {}
+            }
+        }
+        let lines = outcome.log.iter().map(ToString::to_string);
+        got["log"] = lines.filter(|line| RECORDED_TAGS.iter().any(|tag| line.starts_with(tag))).collect();
+        (got["deleted"], got["vars"], got["joined"]) = (deleted.into(), vars.into(), joined.into());
+    }
+    in_order(function, got)
+}
+
+/// Sorts the two lists whose order the engine does not settle.
+fn in_order(function: Function, mut answer: Json) -> Json {
+    let unordered = if function == Function::GetRespawnCamps { "value" } else { "deleted" };
+    if let Some(Json::Array(items)) = answer.get_mut(unordered) {
+        items.sort_by_cached_key(|item| item.get("ref").unwrap_or(item).as_str().map(str::to_owned));
+    }
+    answer
+}
+
+/// Numbers are equal if they are as 32-bit floats, and an object's keys may come in any order.
+fn is_same(a: &Json, b: &Json) -> bool {
+    match (a, b) {
+        (Json::Number(a), Json::Number(b)) => a.as_f64().map(|a| a as f32) == b.as_f64().map(|b| b as f32),
+        (Json::Array(a), Json::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b)),
+        (Json::Object(a), Json::Object(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| is_same(a, b)))
+        }
+        _ => a == b,
+    }
+}

@@ -1,0 +1,229 @@
+//! One match being replayed: what the server logged, and what a scenario's steps lead to.
+
+use strum::VariantArray;
+
+use super::script_errors::ErrorSites;
+use super::stock::{Start, Stock};
+use super::verdict::{Capture, Damaged, clipped};
+use super::{
+    Audience, Clock, MatchVerdict, Moment, Origin, Scene, Settings, Stage, Turn, differences, partings, words,
+};
+use crate::log::{Event, LogLine, MatchStart, ScriptError, Telemetry};
+use crate::model::{Call, Function};
+use crate::world::{Edit, Owner, Setting, TownId, UnitId, Value, World, WorldSpec};
+
+pub struct Game<'a> {
+    settings: Settings<'a>,
+    /// Holds the verdict so far.
+    stock: Stock<'a>,
+    stage: Option<Stage>,
+    errors: ErrorSites,
+    has_begun: bool,
+    /// The server's own lines are in the log, so the checks do not need the reference's.
+    is_observed: bool,
+}
+
+impl<'a> Game<'a> {
+    pub fn new(settings: Settings<'a>, number: u64, line: u64) -> Game<'a> {
+        let assumptions = settings.assumptions;
+        let verdict = MatchVerdict { number, first_line: line, last_line: line, assumptions, ..Default::default() };
+        let (stock, errors) = (Stock::new(verdict, settings.map), ErrorSites::default());
+        Game { settings, stock, stage: None, errors, has_begun: false, is_observed: false }
+    }
+
+    /// Notes before a match's first event belong to it.
+    pub fn has_begun(&self) -> bool {
+        self.has_begun || self.is_observed || self.has_world()
+    }
+
+    pub fn has_world(&self) -> bool {
+        self.stage.is_some()
+    }
+
+    /// A bare `MISSINIT` starts a match only in a log without banners: otherwise it is part of one.
+    pub fn is_ended_by(&self, telemetry: &Telemetry<'_>) -> bool {
+        match telemetry {
+            Telemetry::Island(_) => self.is_observed || self.has_world(),
+            Telemetry::MissionInit { .. } => self.is_observed && self.stock.is_past_start_up(),
+            _ => false,
+        }
+    }
+
+    pub fn damaged(&mut self) -> &mut Damaged {
+        &mut self.stock.verdict.damaged
+    }
+
+    pub fn begin(&mut self, start: &MatchStart) {
+        let verdict = &mut self.stock.verdict;
+        self.has_begun = true;
+        verdict.origin = if start.simulated { Origin::Simulated } else { Origin::Written };
+        verdict.title = Some(clipped(&start.title).to_owned()).filter(|title| !title.is_empty());
+        verdict.assumptions = start.assume.iter().chain(self.settings.assumptions.iter()).collect();
+    }
+
+    pub fn note_error(&mut self, line: u64, error: &ScriptError) {
+        let verdict = &mut self.stock.verdict;
+        verdict.last_line = line;
+        self.errors.note(error, line, Some(verdict.duration_s).filter(|&time| time > Clock(0)));
+    }
+
+    pub fn note_sequence(&mut self, line: u64, number: u32) {
+        self.stock.note_sequence(line, number);
+    }
+
+    pub fn observe(&mut self, line: u64, telemetry: &Telemetry<'_>) {
+        self.is_observed = true;
+        self.stock.take(line, telemetry);
+    }
+
+    /// Asks the calls whose whole input a stock line implies: the counts of a town just taken, and
+    /// the warnings for a count of groups.
+    pub fn ask_what_follows(&mut self, line: u64, telemetry: &Telemetry<'_>, audience: &mut dyn Audience) {
+        if self.has_world() {
+            return;
+        }
+        let Some((mut world, calls)) = self.stock.implied_calls(telemetry) else { return };
+        world.time = self.stock.verdict.duration_s.0 as f32;
+        for call in calls {
+            let outcome = self.settings.reference.answer(&world, &call, self.stock.verdict.assumptions);
+            self.compare(line, &Turn { before: world.clone(), call, outcome }, audience);
+        }
+    }
+
+    pub fn play(&mut self, line: u64, event: &Event, audience: &mut dyn Audience) -> Result<(), String> {
+        self.stock.verdict.last_line = line;
+        if let Event::Note(note) = event {
+            audience.scene(self.stock.verdict.duration_s, Scene::Note(note));
+            return Ok(());
+        }
+        let mut stage = match (self.stage.take(), event) {
+            (Some(stage), _) => stage,
+            (None, Event::World(spec)) => self.set_stage(spec, audience)?,
+            (None, _) => self.set_stage(&WorldSpec::default(), audience)?,
+        };
+        self.look_if_due(&stage, event);
+        if let Event::Edit(edit) = event {
+            self.note_edit(line, &stage.world, edit);
+            audience.scene(stage.world.time.into(), Scene::Edit(edit));
+        }
+        if let Some(turn) = stage.play(event, self.settings.reference)? {
+            self.compare(line, &turn, audience);
+            self.note_turn(line, &turn);
+        }
+        self.stock.verdict.duration_s = stage.world.time.into();
+        self.stage = Some(stage);
+        Ok(())
+    }
+
+    /// A world that names no town gets those of the map.
+    fn set_stage(&mut self, spec: &WorldSpec, audience: &mut dyn Audience) -> Result<Stage, String> {
+        let mut spec = spec.clone();
+        for (town, camps) in self
+            .settings
+            .map
+            .filter(|_| spec.towns.is_empty())
+            .into_iter()
+            .flat_map(|map| &map.towns)
+            .map(|town| town.entities())
+        {
+            spec.towns.push(town);
+            spec.camps.extend(camps);
+        }
+        let verdict = &mut self.stock.verdict;
+        if verdict.origin == Origin::Recorded && !self.is_observed {
+            verdict.origin = Origin::Written;
+        }
+        let stage = Stage::new(&spec, verdict.assumptions)?;
+        audience.scene(stage.world.time.into(), Scene::World(&stage.world));
+        Ok(stage)
+    }
+
+    fn compare(&mut self, line: u64, turn: &Turn, audience: &mut dyn Audience) {
+        let engine = self.stock.verdict.assumptions;
+        let variant = self.settings.variant.answer(&turn.before, &turn.call, engine);
+        let differences = differences(turn, &variant, engine);
+        partings::note(&mut self.stock.verdict, line, turn, &variant, &differences);
+        audience
+            .scene(turn.outcome.world.time.into(), Scene::Turn { turn, variant: &variant, differences: &differences });
+    }
+
+    fn note_edit(&mut self, line: u64, before: &World, edit: &Edit) {
+        let Edit::Set(patch) = edit else { return };
+        let verdict = &mut self.stock.verdict;
+        let was_alive = before.unit(UnitId(patch.id)).is_some_and(|unit| unit.alive);
+        verdict.kills += u64::from(was_alive && patch.alive == Some(false) && !self.is_observed);
+        if let Some(owner) = patch.owner {
+            let camp = before.object(patch.id).and_then(|object| object.as_camp());
+            verdict.camp_captures += u64::from(camp.is_some_and(|camp| camp.owner != owner) && !self.is_observed);
+            self.note_owner(line, before, TownId(patch.id), owner);
+        }
+    }
+
+    fn note_owner(&mut self, line: u64, before: &World, town: TownId, owner: Option<Owner>) {
+        let town = before.town(town).filter(|town| town.owner != owner && !self.is_observed);
+        if let Some((town, to)) = town.zip(owner) {
+            let time_s = Some(before.time.into());
+            self.stock.verdict.note_capture(Capture { line, time_s, town: town.name().into(), from: town.owner, to });
+        }
+    }
+
+    fn note_turn(&mut self, line: u64, Turn { before, call, outcome }: &Turn) {
+        if let Call { function: Function::CaptureTick, args: Value::Ref(town), .. } = *call {
+            self.note_owner(line, before, TownId(town), outcome.world.town(TownId(town)).and_then(|town| town.owner));
+        }
+        for logged in outcome.log.iter().filter(|_| !self.is_observed) {
+            if let Ok(Some(telemetry)) = (LogLine { text: logged.to_string(), cut: None }).telemetry() {
+                self.stock.take_predicted(line, logged.time.into(), &telemetry);
+            }
+        }
+    }
+
+    /// Takes the moment that the user asked for, if this step would pass it.
+    fn look_if_due(&mut self, stage: &Stage, event: &Event) {
+        let Some(inquiry) = self.settings.inquiry.filter(|_| self.stock.verdict.moment.is_none()) else { return };
+        let step_s = match event {
+            Event::Wait(seconds) => *seconds,
+            Event::Ask(Call { function: Function::GroupsGC, args: Value::Number(passes), .. }) => {
+                passes * crate::model::PASS_INTERVAL_S
+            }
+            _ => 0.0,
+        };
+        let Some(to_go_s) = inquiry.at.map(|at| at.0 as f32 - stage.world.time).filter(|&to_go_s| to_go_s < step_s)
+        else {
+            return;
+        };
+        let mut aside = stage.clone();
+        if aside.play(&Event::Wait(to_go_s.max(0.0)), self.settings.reference).is_ok() {
+            self.stock.verdict.moment = Some(Moment::of_world(&aside.world, aside.engine, inquiry));
+        }
+    }
+
+    pub fn finish(self) -> MatchVerdict {
+        let Game { settings, mut stock, stage, errors, is_observed, .. } = self;
+        if is_observed {
+            stock.check_ending();
+        }
+        let unknown = match &stage {
+            Some(stage) => unread_settings(&stage.world).into_iter().collect(),
+            None if is_observed || stock.start != Start::Unseen => stock.unknowns(),
+            None => Vec::new(),
+        };
+        if let Some(inquiry) = settings.inquiry.filter(|_| stock.verdict.moment.is_none()) {
+            stock.verdict.moment = Some(match &stage {
+                Some(stage) => Moment::of_world(&stage.world, stage.engine, inquiry),
+                None => stock.moment(inquiry),
+            });
+        }
+        let mut verdict = stock.into_verdict();
+        verdict.partings.sort_by_key(|parting| !parting.cause.0.is_empty());
+        MatchVerdict { script_error_count: errors.count, script_errors: errors.ranked(), unknown, ..verdict }
+    }
+}
+
+/// A misspelt setting would otherwise leave its default in force in silence.
+fn unread_settings(world: &World) -> Option<String> {
+    let is_read = |name: &str| Setting::VARIANTS.iter().any(|setting| setting.name().eq_ignore_ascii_case(name));
+    let names = world.vars.iter().map(|(name, _)| name).filter(|name| name.starts_with("wfbe_c_") && !is_read(name));
+    let names = words::joined(names.map(|name| name.to_uppercase()), ", ");
+    (!names.is_empty()).then(|| format!("What these settings do, since the models do not read them: {names}."))
+}

@@ -1,0 +1,83 @@
+//! Folds the differences of a match, and the calls that got no answer.
+
+use super::verdict::{LIST_MAX, MatchVerdict, Parting, Unanswered};
+use super::{Cause, Clock, Difference, Turn, words};
+use crate::model::{Fact, Function, Outcome, Topic};
+use crate::world::{Object, Value, World};
+
+const SUBJECTS_MAX: usize = 200;
+const FACTS_MAX: usize = 20;
+
+pub fn note(verdict: &mut MatchVerdict, line: u64, turn: &Turn, variant: &Outcome, differences: &[Difference]) {
+    match turn.outcome.unknown.as_ref().or(variant.unknown.as_ref()) {
+        None => verdict.calls_compared += 1,
+        Some(reason) => note_unanswered(&mut verdict.unanswered, line, reason),
+    }
+    for (cause, alike) in Cause::each_in(differences) {
+        let time_s = time_of(turn, &alike);
+        let known = verdict.partings.iter().position(|it| (it.cause, it.function) == (cause, turn.call.function));
+        let at = known.unwrap_or_else(|| {
+            verdict.partings.push(first_of_its_kind(line, time_s, turn, &alike));
+            verdict.partings.len() - 1
+        });
+        let parting = &mut verdict.partings[at];
+        parting.count += 1;
+        parting.last_time_s = time_s;
+        for subject in subjects(turn, &alike) {
+            if parting.subjects.len() < SUBJECTS_MAX && !parting.subjects.contains(&subject) {
+                parting.subjects.push(subject);
+            }
+        }
+    }
+}
+
+fn note_unanswered(unanswered: &mut Vec<Unanswered>, line: u64, reason: &str) {
+    if let Some(known) = unanswered.iter_mut().find(|known| known.reason == reason) {
+        known.count += 1;
+    } else if unanswered.len() < LIST_MAX {
+        unanswered.push(Unanswered { line, count: 1, reason: reason.into() });
+    }
+}
+
+/// Within several passes, a log line dates the difference best.
+fn time_of(turn: &Turn, differences: &[&Difference]) -> Clock {
+    let facts = differences.iter().flat_map(|difference| difference.facts.as_slice()).flatten();
+    let logged =
+        facts.filter_map(|fact| if let Fact::Log(logged) = fact { Some(Clock::from(logged.time)) } else { None });
+    logged.min().unwrap_or(turn.outcome.world.time.into())
+}
+
+fn first_of_its_kind(line: u64, time_s: Clock, turn: &Turn, differences: &[&Difference]) -> Parting {
+    let [reference, variant] = [0, 1]
+        .map(|side| words::facts(differences.iter().flat_map(|difference| difference.shown(side)).take(FACTS_MAX)));
+    Parting {
+        cause: differences[0].cause,
+        function: turn.call.function,
+        count: 0,
+        line,
+        time_s,
+        last_time_s: time_s,
+        call: words::call(&turn.call),
+        subjects: Vec::new(),
+        reference,
+        variant,
+    }
+}
+
+/// The entities that differ, or else the first that the call names, or the town nearest its position.
+fn subjects(turn: &Turn, differences: &[&Difference]) -> Vec<String> {
+    let world: &World = &turn.before;
+    let mut names: Vec<_> = differences
+        .iter()
+        .filter_map(|it| if let Topic::Entity(name) = it.topic { Some(name) } else { None })
+        .collect();
+    if names.is_empty() && turn.call.function != Function::GroupsGC {
+        turn.call.args.mentions(&mut names);
+        names.truncate(1);
+        let pos = turn.call.args.as_list().and_then(|args| args.first()).and_then(Value::as_pos);
+        names.extend(pos.and_then(|pos| pos.nearest(world.towns(), |town| town.pos)).map(|town| town.id.0));
+    }
+    let display =
+        |name| if let Some(Object::Town(town)) = world.object(name) { town.name().into() } else { name.to_string() };
+    names.into_iter().map(display).collect()
+}

@@ -1,0 +1,108 @@
+//! One world, stepped through a scenario by one implementation.
+
+use foldhash::HashSet;
+
+use crate::log::Event;
+use crate::model::{Call, Function, Implementation, Outcome, PASS_INTERVAL_S};
+use crate::world::{Assumptions, Edit, NEW_GROUP_PREFIX, Name, World, WorldSpec};
+
+const WAIT_S_MAX: f32 = 24.0 * 3600.0;
+/// A six-hour match with full sides makes under 20,000.
+const IDS_MAX: usize = 500_000;
+
+/// One call and what came of it.
+pub struct Turn {
+    pub before: World,
+    pub call: Call,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone)]
+pub struct Stage {
+    pub world: World,
+    pub engine: Assumptions,
+    next_pass: f32,
+    /// A step may name what has been deleted since, but an id that never existed is a typing error.
+    declared: HashSet<Name>,
+}
+
+impl Stage {
+    pub fn new(spec: &WorldSpec, engine: Assumptions) -> Result<Stage, String> {
+        let world = spec.build().map_err(|error| error.to_string())?;
+        let stage = Stage { declared: world.names().collect(), next_pass: world.time + PASS_INTERVAL_S, world, engine };
+        let mut mentioned = Vec::new();
+        let entity_vars = stage.declared.iter().filter_map(|&name| stage.world.vars_of(name));
+        entity_vars
+            .chain([&spec.vars])
+            .flat_map(|vars| vars.iter())
+            .for_each(|(_, value)| value.mentions(&mut mentioned));
+        mentioned.sort_unstable();
+        stage.check_declared(&mentioned)?;
+        Ok(stage)
+    }
+
+    /// Plays a step. Events that are no steps do nothing.
+    pub fn play(&mut self, event: &Event, actor: &dyn Implementation) -> Result<Option<Turn>, String> {
+        match event {
+            Event::Edit(edit) => self.edit(edit).map(|()| None),
+            Event::Wait(seconds) => self.wait(*seconds, actor),
+            Event::Ask(call) => self.ask(call, actor).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    fn check_declared(&self, names: &[Name]) -> Result<(), String> {
+        let is_known = |name: &&Name| self.declared.contains(name) || name.as_str().starts_with(NEW_GROUP_PREFIX);
+        names.iter().find(|name| !is_known(name)).map_or(Ok(()), |name| Err(format!("nothing has the id \"{name}\"")))
+    }
+
+    fn edit(&mut self, edit: &Edit) -> Result<(), String> {
+        if let Edit::Add(entities) = edit {
+            self.declared.extend(entities.names());
+            if self.declared.len() > IDS_MAX {
+                return Err(format!("the match uses more than {IDS_MAX} ids"));
+            }
+        }
+        let mut mentioned = Vec::new();
+        edit.mentions(&mut mentioned);
+        self.check_declared(&mentioned)?;
+        self.world.apply(edit).map_err(|error| error.to_string())
+    }
+
+    fn ask(&mut self, call: &Call, actor: &dyn Implementation) -> Result<Turn, String> {
+        let mut mentioned = Vec::new();
+        call.mentions(&mut mentioned);
+        self.check_declared(&mentioned)?;
+        let started = self.world.time;
+        let turn = self.take_turn(call.clone(), actor);
+        if self.world.time != started {
+            self.world.set_time(self.world.time).map_err(|error| error.to_string())?;
+            self.next_pass = self.world.time + PASS_INTERVAL_S;
+        }
+        Ok(turn)
+    }
+
+    /// The passes that fall into the wait are one call, so that a timer can run out in it.
+    fn wait(&mut self, seconds: f32, actor: &dyn Implementation) -> Result<Option<Turn>, String> {
+        if !(0.0..=WAIT_S_MAX).contains(&seconds) {
+            return Err(format!("a wait must be from 0 to {WAIT_S_MAX} seconds"));
+        }
+        let end = self.world.time + seconds;
+        self.world.set_time(end).map_err(|error| error.to_string())?;
+        if end < self.next_pass {
+            return Ok(None);
+        }
+        let passes = 1 + ((end - self.next_pass) / PASS_INTERVAL_S) as usize;
+        self.world.time = self.next_pass - PASS_INTERVAL_S;
+        self.next_pass += passes as f32 * PASS_INTERVAL_S;
+        let turn = self.take_turn(Call::new(Function::GroupsGC, passes), actor);
+        self.world.time = end;
+        Ok(Some(turn))
+    }
+
+    fn take_turn(&mut self, call: Call, actor: &dyn Implementation) -> Turn {
+        let outcome = actor.answer(&self.world, &call, self.engine);
+        let after = if outcome.unknown.is_none() { &outcome.world } else { &self.world }.clone();
+        Turn { before: std::mem::replace(&mut self.world, after), call, outcome }
+    }
+}

@@ -1,0 +1,171 @@
+//! The report of `replay`: gathered match by match in bounded memory, and given out only when whole.
+
+use serde::Serialize;
+use std::io::{self, Seek, Write};
+use tempfile::SpooledTempFile;
+
+use super::screen::Screen;
+use super::{JSON_VERSION, Page, Story};
+use crate::log::json;
+use crate::model::REVISION;
+use crate::replay::{Audience, Clock, LogVerdict, MatchVerdict, Scene};
+
+/// A longer report goes to a temporary file.
+const IN_MEMORY_BYTES: usize = 4 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Screen,
+    Story,
+    Json,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    All,
+    Last,
+    Number(u64),
+}
+
+/// The counts of what the report shows.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Summary {
+    pub matches: u64,
+    pub captures: u64,
+    pub script_errors: u64,
+    pub collector_passes: u64,
+    pub kills: u64,
+    pub findings: u64,
+    pub partings: u64,
+    pub damaged_lines: u64,
+    pub unanswered_calls: u64,
+    pub server_starts: u64,
+    /// Matches whose moment holds a town.
+    #[serde(skip)]
+    pub moments_with_town: u64,
+}
+
+#[derive(Serialize)]
+struct InFile<'a, T> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
+    #[serde(flatten)]
+    verdict: &'a T,
+}
+
+pub struct Report<'a> {
+    style: Style,
+    choice: Choice,
+    names: [&'a str; 2],
+    /// The log being read. It is named only when there are several, so one log's report does not
+    /// depend on where it lies.
+    pub file: Option<String>,
+    pub summary: Summary,
+    body: SpooledTempFile,
+    story: SpooledTempFile,
+    logs_json: Vec<String>,
+    failure: io::Result<()>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(style: Style, choice: Choice, names: [&'a str; 2]) -> Report<'a> {
+        let (body, story) = (SpooledTempFile::new(IN_MEMORY_BYTES), SpooledTempFile::new(IN_MEMORY_BYTES));
+        let (file, summary, logs_json) = Default::default();
+        Report { style, choice, names, file, summary, body, story, logs_json, failure: Ok(()) }
+    }
+
+    fn separate(&mut self) -> io::Result<()> {
+        let separator = if self.style == Style::Json { ",\n".into() } else { format!("\n{}\n", "=".repeat(79)) };
+        if self.body.stream_position()? > 0 { self.body.write_all(separator.as_bytes()) } else { Ok(()) }
+    }
+
+    fn add_match(&mut self, verdict: &MatchVerdict) -> io::Result<()> {
+        let mut story = std::mem::replace(&mut self.story, SpooledTempFile::new(IN_MEMORY_BYTES));
+        match self.choice {
+            Choice::Number(number) if number != verdict.number => return Ok(()),
+            Choice::Last => (self.body, self.summary) = (SpooledTempFile::new(IN_MEMORY_BYTES), Summary::default()),
+            _ => {}
+        }
+        self.summary.add(verdict);
+        self.separate()?;
+        if self.style == Style::Json {
+            let text = json::to_string(&InFile { file: self.file.as_deref(), verdict })?;
+            return self.body.write_all(text.as_bytes());
+        }
+        let mut page = Page::default();
+        Screen { page: &mut page, names: self.names }.show(verdict, self.file.as_deref());
+        if story.stream_position()? > 0 {
+            page.heading("The story");
+        }
+        self.body.write_all(page.take().as_bytes())?;
+        story.rewind()?;
+        io::copy(&mut story, &mut self.body).map(drop)
+    }
+
+    /// Adds what a log held outside its matches.
+    pub fn end_log(&mut self, log: &LogVerdict) -> io::Result<()> {
+        std::mem::replace(&mut self.failure, Ok(()))?;
+        if self.choice != Choice::All {
+            return Ok(());
+        }
+        self.summary.server_starts += log.server_starts;
+        self.summary.script_errors += log.script_error_count;
+        self.summary.damaged_lines += log.damaged.count;
+        if self.style == Style::Json {
+            self.logs_json.push(json::to_string(&InFile { file: self.file.as_deref(), verdict: log })?);
+        } else if log.matches == 0 || log.script_error_count + log.damaged.count > 0 {
+            self.separate()?;
+            let mut page = Page::default();
+            Screen { page: &mut page, names: self.names }.show_rest(log, self.file.as_deref());
+            self.body.write_all(page.take().as_bytes())?;
+        }
+        Ok(())
+    }
+
+    pub fn write_to(mut self, output: &mut dyn Write) -> io::Result<()> {
+        self.body.rewind()?;
+        if self.style != Style::Json {
+            return io::copy(&mut self.body, output).map(drop);
+        }
+        let models = serde_json::json!({ "revision": REVISION, "reference": self.names[0], "variant": self.names[1] });
+        let summary = json::to_string(&self.summary)?;
+        writeln!(output, "{{\"version\":{JSON_VERSION},\"summary\":{summary},\"models\":{models},\"matches\":[")?;
+        io::copy(&mut self.body, output)?;
+        writeln!(output, "\n],\"logs\":[{}]}}", self.logs_json.join(","))
+    }
+}
+
+impl Audience for Report<'_> {
+    fn scene(&mut self, time: Clock, scene: Scene<'_>) {
+        if self.style == Style::Story && self.failure.is_ok() {
+            let mut page = Page::default();
+            Story { page: &mut page, names: self.names }.tell(time, scene);
+            self.failure = self.story.write_all(page.take().as_bytes());
+        }
+    }
+
+    fn verdict(&mut self, verdict: MatchVerdict) {
+        if self.failure.is_ok() {
+            self.failure = self.add_match(&verdict);
+        }
+    }
+}
+
+impl Summary {
+    fn add(&mut self, verdict: &MatchVerdict) {
+        self.matches += 1;
+        self.captures += verdict.capture_count;
+        self.script_errors += verdict.script_error_count;
+        self.collector_passes += verdict.collector.passes;
+        self.kills += verdict.kills;
+        self.findings += verdict.findings.len() as u64;
+        self.partings += verdict.partings.len() as u64;
+        self.damaged_lines += verdict.damaged.count;
+        self.unanswered_calls += verdict.unanswered.iter().map(|call| call.count).sum::<u64>();
+        self.moments_with_town += u64::from(verdict.moment.as_ref().is_some_and(|moment| !moment.towns.is_empty()));
+    }
+
+    pub fn has_bad_news(&self) -> bool {
+        self.script_errors + self.findings + self.partings + self.damaged_lines > 0
+    }
+}

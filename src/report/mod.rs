@@ -1,0 +1,26 @@
+//! Results for people and for programs. Nothing here decides anything.
+
+pub mod catalogue;
+pub mod map;
+mod matches;
+mod page;
+mod screen;
+mod story;
+
+pub use matches::{Choice, Report, Style};
+pub use page::{Page, plain};
+pub use story::Story;
+
+/// The version of every JSON report. Fields may be added under it, but none is changed or removed.
+pub const JSON_VERSION: u32 = 1;
+
+/// The report as one line of JSON, with the version first.
+pub fn json(report: &impl serde::Serialize) -> std::io::Result<String> {
+    #[derive(serde::Serialize)]
+    struct Versioned<'a, T> {
+        version: u32,
+        #[serde(flatten)]
+        report: &'a T,
+    }
+    Ok(crate::log::json::to_string(&Versioned { version: JSON_VERSION, report })? + "\n")
+}

@@ -1,0 +1,100 @@
+//! A match told one fact a line. Snapshots lock this text.
+
+use super::Page;
+use crate::model::{Fact, Function, Line, Logged, Outcome};
+use crate::replay::{Cause, Clock, Difference, Scene, Turn, words};
+use crate::world::{Value, World};
+
+/// More groups than this that differ only in their ids take one line.
+const ALIKE_GROUPS_MAX: usize = 5;
+
+pub struct Story<'a> {
+    pub page: &'a mut Page,
+    /// The reference's name and the variant's.
+    pub names: [&'a str; 2],
+}
+
+impl Story<'_> {
+    pub fn tell(&mut self, time: Clock, scene: Scene<'_>) {
+        match scene {
+            Scene::World(world) => {
+                self.page.line(format_args!("{time:>7}  the world"));
+                self.describe(world);
+            }
+            Scene::Note(note) => self.page.line(format_args!("{time:>7}  # {note}")),
+            Scene::Edit(edit) => self.page.line(format_args!("{time:>7}  {}", words::edit(edit))),
+            Scene::Turn { turn, variant, differences } => {
+                self.page.line(format_args!("{time:>7}  {}", words::call(&turn.call)));
+                self.compare(turn, variant, differences);
+            }
+        }
+    }
+
+    fn row(&mut self, label: &str, text: impl std::fmt::Display) {
+        self.page.line(format_args!("           {label:<9} {text}"));
+    }
+
+    fn entity(&mut self, kind: &str, id: impl std::fmt::Display, fields: Vec<String>) {
+        self.row(kind, if fields.is_empty() { id.to_string() } else { format!("{id}: {}", fields.join(", ")) });
+    }
+
+    fn describe(&mut self, world: &World) {
+        let spec = world.to_spec();
+        spec.vars
+            .iter()
+            .for_each(|(name, value)| self.row("mission", format_args!("{} = {value}", name.to_uppercase())));
+        spec.towns.iter().for_each(|town| self.entity("town", town.id, words::fields(town, &[])));
+        spec.camps.iter().for_each(|camp| self.entity("camp", camp.id, words::fields(camp, &[])));
+        for alike in spec.groups.chunk_by(|a, b| words::fields(a, &[]) == words::fields(b, &[])) {
+            match alike {
+                [first, .., last] if alike.len() > ALIKE_GROUPS_MAX => {
+                    self.entity(
+                        "groups",
+                        format_args!("{} to {}, {} alike", first.id, last.id, alike.len()),
+                        words::fields(first, &[]),
+                    );
+                }
+                _ => alike.iter().for_each(|group| self.entity("group", group.id, words::fields(group, &[]))),
+            }
+        }
+        spec.units.iter().for_each(|unit| self.entity("unit", unit.id, words::fields(unit, &[])));
+        spec.vehicles.iter().for_each(|vehicle| self.entity("vehicle", vehicle.id, words::fields(vehicle, &[])));
+        spec.sides.iter().for_each(|(side, logic)| self.entity("side", side, words::fields(logic, &[])));
+    }
+
+    fn compare(&mut self, turn: &Turn, variant: &Outcome, differences: &[Difference]) {
+        let unknown = [&turn.outcome, variant].map(|outcome| outcome.unknown.as_ref());
+        for (name, reason) in self.names.into_iter().zip(unknown) {
+            reason.into_iter().for_each(|reason| self.row(name, format_args!("unknown: {reason}")));
+        }
+        let (label, outcome) = match unknown {
+            [None, None] => ("both", &turn.outcome),
+            [None, _] => (self.names[0], &turn.outcome),
+            [_, None] => (self.names[1], variant),
+            _ => return,
+        };
+        let is_disputed = |fact: &Fact| differences.iter().any(|difference| difference.facts[0].contains(fact));
+        let mut agreed: Vec<Fact> =
+            outcome.facts(&turn.before).filter(|fact| !is_routine(fact) && !is_disputed(fact)).collect();
+        if agreed.len() > 1 || !differences.is_empty() || turn.call.function == Function::GroupsGC {
+            agreed.retain(|fact| *fact != Fact::Value(Value::Nil));
+        }
+        words::facts(&agreed).into_iter().for_each(|fact| self.row(label, fact));
+        Cause::each_in(differences).for_each(|(cause, alike)| {
+            for (side, name) in self.names.into_iter().enumerate() {
+                let facts = words::facts(alike.iter().flat_map(|difference| difference.shown(side)));
+                if facts.is_empty() {
+                    self.row(name, "does not");
+                }
+                facts.into_iter().for_each(|fact| self.row(name, fact));
+            }
+            self.row("cause", cause);
+        });
+    }
+}
+
+/// What every pass does, and says nothing new.
+fn is_routine(fact: &Fact) -> bool {
+    words::is_bookkeeping(fact)
+        || matches!(fact, Fact::Log(Logged { line: Line::Contested(0) | Line::SoftCap { .. }, .. }))
+}
