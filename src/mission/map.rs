@@ -95,7 +95,8 @@ impl Map {
         let file = files.get(MAP_FILE).ok_or_else(|| {
             MissionError::new(label, format!("the mission has no {MAP_FILE}, so its towns and camps are unknown"))
         })?;
-        let place = if std::path::Path::new(label).is_file() { label.clone() } else { format!("{label}: {MAP_FILE}") };
+        let place =
+            if std::path::Path::new(label).is_file() { label.clone() } else { format!("{label}: {}", file.path) };
         if file.bytes.starts_with(b"\0raP") {
             return Err(MissionError::new(place, "the file is binarized: give its text form, as the editor saves it"));
         }

@@ -33,9 +33,4 @@ pub trait Implementation: Sync {
 
     /// Leaves `world` as it is: the outcome holds the world afterwards.
     fn answer(&self, world: &World, call: &Call, engine: Assumptions) -> Outcome;
-
-    /// The quirks that are switched on, where the implementation has such switches.
-    fn quirks(&self) -> Option<Quirks> {
-        None
-    }
 }

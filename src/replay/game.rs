@@ -215,6 +215,7 @@ impl<'a> Game<'a> {
             });
         }
         let mut verdict = stock.into_verdict();
+        verdict.predicted = !is_observed;
         verdict.partings.sort_by_key(|parting| !parting.cause.0.is_empty());
         MatchVerdict { script_error_count: errors.count, script_errors: errors.ranked(), unknown, ..verdict }
     }

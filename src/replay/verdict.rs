@@ -37,6 +37,8 @@ pub struct MatchVerdict {
     pub assumptions: Assumptions,
     pub script_error_count: u64,
     pub script_errors: Vec<ErrorSite>,
+    /// The findings and counters rest on lines that the reference would log, not on a server's.
+    pub predicted: bool,
     pub findings: Vec<Finding>,
     pub damaged: Damaged,
     pub partings: Vec<Parting>,

@@ -1,7 +1,7 @@
 //! The verdict on one match, worst news first.
 
 use super::Page;
-use crate::model::REVISION;
+use crate::model::{Quirks, REVISION};
 use crate::replay::words::{counted, joined};
 use crate::replay::{Cause, Damaged, ErrorSite, GroupTrend, LogVerdict, MatchVerdict, Moment, Origin, Parting};
 use crate::world::{GROUP_CAP, Owner, Side};
@@ -29,7 +29,7 @@ impl Screen<'_> {
         }
         self.script_errors(verdict.script_error_count, &verdict.script_errors);
         if !verdict.findings.is_empty() {
-            let by = if verdict.origin == Origin::Recorded {
+            let by = if !verdict.predicted {
                 String::new()
             } else {
                 format!(", in the lines that {} would log", self.names[0])
@@ -93,7 +93,7 @@ impl Screen<'_> {
                     side.as_deref().unwrap_or("nobody")
                 ),
             }),
-            None => (verdict.origin == Origin::Recorded).then(|| "no end in the log".into()),
+            None => (!verdict.predicted).then(|| "no end in the log".into()),
         };
         let assumptions = joined(verdict.assumptions.iter(), ", ");
         let parts = [
@@ -179,7 +179,15 @@ impl Screen<'_> {
             (true, _) => format!("{reference} and {variant} agree on {calls} ({models})."),
             (false, _) => format!("Where {reference} and {variant} part, in {calls} ({models})"),
         });
-        verdict.partings.iter().for_each(|parting| self.parting(parting));
+        let causes = verdict.partings.iter().map(|parting| parting.cause.0);
+        let seen_alone: Quirks = causes.filter(|quirks| quirks.len() == 1).flatten().collect();
+        let is_mix = |parting: &&Parting| parting.cause.0.len() > 1 && parting.cause.0.is_subset(seen_alone);
+        let (mixes, plain): (Vec<&Parting>, _) = verdict.partings.iter().partition(is_mix);
+        plain.into_iter().for_each(|parting| self.parting(parting));
+        if !mixes.is_empty() {
+            let times = counted(mixes.iter().map(|parting| parting.count).sum::<u64>(), "more time");
+            self.page.line(format_args!("  and {times} through several of these at once, which --format json lists"));
+        }
     }
 
     fn parting(&mut self, parting: &Parting) {

@@ -167,3 +167,16 @@ impl From<Assumptions> for Vec<String> {
         assumptions.iter().map(|assumption| assumption.to_string()).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_lists_every_assumption() {
+        let manual = include_str!("../../docs/assumptions.md");
+        let row = |assumption: &Assumption| format!("| `{assumption}` | {} |", assumption.described().join(" | "));
+        let missing: Vec<String> = Assumption::VARIANTS.iter().map(row).filter(|row| !manual.contains(row)).collect();
+        assert!(missing.is_empty(), "docs/assumptions.md lacks:\n{}", missing.join("\n"));
+    }
+}

@@ -31,10 +31,6 @@ impl Implementation for Faithful {
         "faithful"
     }
 
-    fn quirks(&self) -> Option<Quirks> {
-        Some(self.0)
-    }
-
     fn answer(&self, world: &World, call: &Call, engine: Assumptions) -> Outcome {
         let args = call.args_in(world);
         match Query::read(call.function, &args, world) {
