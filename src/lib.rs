@@ -1,6 +1,7 @@
 //! Replays, snapshots and fuzzes the camp getters and the group collector of WASP Warfare.
 
 mod cli;
+mod hunt;
 mod log;
 mod mission;
 mod model;
@@ -10,3 +11,5 @@ mod world;
 
 #[doc(hidden)]
 pub use cli::main;
+#[doc(hidden)]
+pub use hunt::fuzzing;

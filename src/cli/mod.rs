@@ -3,6 +3,8 @@
 mod convert;
 mod eval;
 mod files;
+mod findings;
+mod hunt;
 mod lookup;
 mod options;
 mod replay;
@@ -28,6 +30,9 @@ enum Command {
     Eval(eval::Eval),
     Quirks(lookup::Quirks),
     Explain(lookup::Explain),
+    Hunt(hunt::Hunt),
+    Shrink(hunt::Shrink),
+    Merge(hunt::Merge),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +81,9 @@ pub fn main() -> ExitCode {
         Command::Eval(command) => command.run(),
         Command::Quirks(command) => command.run(),
         Command::Explain(command) => command.run(),
+        Command::Hunt(command) => command.run(),
+        Command::Shrink(command) => command.run(),
+        Command::Merge(command) => command.run(),
     };
     let exit = done.unwrap_or_else(|Failure(message)| {
         say(format_args!("error: {message}"));

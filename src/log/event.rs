@@ -193,3 +193,15 @@ pub fn check_version(found: u32, newest: u32) -> Result<(), String> {
         _ => Ok(()),
     }
 }
+
+impl Serialize for Event {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Written(self, None).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Event {
+    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Event, D::Error> {
+        Entry::deserialize(deserializer)?.event.ok_or_else(|| de::Error::custom("the object holds no event"))
+    }
+}

@@ -31,3 +31,8 @@ pub fn cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
     message.rsplit_once(" at line ").filter(|_| error.line() > 0).map_or(&*message, |(cause, _)| cause).to_owned()
 }
+
+/// Through text, so that a 32-bit number keeps its short spelling. Null if the value has no JSON.
+pub fn to_tree(value: &impl Serialize) -> serde_json::Value {
+    to_string(value).ok().and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+}

@@ -9,8 +9,9 @@ mod rpt;
 mod telemetry;
 mod text;
 
+pub use binary::file_of_block as binary_file_of_block;
 pub use encoding::decode_text;
-pub use event::{Cut, Event, LogLine, MatchStart, Record, ScriptError};
+pub use event::{Cut, Event, LogLine, MatchStart, Record, ScriptError, check_version};
 pub use telemetry::{Handover, Source, Telemetry};
 pub use text::Objects;
 
@@ -23,7 +24,7 @@ const RECORD_BYTES_MAX: usize = 8 << 20;
 /// The form and the encoding are told from this much of a file.
 const HEAD_BYTES: u64 = 64 << 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Rpt,
     Text,

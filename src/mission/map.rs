@@ -8,7 +8,7 @@ use super::files::MAP_FILE;
 use super::init_field::InitField;
 use super::{MissionError, MissionFiles};
 use crate::log::decode_text;
-use crate::world::{Camp, CampId, Name, Pos, Town, TownId};
+use crate::world::{Camp, CampId, Name, Pos, Town, TownId, WorldSpec};
 
 const TOWN_CLASS: &str = "LocationLogicDepot";
 const CAMP_CLASS: &str = "LocationLogicCamp";
@@ -142,6 +142,13 @@ impl Map {
         (self.towns.iter().find(|town| town.name == name)).or_else(|| {
             self.towns.iter().find(|town| is_named(&town.name) || town.variable.as_deref().is_some_and(is_named))
         })
+    }
+
+    pub fn add_to(&self, world: &mut WorldSpec) {
+        for (town, camps) in self.towns.iter().map(MapTown::entities) {
+            world.towns.push(town);
+            world.camps.extend(camps);
+        }
     }
 
     fn warn(&mut self, kind: WarningKind, line: usize, message: String) {

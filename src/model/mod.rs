@@ -19,7 +19,7 @@ pub use faithful::Faithful;
 pub use fixed::Fixed;
 pub use line::{Line, Logged};
 pub use outcome::{Effect, ErrorKind, Outcome, Waypoint};
-pub use query::{Family, Function, PASS_INTERVAL_S, Query};
+pub use query::{Function, PASS_INTERVAL_S, Query};
 pub use rule::Rule;
 
 use crate::world::{Assumptions, World};

@@ -13,42 +13,27 @@ const PASSES_MAX: usize = 1440;
 /// Padding an array further than this is of no interest, and takes memory.
 const INDEX_MAX: f32 = 10_000.0;
 
-/// The functions that one fuzz target asks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
-    Getters,
-    Collections,
-    Flags,
-    Collector,
-}
-
 macro_rules! functions {
-    ($($family:ident: $($function:ident($($field:ident: $type:ty),*))*;)*) => {
+    ($($function:ident($($field:ident: $type:ty),*))*) => {
         /// The mission's name without its prefix, or our name for a decision inside a larger script.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
         #[derive(strum::Display, strum::EnumString, strum::VariantArray)]
         #[serde(try_from = "SmolStr")]
         #[strum(ascii_case_insensitive)]
         pub enum Function {
-            $($($function,)*)*
+            $($function,)*
         }
 
         #[derive(Clone, Debug)]
         pub enum Query<'a> {
-            $($($function($($type),*),)*)*
+            $($function($($type),*),)*
         }
 
         impl Function {
-            pub fn family(self) -> Family {
-                match self {
-                    $($(Function::$function)|* => Family::$family,)*
-                }
-            }
-
             /// A function with one parameter takes it bare, and the others take a list.
             pub fn parameters(self) -> &'static [&'static str] {
                 match self {
-                    $($(Function::$function => &[$(stringify!($field)),*],)*)*
+                    $(Function::$function => &[$(stringify!($field)),*],)*
                 }
             }
         }
@@ -56,61 +41,60 @@ macro_rules! functions {
         fn typed<'a>(function: Function, items: &'a [Value], world: &World) -> Result<Query<'a>, &'static str> {
             let mut items = items.iter();
             Ok(match function {
-                $($(Function::$function => Query::$function($(
+                $(Function::$function => Query::$function($(
                     <$type>::read(items.next().unwrap_or(&Value::Nil), world).ok_or(stringify!($field))?
-                ),*),)*)*
+                ),*),)*
             })
         }
     };
 }
 
 functions! {
-    Getters:
-        GetTotalCamps(town: TownId)
-        GetTotalCampsOnSide(town: TownId, side: Side)
-        GetFriendlyCamps(town: TownId, side: Side, live_only: Optional)
-        GetRespawnThreeway(side: Side)
-        GetRespawnCamps(death: Place, side: Side)
-        CaptureTick(town: TownId)
-        CaptureRate(town: TownId, side: Side)
-        DepotPurchase(town: TownId, side: Side, is_infantry: bool)
-        FastTravel(unit: UnitId, funds: f32)
-        PlayerRespawn(death: Place, side: Side)
-        AiRespawn(group: GroupId, death: Place);
-    Collections:
-        ArrayPush(array: &'a [Value], value: &'a Value)
-        ArrayRemoveIndex(array: &'a [Value], index: f32)
-        ArrayShift(array: &'a [Value], indices: &'a [Value])
-        ArrayShuffle(array: &'a [Value])
-        ReplaceArray(array: &'a [Value], index: f32)
-        FindVariableInNestedArray(arrays: Vec<&'a [Value]>, value: &'a Value)
-        GetLiveUnits(objects: Vec<Nullable>)
-        GetUnitsPerSide(objects: Vec<Nullable>, sides: Vec<Side>)
-        GetUnitConfigGear(class: &'a str)
-        GetUnitVehicle(object: Nullable)
-        ChangeUnitGroup(unit: UnitId, group: GroupId, side: Side)
-        RevealArea(observer: Name, range: f32, centre: Place)
-        AreWaypointsComplete(group: GroupId);
-    Flags:
-        GroupGetBool(group: Option<GroupId>, name: &'a str, default: &'a Value)
-        GroupGetVariable(group: Option<GroupId>, name: &'a str, default: &'a Value)
-        CountTeams(side: Side)
-        IsRich(side: Side, funds: f32, target: usize)
-        CountFoundedTeams(side: Side)
-        RetireTeam(side: Side)
-        OwnStrength(side: Side)
-        NeedsType(group: GroupId)
-        AssignTown(group: GroupId, town: TownId)
-        ExecuteOrder(group: GroupId)
-        CanRefill(group: GroupId, templates: usize)
-        RecallTeam(group: GroupId)
-        FinishRefit(group: GroupId, men: usize, wanted: usize)
-        CanUpdateTeam(group: GroupId)
-        TrashObject(object: Body);
-    Collector:
-        CreateGroup(side: Side, source: &'a str)
-        CapWarnings(west: usize, east: usize, resistance: usize)
-        GroupsGC(passes: usize);
+    GetTotalCamps(town: TownId)
+    GetTotalCampsOnSide(town: TownId, side: Side)
+    GetFriendlyCamps(town: TownId, side: Side, live_only: Optional)
+    GetRespawnThreeway(side: Side)
+    GetRespawnCamps(death: Place, side: Side)
+    CaptureTick(town: TownId)
+    CaptureRate(town: TownId, side: Side)
+    DepotPurchase(town: TownId, side: Side, is_infantry: bool)
+    FastTravel(unit: UnitId, funds: f32)
+    PlayerRespawn(death: Place, side: Side)
+    AiRespawn(group: GroupId, death: Place)
+
+    ArrayPush(array: &'a [Value], value: &'a Value)
+    ArrayRemoveIndex(array: &'a [Value], index: f32)
+    ArrayShift(array: &'a [Value], indices: &'a [Value])
+    ArrayShuffle(array: &'a [Value])
+    ReplaceArray(array: &'a [Value], index: f32)
+    FindVariableInNestedArray(arrays: Vec<&'a [Value]>, value: &'a Value)
+    GetLiveUnits(objects: Vec<Nullable>)
+    GetUnitsPerSide(objects: Vec<Nullable>, sides: Vec<Side>)
+    GetUnitConfigGear(class: &'a str)
+    GetUnitVehicle(object: Nullable)
+    ChangeUnitGroup(unit: UnitId, group: GroupId, side: Side)
+    RevealArea(observer: Name, range: f32, centre: Place)
+    AreWaypointsComplete(group: GroupId)
+
+    GroupGetBool(group: Option<GroupId>, name: &'a str, default: &'a Value)
+    GroupGetVariable(group: Option<GroupId>, name: &'a str, default: &'a Value)
+    CountTeams(side: Side)
+    IsRich(side: Side, funds: f32, target: usize)
+    CountFoundedTeams(side: Side)
+    RetireTeam(side: Side)
+    OwnStrength(side: Side)
+    NeedsType(group: GroupId)
+    AssignTown(group: GroupId, town: TownId)
+    ExecuteOrder(group: GroupId)
+    CanRefill(group: GroupId, templates: usize)
+    RecallTeam(group: GroupId)
+    FinishRefit(group: GroupId, men: usize, wanted: usize)
+    CanUpdateTeam(group: GroupId)
+    TrashObject(object: Body)
+
+    CreateGroup(side: Side, source: &'a str)
+    CapWarnings(west: usize, east: usize, resistance: usize)
+    GroupsGC(passes: usize)
 }
 
 impl TryFrom<SmolStr> for Function {

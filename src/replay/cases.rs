@@ -5,8 +5,9 @@ use serde_json::{Map, Value as Json, json};
 
 use super::Stage;
 use crate::log::Event;
+use crate::log::json::to_tree;
 use crate::model::{Call, Function, Implementation, Outcome};
-use crate::world::{Assumptions, Change, Holder, Machine, Value, World, WorldSpec};
+use crate::world::{Assumptions, Change, Holder, Machine, World, WorldSpec};
 
 /// The collector's lines that a case records.
 const RECORDED_TAGS: [&str; 2] = ["GCSTAT|", "BASEGC|"];
@@ -60,15 +61,10 @@ impl Case {
     }
 }
 
-/// Through text, so that a 32-bit number keeps its short spelling.
-fn to_json(value: &Value) -> Json {
-    crate::log::json::to_string(value).ok().and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
-}
-
 fn answer(function: Function, before: &World, outcome: &Outcome) -> Json {
-    let mut got = json!({ "value": to_json(&outcome.value) });
+    let mut got = json!({ "value": to_tree(&outcome.value) });
     if let Some(after) = &outcome.argument {
-        got["after"] = to_json(after);
+        got["after"] = to_tree(after);
     }
     if !outcome.errors.is_empty() {
         got["errors"] = outcome.errors.iter().map(|kind| kind.to_string()).collect();
@@ -79,7 +75,7 @@ fn answer(function: Function, before: &World, outcome: &Outcome) -> Json {
             match change {
                 Change::Deleted(name) => deleted.push(name.to_string()),
                 Change::Var { of: Holder::Entity(entity, Machine::Server), name, value } => {
-                    vars.entry(entity.to_string()).or_insert(json!({}))[name.as_str()] = to_json(&value);
+                    vars.entry(entity.to_string()).or_insert(json!({}))[name.as_str()] = to_tree(&value);
                 }
                 Change::Listed { side, group } => {
                     let groups = joined.entry(side.to_string()).or_insert(json!([])).as_array_mut();

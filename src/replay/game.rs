@@ -118,16 +118,8 @@ impl<'a> Game<'a> {
     /// A world that names no town gets those of the map.
     fn set_stage(&mut self, spec: &WorldSpec, audience: &mut dyn Audience) -> Result<Stage, String> {
         let mut spec = spec.clone();
-        for (town, camps) in self
-            .settings
-            .map
-            .filter(|_| spec.towns.is_empty())
-            .into_iter()
-            .flat_map(|map| &map.towns)
-            .map(|town| town.entities())
-        {
-            spec.towns.push(town);
-            spec.camps.extend(camps);
+        if let Some(map) = self.settings.map.filter(|_| spec.towns.is_empty()) {
+            map.add_to(&mut spec);
         }
         let verdict = &mut self.stock.verdict;
         if verdict.origin == Origin::Recorded && !self.is_observed {

@@ -113,8 +113,7 @@ fn change(change: &Change) -> String {
 
 /// The fields of an entity or a patch that are not at their defaults, as `name value`.
 pub fn fields(of: &impl serde::Serialize, left_out: &[&str]) -> Vec<String> {
-    let json = json::to_string(of).ok().and_then(|text| serde_json::from_str(&text).ok());
-    let Some(serde_json::Value::Object(entries)) = json else { return Vec::new() };
+    let serde_json::Value::Object(entries) = json::to_tree(of) else { return Vec::new() };
     let field = |(name, value): (String, serde_json::Value)| match (name.as_str(), value) {
         ("sideID", value) => format!("owner {}", owner(serde_json::from_value(value).ok())),
         ("vars", value) => vars(&serde_json::from_value(value).unwrap_or_default()),

@@ -1,6 +1,7 @@
 //! Results for people and for programs. Nothing here decides anything.
 
 pub mod catalogue;
+pub mod hunt;
 pub mod map;
 mod matches;
 mod page;

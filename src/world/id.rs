@@ -26,7 +26,16 @@ impl Name {
     }
 
     pub fn numbered(prefix: &str, number: usize) -> Name {
-        Name::cut(&smol_str::format_smolstr!("{prefix}{number}"))
+        let mut name = Name::cut(prefix);
+        let digits = number.checked_ilog10().map_or(1, |log| log as usize + 1);
+        let start = prefix.floor_char_boundary(NAME_BYTES_MAX - digits);
+        name.0[start..].fill(0);
+        let places = name.0[start..][..digits].iter_mut().rev();
+        places.fold(number, |rest, place| {
+            *place = b'0' + (rest % 10) as u8;
+            rest / 10
+        });
+        name
     }
 
     pub fn as_str(&self) -> &str {

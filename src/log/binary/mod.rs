@@ -116,6 +116,14 @@ impl<R: Read> ReadRecords for Reader<R> {
     }
 }
 
+/// A whole, valid file around any bytes as its one block, for testing what lies behind the checksum.
+pub fn file_of_block(block: &[u8]) -> Result<Vec<u8>, LogError> {
+    let mut writer = Writer::new(Vec::new())?;
+    writer.put_block(&miniz_oxide::deflate::compress_to_vec(block, 0))?;
+    writer.finish()?;
+    Ok(writer.output)
+}
+
 pub struct Writer<W> {
     output: W,
     checksum: crc32fast::Hasher,

@@ -1,0 +1,95 @@
+//! A folder of findings. Each is on disk as soon as it is made, so a kill loses none.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Done, Exit, Failure, files, print};
+use crate::hunt::{Entry, Ledger};
+use crate::log::decode_text;
+use crate::report;
+
+const SUMMARY_FILE: &str = "summary.md";
+const LEDGER_BYTES_MAX: u64 = 64 << 20;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
+}
+
+#[derive(clap::Args)]
+pub struct Showing {
+    /// Tell the story of every finding, not only of the failures
+    #[arg(long)]
+    pub story: bool,
+    /// Show how often each function, rule and quirk was reached
+    #[arg(long)]
+    stats: bool,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+pub struct Folder {
+    path: PathBuf,
+    pub ledger: Ledger,
+    /// Why the set of shards is not whole.
+    pub gaps: Vec<String>,
+}
+
+pub fn read_ledger(folder: &Path) -> Result<Ledger, Failure> {
+    let path = folder.join(Ledger::FILE_NAME);
+    let failed = |cause: String| Failure::in_file(path.display(), cause);
+    if fs::metadata(&path).is_ok_and(|file| file.len() > LEDGER_BYTES_MAX) {
+        return Err(failed("the file is larger than 64 MiB".into()));
+    }
+    Ledger::parse(&decode_text(&fs::read(&path).map_err(|error| failed(error.to_string()))?)).map_err(failed)
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    files::write_whole(path, |file| file.write_all(bytes).map_err(|error| Failure::in_file(path.display(), error)))
+}
+
+impl Folder {
+    pub fn create(path: PathBuf, ledger: Ledger) -> Result<Folder, Failure> {
+        fs::create_dir_all(&path).map_err(|error| Failure::in_file(path.display(), error))?;
+        Ok(Folder { path, ledger, gaps: Vec::new() })
+    }
+
+    /// Keeps the finding unless a better one has its name.
+    pub fn add(&mut self, entry: Entry, replay: &[u8]) -> Result<(), Failure> {
+        if !self.ledger.wants(&entry) {
+            return Ok(());
+        }
+        write(&self.path.join(entry.file_name()), replay)?;
+        self.ledger.add(entry);
+        self.save()
+    }
+
+    pub fn save(&self) -> Result<(), Failure> {
+        let path = &self.path;
+        write(&path.join(Ledger::FILE_NAME), (serde_json::to_string_pretty(&self.ledger)? + "\n").as_bytes())?;
+        write(&path.join(SUMMARY_FILE), report::hunt::markdown(&self.ledger, &self.gaps).as_bytes())
+    }
+
+    pub fn finish(&self, showing: &Showing) -> Done {
+        self.save()?;
+        self.show(&self.ledger, showing)
+    }
+
+    /// Prints findings whose files are in this folder.
+    pub fn show(&self, ledger: &Ledger, showing: &Showing) -> Done {
+        let folder = self.path.join("").display().to_string();
+        let text = report::hunt::Text { folder: &folder, tells_all: showing.story, shows_stats: showing.stats };
+        print(&match showing.format {
+            Format::Text => text.of(ledger, &self.gaps),
+            Format::Markdown => report::hunt::markdown(ledger, &self.gaps),
+            Format::Json => {
+                let mut report = serde_json::to_value(ledger)?;
+                report["gaps"] = self.gaps.clone().into();
+                format!("{report}\n")
+            }
+        })?;
+        Ok(Exit::of(ledger.failures() + self.gaps.len() > 0, false))
+    }
+}

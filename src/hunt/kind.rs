@@ -1,0 +1,75 @@
+//! The buckets into which findings fall.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+use super::invariants::Invariant;
+use crate::model::{Function, Quirk};
+use crate::replay::Cause;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// With the file and line that panicked.
+    Panic(String),
+    Timeout,
+    /// A generator made a scenario that cannot be played.
+    BadScenario,
+    /// `faithful` with its quirks off is not `fixed`.
+    Unexplained(Function),
+    Broken(Invariant),
+    /// A second run, or a trip through a log form, gave something else.
+    Unsteady,
+    Explained(Cause),
+    /// The mission is right today only because one quirk hides another.
+    Hidden {
+        by: Quirk,
+        quirk: Quirk,
+    },
+}
+
+/// Worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Class {
+    Crash,
+    Timeout,
+    Unexplained,
+    BrokenInvariant,
+    Explained,
+    Hidden,
+}
+
+impl Class {
+    pub fn fails_the_run(self) -> bool {
+        self < Class::Explained
+    }
+}
+
+impl Kind {
+    pub fn class(&self) -> Class {
+        match self {
+            Kind::Panic(_) | Kind::BadScenario => Class::Crash,
+            Kind::Timeout => Class::Timeout,
+            Kind::Unexplained(_) | Kind::Unsteady => Class::Unexplained,
+            Kind::Broken(_) => Class::BrokenInvariant,
+            Kind::Explained(_) => Class::Explained,
+            Kind::Hidden { .. } => Class::Hidden,
+        }
+    }
+}
+
+/// A name that any file system takes.
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Kind::Panic(place) => write!(f, "panic-{}", place.replace(|c: char| !c.is_ascii_alphanumeric(), "-")),
+            Kind::Timeout => f.write_str("timeout"),
+            Kind::BadScenario => f.write_str("bad-scenario"),
+            Kind::Unexplained(function) => write!(f, "unexplained-{function}"),
+            Kind::Broken(invariant) => write!(f, "invariant-{invariant}"),
+            Kind::Unsteady => f.write_str("unsteady"),
+            Kind::Explained(cause) => f.write_str(&cause.to_string().replace(' ', "")),
+            Kind::Hidden { by, quirk } => write!(f, "{by}-hides-{quirk}"),
+        }
+    }
+}

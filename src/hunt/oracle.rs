@@ -1,0 +1,197 @@
+//! The oracles: what is checked of each call in a scenario.
+
+use enumset::{EnumSet, EnumSetType};
+
+use super::invariants::Probe;
+use super::scenario::check_forms;
+use super::stats::Stats;
+use super::{Kind, Scenario, panics};
+use crate::model::{Faithful, Fixed, Implementation, Outcome, Quirks};
+use crate::replay::{Cause, Stage, Turn, differences, words};
+use crate::world::Assumptions;
+
+#[derive(Debug, EnumSetType)]
+pub enum Check {
+    /// `faithful` with its quirks off equals `fixed`.
+    Equality,
+    /// Each other divergence is tied to its quirks.
+    Attribution,
+    Invariants,
+    Hiding,
+    Steadiness,
+}
+
+impl Kind {
+    /// The check that finds it.
+    pub(super) fn check(&self) -> EnumSet<Check> {
+        match self {
+            Kind::Unexplained(_) => Check::Equality.into(),
+            Kind::Explained(_) => Check::Attribution.into(),
+            Kind::Broken(_) => Check::Invariants.into(),
+            Kind::Hidden { .. } => Check::Hiding.into(),
+            Kind::Unsteady => Check::Steadiness.into(),
+            Kind::Panic(_) | Kind::Timeout | Kind::BadScenario => EnumSet::all(),
+        }
+    }
+}
+
+/// One thing that an oracle saw.
+#[derive(Debug)]
+pub struct Sighting {
+    pub kind: Kind,
+    /// What the story of the scenario does not show.
+    pub detail: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Oracle<'a> {
+    pub fixed: &'a dyn Implementation,
+}
+
+impl Default for Oracle<'_> {
+    fn default() -> Self {
+        Oracle { fixed: &Fixed }
+    }
+}
+
+struct Examination<'a> {
+    oracle: Oracle<'a>,
+    engine: Assumptions,
+    checks: EnumSet<Check>,
+    known: Quirks,
+    sightings: Vec<Sighting>,
+}
+
+impl Oracle<'_> {
+    /// Plays the scenario as `replay` would. The `known` quirks need not be sighted again.
+    pub(super) fn examine(
+        self,
+        scenario: &Scenario,
+        checks: EnumSet<Check>,
+        known: Quirks,
+        stats: &mut Stats,
+    ) -> Vec<Sighting> {
+        let mut examination =
+            Examination { oracle: self, engine: scenario.engine, checks, known, sightings: Vec::new() };
+        stats.inputs += 1;
+        match panics::catch(|| examination.play(scenario, stats)) {
+            Ok(Ok(())) => {}
+            Ok(Err(cause)) => examination.sight(Kind::BadScenario, vec![cause]),
+            Err(panic) => examination.sight(Kind::Panic(panic.place), vec![panic.message]),
+        }
+        examination.sightings
+    }
+}
+
+impl Examination<'_> {
+    fn sight(&mut self, kind: Kind, detail: Vec<String>) {
+        if self.sightings.iter().all(|sighting| sighting.kind != kind) {
+            self.sightings.push(Sighting { kind, detail });
+        }
+    }
+
+    fn play(&mut self, scenario: &Scenario, stats: &mut Stats) -> Result<(), String> {
+        let mut stage = Stage::new(&scenario.world, self.engine)?;
+        for step in &scenario.steps {
+            let Some(turn) = stage.play(step, &Faithful::MISSION)? else { continue };
+            if turn.outcome.unknown.is_some() {
+                stats.note_unanswered();
+            } else {
+                stats.note(&turn);
+                self.judge(&turn);
+            }
+        }
+        if let Some(Err(cause)) =
+            self.checks.contains(Check::Steadiness).then(|| check_forms(&scenario.records("scenario")))
+        {
+            self.sight(Kind::Unsteady, vec![cause]);
+        }
+        Ok(())
+    }
+
+    fn with(&self, quirks: Quirks, turn: &Turn) -> Outcome {
+        Faithful(quirks).answer(&turn.before, &turn.call, self.engine)
+    }
+
+    fn judge(&mut self, turn: &Turn) {
+        let Turn { before, call, outcome } = turn;
+        let fixed = self.oracle.fixed.answer(before, call, self.engine);
+        // If no switch was consulted, turning them off changes nothing.
+        let plain = (!outcome.fired.is_empty()).then(|| self.with(Quirks::empty(), turn));
+        let plain = plain.as_ref().unwrap_or(outcome);
+        if plain.parts_from(&fixed) || fixed.unknown.is_some() {
+            let detail = contrast(turn, [("faithful, quirks off", plain), ("fixed", &fixed)]);
+            self.sight(Kind::Unexplained(call.function), detail);
+        } else if !outcome.fired.is_empty() {
+            if self.checks.contains(Check::Attribution) && outcome.parts_from(&fixed) {
+                self.attribute(turn, &fixed);
+            }
+            // An error ends the call, and so hides everything after it in a way that is no news.
+            if self.checks.contains(Check::Hiding) && outcome.errors.is_empty() {
+                self.uncover(turn, &fixed);
+            }
+        }
+        let probe = Probe { subject: self.oracle.fixed, engine: self.engine, world: before, call, outcome: &fixed };
+        if let Some(Err((invariant, claim))) = self.checks.contains(Check::Invariants).then(|| probe.check()) {
+            self.sight(Kind::Broken(invariant), vec![format!("Of fixed, this does not hold: {claim}.")]);
+        }
+        if self.checks.contains(Check::Steadiness)
+            && (self.with(Quirks::all(), turn).parts_from(outcome)
+                || self.oracle.fixed.answer(before, call, self.engine).parts_from(&fixed))
+        {
+            self.sight(Kind::Unsteady, vec![format!("{} gave another outcome the second time.", call.function)]);
+        }
+    }
+
+    /// A quirk gets its own bucket where it alone explains something. A set gets one only where none
+    /// of its quirks diverges alone, or every mix of two faults would be a finding.
+    fn attribute(&mut self, turn: &Turn, fixed: &Outcome) {
+        let fired = turn.outcome.fired;
+        if !fired.is_subset(self.known) {
+            for (cause, _) in
+                Cause::each_in(&differences(turn, fixed, self.engine)).filter(|(cause, _)| cause.0.len() == 1)
+            {
+                self.sight(Kind::Explained(cause), Vec::new());
+            }
+        }
+        let diverges = |quirks: Quirks| self.with(quirks, turn).parts_from(fixed);
+        if fired.len() > 1 && !fired.iter().any(|quirk| diverges(quirk.into())) {
+            let mut needed = fired;
+            while let Some(spare) = needed.iter().find(|&quirk| diverges(needed - quirk)) {
+                needed -= spare;
+            }
+            self.sight(Kind::Explained(Cause(needed)), Vec::new());
+        }
+    }
+
+    /// Looks for something that the mission gets right, and would get wrong with one quirk fixed.
+    fn uncover(&mut self, turn: &Turn, fixed: &Outcome) {
+        let today = differences(turn, fixed, self.engine);
+        let wrong_today: Vec<_> = Cause::each_in(&today).flat_map(|(_, alike)| alike).map(|it| it.topic).collect();
+        for by in turn.outcome.fired {
+            let then = Turn {
+                before: turn.before.clone(),
+                call: turn.call.clone(),
+                outcome: self.with(Quirks::all() - by, turn),
+            };
+            for (cause, alike) in Cause::each_in(&differences(&then, fixed, self.engine)) {
+                let was_unseen =
+                    !today.iter().any(|it| it.cause.0.is_superset(cause.0) && wrong_today.contains(&it.topic));
+                let is_new = was_unseen && alike.iter().any(|it| !wrong_today.contains(&it.topic));
+                if let Some(quirk) = cause.0.iter().next().filter(|_| is_new && cause.0.len() == 1) {
+                    self.sight(Kind::Hidden { by, quirk }, Vec::new());
+                }
+            }
+        }
+    }
+}
+
+/// The facts that only one of two outcomes has.
+fn contrast(turn: &Turn, outcomes: [(&str, &Outcome); 2]) -> Vec<String> {
+    let facts = outcomes.map(|(_, outcome)| outcome.facts(&turn.before).collect::<Vec<_>>());
+    let line = |side: usize| {
+        let own = words::facts(facts[side].iter().filter(|fact| !facts[1 - side].contains(fact)));
+        format!("{}: {}", outcomes[side].0, if own.is_empty() { "does not".into() } else { own.join("; ") })
+    };
+    vec![line(0), line(1)]
+}

@@ -1,0 +1,129 @@
+//! The oracles on fixed seeds. `oracles_hold` is also the only test of the mutation run.
+
+use enumset::EnumSet;
+use std::collections::BTreeSet;
+use std::sync::atomic::AtomicBool;
+
+use super::oracle::Check;
+use super::stats::Stats;
+use super::*;
+use crate::model::{Call, Fixed, Function, Implementation, Outcome, Quirk, Quirks};
+use crate::replay::Cause;
+use crate::world::{Assumptions, World};
+
+static NEVER: AtomicBool = AtomicBool::new(false);
+
+fn campaign(oracle: Oracle<'_>, runs: u64) -> Campaign<'_> {
+    Campaign {
+        oracle,
+        target: None,
+        seed: 1,
+        runs: Some(runs),
+        time: None,
+        jobs: 1,
+        shard: Shard { number: 1, of: 1 },
+        stop: &NEVER,
+    }
+}
+
+/// Stops at the first failure, and gives it.
+fn first_failure(oracle: Oracle<'_>, runs: u64, stats: &mut Stats, kinds: &mut BTreeSet<Kind>) -> Option<Finding> {
+    let mut known = Quirks::empty();
+    (0..runs).find_map(|number| {
+        let (scenario, _, checks) = campaign(oracle, runs).input(number);
+        let mut sightings = oracle.examine(&scenario, checks | Check::Invariants, known, stats);
+        for sighting in &sightings {
+            if let Kind::Explained(Cause(quirks)) = sighting.kind {
+                known |= if quirks.len() == 1 { quirks } else { EnumSet::empty() };
+            }
+            kinds.insert(sighting.kind.clone());
+        }
+        sightings.retain(|sighting| sighting.kind.class().fails_the_run());
+        sightings.pop().map(|sighting| oracle.shrunk(&scenario, sighting))
+    })
+}
+
+#[test]
+fn oracles_hold() {
+    let runs = std::env::var("WASP_ORACLE_RUNS").map_or(60_000, |runs| runs.parse().unwrap());
+    let (mut stats, mut kinds) = (Stats::new(), BTreeSet::new());
+    if let Some(failure) = first_failure(Oracle::default(), runs, &mut stats, &mut kinds) {
+        panic!("{}: {:#?}\n{}", failure.kind, failure.detail, String::from_utf8(failure.replay().unwrap()).unwrap());
+    }
+    let alone: Quirks =
+        Quirks::all().iter().filter(|&quirk| kinds.contains(&Kind::Explained(Cause(quirk.into())))).collect();
+    assert_eq!(alone, Quirk::faults(), "every fault has a witness, and nothing deliberate has");
+    let counts = stats.counts();
+    let blind: Vec<_> = counts.functions.iter().chain(&counts.rules).filter(|(_, times)| **times == 0).collect();
+    assert!(blind.is_empty(), "never reached: {blind:?}");
+    assert!(counts.unanswered * 50 < counts.compared, "{} calls were unanswered", counts.unanswered);
+}
+
+/// The fixed variant, with its outcomes tampered with.
+struct Tampered(fn(&Call, &mut Outcome));
+
+impl Implementation for Tampered {
+    fn name(&self) -> &str {
+        "tampered"
+    }
+
+    fn answer(&self, world: &World, call: &Call, engine: Assumptions) -> Outcome {
+        let mut outcome = Fixed.answer(world, call, engine);
+        self.0(call, &mut outcome);
+        outcome
+    }
+}
+
+fn failure_of(fixed: &dyn Implementation) -> Finding {
+    first_failure(Oracle { fixed }, 20_000, &mut Stats::new(), &mut BTreeSet::new()).expect("the fault was not found")
+}
+
+#[test]
+fn the_canary_is_found_and_shrunk() {
+    let finding = failure_of(&Canary);
+    assert!(
+        finding.kind.class().fails_the_run() && finding.scenario.entities() <= 6 && finding.scenario.steps.len() <= 2
+    );
+}
+
+#[test]
+fn a_panic_in_a_model_is_a_finding() {
+    let finding = failure_of(&Tampered(|call, _| assert!(call.function != Function::CaptureRate, "planted")));
+    assert!(matches!(&finding.kind, Kind::Panic(place) if place.starts_with("hunt/tests.rs:")));
+    assert_eq!((finding.detail, finding.scenario.steps.len()), (vec!["planted".into()], 1));
+}
+
+/// These faults are caught by an invariant alone, as they would be if both models had them.
+#[test]
+fn invariants_catch_what_equality_would_miss() {
+    use invariants::Invariant::*;
+    let faults: [(_, fn(&Call, &mut Outcome)); 4] = [
+        (Arrays, |call, outcome| {
+            outcome.value =
+                if call.function == Function::ArrayShuffle { vec![0.0].into() } else { outcome.value.clone() }
+        }),
+        (CountsAgree, |call, outcome| {
+            outcome.value = if call.function == Function::GetTotalCamps { 0.0.into() } else { outcome.value.clone() }
+        }),
+        (IdleTimeout, |_, outcome| {
+            outcome
+                .world
+                .names()
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|name| outcome.world.clear_var(name, crate::model::flags::IDLE_SINCE))
+        }),
+        (Warnings, |call, outcome| outcome.log.retain(|_| call.function != Function::CapWarnings)),
+    ];
+    for (invariant, fault) in faults {
+        let oracle = Oracle { fixed: &Tampered(fault) };
+        let is_caught = (0..5_000)
+            .any(|number| oracle.resight(&campaign(oracle, 0).input(number).0, &Kind::Broken(invariant)).is_some());
+        assert!(is_caught, "{invariant}");
+    }
+}
+
+#[test]
+fn the_small_spaces_end_within_their_budget() {
+    assert_eq!((0..20_000).map_while(generate::nth_small).count(), 27 * 10 + 4 * 729 + 9 * 36 * 36);
+}

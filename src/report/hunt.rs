@@ -1,0 +1,170 @@
+//! A hunt's findings, for the terminal and as Markdown.
+
+use super::catalogue::Narrator;
+use super::{Page, Story};
+use crate::hunt::{Class, Counts, Entry, Finding, Kind, Ledger, Oracle, Reach, catch_panic};
+use crate::model::{Faithful, Quirk, Quirks, REVISION};
+use crate::replay::words::{counted, joined};
+use crate::replay::{Session, Settings};
+
+/// The finding's scenario with both answers, as far as it can be played.
+pub fn story(finding: &Finding, oracle: Oracle<'_>) -> String {
+    let mut page = Page::default();
+    let reference = match finding.kind {
+        Kind::Timeout => return String::new(),
+        Kind::Hidden { by, .. } => Faithful(Quirks::all() - by),
+        _ => Faithful::MISSION,
+    };
+    let settings = Settings { reference: &reference, variant: oracle.fixed, ..Settings::default() };
+    let mut narrator = Narrator(Story { page: &mut page, names: [settings.reference.name(), settings.variant.name()] });
+    catch_panic(|| Session::play(finding.scenario.records("").into_iter().map(Ok), settings, 0, &mut narrator)).ok();
+    page.take()
+}
+
+fn headline(ledger: &Ledger) -> String {
+    let of = |class| ledger.findings.iter().filter(|entry| entry.class == class).count();
+    let verdict = match ledger.failures() {
+        0 => "Nothing is unexplained".into(),
+        failures => format!("FAILED: {}", counted(failures, "unexplained finding")),
+    };
+    let tried = match ledger.counts.inputs {
+        0 => String::new(),
+        inputs => format!(" in {} ({} compared)", counted(inputs, "input"), counted(ledger.counts.compared, "call")),
+    };
+    format!("{verdict}{tried}. {} explained, {} hidden.", of(Class::Explained), of(Class::Hidden))
+}
+
+fn reach(entry: &Entry) -> &'static str {
+    match entry.reach {
+        Reach::Live => "live",
+        Reach::StartUp => "start-up",
+        Reach::Injected => "injected",
+    }
+}
+
+fn details(entry: &Entry, folder: &str) -> Vec<String> {
+    let mut lines = entry.detail.clone();
+    lines.extend(entry.places.iter().map(|place| format!("Where: {place} (at {REVISION})")));
+    let state = match entry.reach {
+        Reach::Live => "a live server can reach it",
+        Reach::StartUp => "a live server reaches it only while it starts",
+        Reach::Injected => "the fuzzer injected it",
+    };
+    lines.push(format!(
+        "State: {state}{}",
+        entry.reach_reason.as_ref().map(|reason| format!("; {reason}")).unwrap_or_default()
+    ));
+    for (label, readings) in [("Only when assuming", &entry.assumes), ("Gone when assuming", &entry.gone_under)] {
+        lines.extend((!readings.is_empty()).then(|| format!("{label}: {}", readings.join(", "))));
+    }
+    let path = format!("{folder}{}", entry.file_name());
+    let is_plain = path.chars().all(|c| c.is_ascii_alphanumeric() || "-+_./\\:".contains(c));
+    lines.push(format!("Rerun: wasp-replay {} {}", entry.rerun, if is_plain { path } else { format!("\"{path}\"") }));
+    lines
+}
+
+/// The faults of the catalogue that no finding shows alone.
+fn not_found(ledger: &Ledger) -> Vec<Quirk> {
+    Quirk::faults()
+        .iter()
+        .filter(|quirk| ledger.findings.iter().all(|entry| entry.name != quirk.entry().name))
+        .collect()
+}
+
+pub struct Text<'a> {
+    /// Where the findings' files are, with a closing slash.
+    pub folder: &'a str,
+    /// Failures are always told in full.
+    pub tells_all: bool,
+    pub shows_stats: bool,
+}
+
+impl Text<'_> {
+    pub fn of(&self, ledger: &Ledger, gaps: &[String]) -> String {
+        let mut page = Page::default();
+        page.line(headline(ledger));
+        gaps.iter().for_each(|gap| page.line(gap));
+        let (told, listed): (Vec<&Entry>, _) =
+            ledger.findings.iter().partition(|entry| self.tells_all || entry.class.fails_the_run());
+        for entry in told {
+            page.heading(format_args!("{}: {}", entry.name, entry.headline));
+            entry.story.lines().for_each(|line| page.line(line));
+            details(entry, self.folder).iter().for_each(|line| page.line(format_args!("  {line}")));
+        }
+        for (class, title) in [(Class::Explained, "Explained by a quirk"), (Class::Hidden, "Hidden by another quirk")] {
+            let entries: Vec<&&Entry> = listed.iter().filter(|entry| entry.class == class).collect();
+            if !entries.is_empty() {
+                page.heading(title);
+            }
+            for entry in entries {
+                let name = if class == Class::Hidden { "" } else { &entry.name };
+                page.line(format_args!(
+                    "  {:<8}  {name}{}{}",
+                    reach(entry),
+                    if name.is_empty() { "" } else { ": " },
+                    entry.headline
+                ));
+            }
+        }
+        if !listed.is_empty() {
+            page.heading(format_args!("{}summary.md tells each one's story, as --story does here.", self.folder));
+        }
+        if self.shows_stats {
+            stats(&mut page, ledger);
+        }
+        page.take()
+    }
+}
+
+fn stats(page: &mut Page, ledger: &Ledger) {
+    let Counts { functions, rules, quirks, compared, unanswered, .. } = &ledger.counts;
+    page.heading(format_args!("{compared} calls reached the comparison, and {unanswered} did not."));
+    for (title, counts) in [
+        ("Calls of each function", functions),
+        ("Times that each rule decided", rules),
+        ("Calls that reached each quirk", quirks),
+    ] {
+        page.heading(title);
+        for (name, count) in counts {
+            let first = ledger
+                .first_inputs
+                .get(name)
+                .map(|number| format!("  first diverged at input {}", number.saturating_add(1)));
+            page.line(format_args!(
+                "  {count:>12}  {name:<32}{}",
+                if *count == 0 { "  NEVER".into() } else { first.unwrap_or_default() }
+            ));
+        }
+    }
+}
+
+/// Text that stays text in Markdown.
+fn escaped(text: &str) -> String {
+    text.chars().flat_map(|c| "\\`*_[]<>|&#~!".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+pub fn markdown(ledger: &Ledger, gaps: &[String]) -> String {
+    let mut page = Page::default();
+    page.line("## Findings");
+    page.heading(format_args!("**{}**", headline(ledger)));
+    gaps.iter().for_each(|gap| page.heading(format_args!("**{gap}**")));
+    let missing = not_found(ledger);
+    if !missing.is_empty() && ledger.counts.inputs > 0 {
+        page.heading(format_args!("Quirks not found: {}.", joined(missing, ", ")));
+    }
+    for entry in &ledger.findings {
+        let open = if entry.class.fails_the_run() { " open" } else { "" };
+        page.heading(format_args!("<details{open}><summary><b>{}</b> ({})</summary>", entry.name, reach(entry)));
+        page.heading(escaped(&entry.headline));
+        page.line("");
+        // An indented block has no fence that the text could close.
+        entry
+            .story
+            .lines()
+            .map(str::to_owned)
+            .chain(details(entry, ""))
+            .for_each(|line| page.line(format_args!("    {line}")));
+        page.heading("</details>");
+    }
+    page.take()
+}
