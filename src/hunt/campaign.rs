@@ -26,7 +26,7 @@ const STUCK_AFTER: Duration = Duration::from_secs(120);
 const SMALL_EVERY: u64 = 7;
 const SMALL_CASES_MAX: u64 = 20_000;
 /// The dearer checks run on one input in this many. The numbers share no factor with a likely count of shards.
-const SAMPLED: [(Check, u64); 3] = [(Check::Invariants, 11), (Check::Hiding, 61), (Check::Steadiness, 4099)];
+const SAMPLED: [(Check, u64); 3] = [(Check::Invariants, 11), (Check::Hiding, 13), (Check::Steadiness, 4099)];
 
 /// Part `number` of `of`, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -83,7 +83,8 @@ const IDLE: u64 = u64::MAX;
 
 impl Campaign<'_> {
     pub(super) fn input(&self, number: u64) -> (Scenario, Wildness, EnumSet<Check>) {
-        let is_small = self.target.is_none() && number % SMALL_EVERY == 0 && number / SMALL_EVERY < SMALL_CASES_MAX;
+        let is_small =
+            self.target.is_none() && number.is_multiple_of(SMALL_EVERY) && number / SMALL_EVERY < SMALL_CASES_MAX;
         if let Some(scenario) = is_small.then(|| nth_small(number / SMALL_EVERY)).flatten() {
             return (scenario, Wildness::Broken, EnumSet::all() - Check::Steadiness - Check::Hiding);
         }

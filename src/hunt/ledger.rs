@@ -60,6 +60,9 @@ impl Entry {
     pub fn new(finding: &Finding, rank: Rank, story: String, flags: &str) -> Entry {
         let Finding { kind, scenario, detail, gone_under } = finding;
         let (quirks, headline, rerun): (Quirks, String, String) = match kind {
+            Kind::Explained(cause) if cause.0.len() > 1 => {
+                (cause.0, "None of these diverges here alone.".into(), "replay --story".into())
+            }
             Kind::Explained(cause) => {
                 (cause.0, joined(cause.0.iter().map(|it| it.entry().mission), " "), "replay --story".into())
             }

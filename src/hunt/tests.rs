@@ -60,7 +60,8 @@ fn oracles_hold() {
 }
 
 /// The fixed variant, with its outcomes tampered with.
-struct Tampered(fn(&Call, &mut Outcome));
+struct Tampered(Tamper);
+type Tamper = fn(&Call, &mut Outcome);
 
 impl Implementation for Tampered {
     fn name(&self) -> &str {
@@ -97,7 +98,7 @@ fn a_panic_in_a_model_is_a_finding() {
 #[test]
 fn invariants_catch_what_equality_would_miss() {
     use invariants::Invariant::*;
-    let faults: [(_, fn(&Call, &mut Outcome)); 4] = [
+    let faults: [(_, Tamper); 4] = [
         (Arrays, |call, outcome| {
             outcome.value =
                 if call.function == Function::ArrayShuffle { vec![0.0].into() } else { outcome.value.clone() }

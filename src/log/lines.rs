@@ -93,8 +93,9 @@ impl<'a> Lines<'a> {
 /// A crash can leave zeros in a log, and so does UTF-16 that PowerShell appended to it.
 /// Moves the other bytes to the front, and counts them.
 fn drop_zeros(bytes: &mut [u8]) -> usize {
-    let Some(mut kept) = memchr::memchr(0, bytes) else { return bytes.len() };
-    for at in kept..bytes.len() {
+    let Some(first) = memchr::memchr(0, bytes) else { return bytes.len() };
+    let mut kept = first;
+    for at in first..bytes.len() {
         bytes[kept] = bytes[at];
         kept += usize::from(bytes[at] != 0);
     }

@@ -97,13 +97,13 @@ impl Text<'_> {
                 page.heading(title);
             }
             for entry in entries {
-                let name = if class == Class::Hidden { "" } else { &entry.name };
-                page.line(format_args!(
-                    "  {:<8}  {name}{}{}",
-                    reach(entry),
-                    if name.is_empty() { "" } else { ": " },
-                    entry.headline
-                ));
+                let name = if class == Class::Hidden { String::new() } else { format!("{}: ", entry.name) };
+                let assumes = if entry.assumes.is_empty() {
+                    String::new()
+                } else {
+                    format!(" (Assuming {}.)", entry.assumes.join(", "))
+                };
+                page.line(format_args!("  {:<8}  {name}{}{assumes}", reach(entry), entry.headline));
             }
         }
         if !listed.is_empty() {

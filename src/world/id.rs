@@ -8,7 +8,7 @@ use std::fmt;
 const NAME_BYTES_MAX: usize = 32;
 
 /// A short name held inline, so that ids are `Copy` and compare without a pointer chase.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "SmolStr")]
 pub struct Name([u8; NAME_BYTES_MAX]);
 
@@ -41,6 +41,14 @@ impl Name {
     pub fn as_str(&self) -> &str {
         let length = self.0.iter().position(|&byte| byte == 0).unwrap_or(NAME_BYTES_MAX);
         std::str::from_utf8(&self.0[..length]).unwrap_or_default()
+    }
+}
+
+/// Folds the bytes into one word first, since every lookup in a world hashes a name.
+impl std::hash::Hash for Name {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        let halves = self.0.as_chunks::<16>().0.iter().map(|&half| u128::from_le_bytes(half));
+        hasher.write_u128(halves.fold(0, |folded: u128, half| folded.rotate_left(61) ^ half));
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod cases;
 mod forms;
+mod hunts;
 mod manual;
 mod maps;
 mod run;

@@ -13,7 +13,7 @@ impl<'a> Draw<'a> {
 
     /// One byte for each choice, so that a mutation of one byte changes one choice.
     pub fn below(&mut self, bound: usize) -> usize {
-        (usize::from(self.0.arbitrary::<u8>().unwrap_or(0)) * bound) >> 8
+        (usize::from(self.0.bytes(1).map_or(0, |bytes| bytes[0])) * bound) >> 8
     }
 
     pub fn between(&mut self, [least, most]: [usize; 2]) -> usize {

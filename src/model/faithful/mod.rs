@@ -45,6 +45,7 @@ impl Implementation for Faithful {
 }
 
 impl Script {
+    #[expect(clippy::unit_arg, reason = "a function that returns nothing answers nil")]
     fn run(&mut self, query: Query<'_>, call: &Call) -> Step<Value> {
         Ok(match query {
             Query::GetTotalCamps(town) => self.total_camps(town)?.into(),

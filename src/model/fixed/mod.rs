@@ -37,6 +37,7 @@ impl Implementation for Fixed {
 }
 
 /// `world` is the state before the call; changes go to `out`.
+#[expect(clippy::unit_arg, reason = "a function that returns nothing answers nil")]
 fn run(query: Query<'_>, world: &World, call: &Call, engine: Assumptions, out: &mut Outcome) -> Value {
     match query {
         Query::GetTotalCamps(town) => camps::of(world, town).count().into(),
