@@ -52,7 +52,7 @@ fn oracles_hold() {
     }
     let alone: Quirks =
         Quirks::all().iter().filter(|&quirk| kinds.contains(&Kind::Explained(Cause(quirk.into())))).collect();
-    assert_eq!(alone, Quirk::faults(), "every fault has a witness, and nothing deliberate has");
+    assert_eq!(alone ^ Quirk::faults(), Quirks::empty(), "every fault has a witness, and nothing deliberate has");
     let counts = stats.counts();
     let blind: Vec<_> = counts.functions.iter().chain(&counts.rules).filter(|(_, times)| **times == 0).collect();
     assert!(blind.is_empty(), "never reached: {blind:?}");

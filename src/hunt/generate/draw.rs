@@ -13,6 +13,7 @@ impl<'a> Draw<'a> {
 
     /// One byte for each choice, so that a mutation of one byte changes one choice.
     pub fn below(&mut self, bound: usize) -> usize {
+        debug_assert!(bound <= 256, "one byte cannot reach every choice");
         (usize::from(self.0.bytes(1).map_or(0, |bytes| bytes[0])) * bound) >> 8
     }
 

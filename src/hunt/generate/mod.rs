@@ -74,7 +74,8 @@ struct Maker<'a> {
 pub fn generate(target: Option<Target>, bytes: &[u8]) -> (Scenario, Wildness) {
     let mut draw = Draw::new(bytes);
     let themes = THEMES.iter().filter(|theme| target.is_none_or(|target| target == theme.target));
-    let mut ticket = draw.below(themes.clone().map(|theme| theme.weight).sum());
+    let tickets: usize = themes.clone().map(|theme| theme.weight).sum();
+    let mut ticket = ((draw.below(256) << 8 | draw.below(256)) * tickets) >> 16;
     let is_drawn = |theme: &&Theme| ticket.checked_sub(theme.weight).inspect(|&rest| ticket = rest).is_none();
     let theme = themes.clone().find(is_drawn).unwrap_or(&THEMES[0]);
 

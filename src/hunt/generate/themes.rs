@@ -19,10 +19,14 @@ pub struct Theme {
     pub vehicles: [usize; 2],
     pub steps: [usize; 2],
     pub has_bases: bool,
+    /// Groups are of any side alike, whoever holds the towns.
+    pub is_contested: bool,
     pub crowd: Crowd,
     pub kinds: &'static [Kind],
     pub ranges_m: &'static [f32],
     pub settings: &'static [(Setting, &'static [f32])],
+    /// Set always, where the others are set at times.
+    pub pinned: &'static [(Setting, f32)],
     pub variables: &'static [Variable],
 }
 
@@ -45,7 +49,9 @@ const PLAIN: Theme = Theme {
     vehicles: [0, 0],
     steps: [1, 2],
     has_bases: false,
+    is_contested: false,
     crowd: Crowd::Nobody,
+    pinned: &[],
     kinds: &[Car, Tank, StaticWeapon, Ship, Helicopter, Motorcycle, Ambulance, Building],
     ranges_m: &[100.0],
     settings: &[],
@@ -71,6 +77,21 @@ const BASE_SETTINGS: &[(Setting, &[f32])] = &[
 const HULLS: &[Kind] = &[Tank, Apc, WheeledApc, Helicopter, Plane, Car, StaticWeapon, Ship];
 const BASE_VARIABLES: &[Variable] = &[Persistent, Driven, Founded, Patrol, IdleSince, LastDamage, Order];
 
+/// Camps and intruders, all within a safe radius or two.
+const OVERRUN: Theme = Theme {
+    functions: &[GetRespawnCamps],
+    towns: [1, 1],
+    camps_per_town: [1, 2],
+    groups: [1, 2],
+    units_per_group: [1, 1],
+    vehicles: [0, 1],
+    is_contested: true,
+    kinds: &[StaticWeapon, Ship, Car, Helicopter],
+    ranges_m: &[50.0, 20.0],
+    settings: RESPAWN_SETTINGS,
+    ..PLAIN
+};
+
 const COLLECTOR: Theme = Theme {
     target: Target::Collector,
     functions: &[GroupsGC],
@@ -87,7 +108,7 @@ const COLLECTOR: Theme = Theme {
 
 pub const THEMES: &[Theme] = &[
     Theme {
-        weight: 36,
+        weight: 24,
         functions: &[
             GetTotalCamps,
             GetTotalCampsOnSide,
@@ -102,7 +123,7 @@ pub const THEMES: &[Theme] = &[
         ..PLAIN
     },
     Theme {
-        weight: 26,
+        weight: 14,
         functions: &[GetRespawnCamps, GetRespawnCamps, PlayerRespawn],
         towns: [1, 2],
         camps_per_town: [0, 3],
@@ -113,6 +134,8 @@ pub const THEMES: &[Theme] = &[
         settings: RESPAWN_SETTINGS,
         ..PLAIN
     },
+    Theme { weight: 8, pinned: &[(RespawnMode, 1.0)], camps_per_town: [2, 3], ..OVERRUN },
+    Theme { weight: 8, ..OVERRUN },
     Theme {
         weight: 8,
         functions: &[AiRespawn],
@@ -132,11 +155,12 @@ pub const THEMES: &[Theme] = &[
         functions: &[CaptureTick],
         towns: [1, 1],
         camps_per_town: [0, 2],
-        groups: [0, 3],
-        units_per_group: [1, 3],
+        groups: [1, 3],
+        units_per_group: [1, 2],
         vehicles: [0, 1],
         has_bases: true,
-        ranges_m: &[40.0, 40.0, 140.0],
+        is_contested: true,
+        ranges_m: &[40.0, 10.0, 10.0, 10.0, 140.0],
         settings: CAPTURE_SETTINGS,
         ..PLAIN
     },
@@ -155,7 +179,7 @@ pub const THEMES: &[Theme] = &[
     },
     Theme {
         target: Target::Collections,
-        weight: 64,
+        weight: 54,
         functions: &[ArrayPush, ArrayRemoveIndex, ArrayShift, ArrayShuffle, ReplaceArray, FindVariableInNestedArray],
         ..PLAIN
     },
@@ -183,13 +207,38 @@ pub const THEMES: &[Theme] = &[
     Theme {
         target: Target::Flags,
         weight: 12,
-        functions: &[CountTeams, IsRich, CountFoundedTeams, RetireTeam, RetireTeam, OwnStrength],
+        functions: &[CountTeams, IsRich, CountFoundedTeams, RetireTeam, OwnStrength],
         groups: [1, 3],
         units_per_group: [0, 3],
         has_bases: true,
         ranges_m: &[1200.0, 1500.0],
         settings: &[(LoneDistance, &[1500.0, 0.0]), (LoneAlive, &[2.0, 3.0])],
         variables: &[Driven, Founded, Refit, Disband],
+        ..PLAIN
+    },
+    Theme {
+        target: Target::Flags,
+        weight: 6,
+        functions: &[RetireTeam],
+        groups: [2, 4],
+        units_per_group: [1, 2],
+        has_bases: true,
+        is_contested: true,
+        ranges_m: &[1200.0],
+        variables: &[Driven, Driven, Disband],
+        ..PLAIN
+    },
+    Theme {
+        target: Target::Flags,
+        weight: 5,
+        functions: &[RecallTeam],
+        groups: [2, 3],
+        units_per_group: [1, 3],
+        has_bases: true,
+        ranges_m: &[1200.0, 900.0],
+        settings: &[(TeamSizeMax, &[3.0, 4.0])],
+        pinned: &[(RetreatOrdersMax, 0.0), (HomeRange, 10.0)],
+        variables: &[Driven],
         ..PLAIN
     },
     Theme {
@@ -223,6 +272,18 @@ pub const THEMES: &[Theme] = &[
     },
     Theme { weight: 5, crowd: Crowd::Players, steps: [1, 3], ..COLLECTOR },
     Theme { weight: 7, vehicles: [1, 2], units_per_group: [1, 2], steps: [1, 4], ..COLLECTOR },
+    Theme {
+        weight: 3,
+        towns: [0, 0],
+        groups: [1, 2],
+        vehicles: [1, 1],
+        units_per_group: [1, 2],
+        kinds: &[Tank, Plane, WheeledApc],
+        ranges_m: &[300.0],
+        pinned: &[(BaseIdleTimeout, 60.0)],
+        variables: &[Patrol, Founded, IdleSince, LastDamage],
+        ..COLLECTOR
+    },
     Theme {
         weight: 4,
         towns: [0, 0],

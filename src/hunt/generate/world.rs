@@ -49,6 +49,7 @@ impl Maker<'_> {
                 self.spec.vars.set(setting.name(), self.draw.among(values).copied());
             }
         }
+        self.theme.pinned.iter().for_each(|&(setting, value)| self.spec.vars.set(setting.name(), value));
         if self.theme.target == Target::Getters && self.draw.one_in(3) {
             self.spec.vars.set(THREE_WAY, self.spec.defaults == Preset::Fallback);
         }
@@ -163,7 +164,13 @@ impl Maker<'_> {
     }
 
     fn make_group(&mut self) {
-        let mut group = Group::new(GroupId(Name::numbered("group", self.spec.groups.len() + 1)), self.side());
+        let is_anyone = self.theme.is_contested && (self.theme.target == Target::Getters || self.draw.one_in(2));
+        let side = if is_anyone {
+            self.draw.pick([Side::West, Side::East, Side::Resistance, Side::Civilian])
+        } else {
+            self.side()
+        };
+        let mut group = Group::new(GroupId(Name::numbered("group", self.spec.groups.len() + 1)), side);
         (group.local, group.vars) = (!self.has(Feature::Remote, 3), self.variables(self.theme.variables));
         if self.theme.functions.contains(&Function::GroupGetBool) && self.draw.one_in(3) {
             group.headless_vars = self.variables(self.theme.variables);
