@@ -7,6 +7,7 @@ mod mission;
 mod model;
 mod replay;
 mod report;
+mod sqf;
 mod world;
 
 #[doc(hidden)]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::{Format, Switches};
+use super::options::{Format, Switches, WhichMap};
 use super::{Done, Exit, Failure, files, print, say};
 use crate::log::{LogError, Objects, json};
 use crate::replay::words::counted;
@@ -15,9 +15,11 @@ pub struct Eval {
     /// Files of cases, one JSON object a line; - is standard input
     #[arg(value_name = "CASES", required = true)]
     files: Vec<PathBuf>,
-    /// Who answers: faithful or fixed
+    /// Who answers: faithful, fixed, or a mission (a folder or REPO@REV)
     #[arg(long, value_name = "IMPLEMENTATION", default_value = "faithful")]
-    with: String,
+    with: PathBuf,
+    #[command(flatten)]
+    which: WhichMap,
     #[command(flatten)]
     switches: Switches,
     /// The results are JSON Lines either way
@@ -27,14 +29,14 @@ pub struct Eval {
 
 impl Eval {
     pub fn run(self) -> Done {
-        let actor = self.switches.implementation(&self.with)?;
+        let actor = self.switches.implementation(&self.with, &self.which)?;
         let (mut lines, mut grades) = (String::new(), Vec::new());
         for path in &self.files {
             let (failed, before) = (|error| Failure::in_file(files::label(path), error), grades.len());
             let mut cases = Objects::new(files::open(path)?).map_err(failed)?;
             while let Some((line, case)) = cases.read::<Case>().map_err(failed)? {
                 let result = case
-                    .run(&*actor, self.switches.assumptions())
+                    .run(&*actor, self.switches.assuming.assumptions())
                     .map_err(|cause| failed(LogError::at(line, cause)))?;
                 if result.grade == CaseGrade::Failed {
                     say(format_args!("{}: line {line}: case {} does not match", files::label(path), result.id));

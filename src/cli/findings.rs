@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Done, Exit, Failure, files, print};
-use crate::hunt::{Entry, Ledger};
+use crate::hunt::{Class, Entry, Ledger};
 use crate::log::decode_text;
 use crate::report;
+use crate::sqf::Coverage;
 
 const SUMMARY_FILE: &str = "summary.md";
 const LEDGER_BYTES_MAX: u64 = 64 << 20;
@@ -35,6 +36,8 @@ pub struct Folder {
     pub ledger: Ledger,
     /// Why the set of shards is not whole.
     pub gaps: Vec<String>,
+    /// What ran of a mission's scripts.
+    pub coverage: Option<Coverage>,
 }
 
 pub fn read_ledger(folder: &Path) -> Result<Ledger, Failure> {
@@ -53,7 +56,7 @@ fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
 impl Folder {
     pub fn create(path: PathBuf, ledger: Ledger) -> Result<Folder, Failure> {
         fs::create_dir_all(&path).map_err(|error| Failure::in_file(path.display(), error))?;
-        Ok(Folder { path, ledger, gaps: Vec::new() })
+        Ok(Folder { path, ledger, gaps: Vec::new(), coverage: None })
     }
 
     /// Keeps the finding unless a better one has its name.
@@ -82,7 +85,10 @@ impl Folder {
         let folder = self.path.join("").display().to_string();
         let text = report::hunt::Text { folder: &folder, tells_all: showing.story, shows_stats: showing.stats };
         print(&match showing.format {
-            Format::Text => text.of(ledger, &self.gaps),
+            Format::Text => {
+                text.of(ledger, &self.gaps)
+                    + &self.coverage.as_ref().filter(|_| showing.stats).map(report::sqf::coverage).unwrap_or_default()
+            }
             Format::Markdown => report::hunt::markdown(ledger, &self.gaps),
             Format::Json => {
                 let mut report = serde_json::to_value(ledger)?;
@@ -90,6 +96,9 @@ impl Folder {
                 format!("{report}\n")
             }
         })?;
-        Ok(Exit::of(ledger.failures() + self.gaps.len() > 0, false))
+        Ok(Exit::of(
+            ledger.failures() + self.gaps.len() > 0,
+            ledger.findings.iter().any(|entry| entry.class == Class::Unknown),
+        ))
     }
 }

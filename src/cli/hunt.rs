@@ -7,11 +7,14 @@ use std::time::{Duration, Instant};
 use strum::VariantArray;
 
 use super::findings::{Folder, Showing, read_ledger};
+use super::options::WhichMap;
 use super::{Done, Exit, Failure, files, say};
 use crate::hunt::{
     Campaign, CampaignEvent, Canary, Entry, Finding, Ledger, Oracle, Rank, Run, Scenario, Shard, Target,
 };
 use crate::log::Reader;
+use crate::mission::Scripts;
+use crate::model::Fixed;
 use crate::report;
 
 const DEFAULT_SECONDS: f64 = 10.0;
@@ -20,24 +23,46 @@ const INPUT_BYTES_MAX: u64 = 64 << 20;
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
-struct Subjects {
+struct Choice {
     /// Put a small fault into fixed, to prove that the oracles can fail
     #[arg(long)]
     canary: bool,
+    /// Hold this mission's own scripts to faithful: a folder or REPO@REV
+    #[arg(long, alias = "mission", value_name = "MISSION", conflicts_with = "canary")]
+    with: Option<PathBuf>,
+    #[command(flatten)]
+    which: WhichMap,
+}
+
+struct Subjects {
+    canary: bool,
+    mission: Option<Scripts>,
+    /// The flags that a rerun needs.
+    flags: String,
+}
+
+impl Choice {
+    fn load(&self) -> Result<Subjects, Failure> {
+        let mission = self.with.as_ref().map(|mission| self.which.scripts(mission)).transpose()?;
+        let flags = [
+            self.canary.then(|| " --canary".into()),
+            self.with.as_ref().map(|mission| format!(" --with \"{}\"", mission.display())),
+            self.which.map.as_ref().map(|map| format!(" --map \"{map}\"")),
+        ];
+        Ok(Subjects { canary: self.canary, mission, flags: flags.into_iter().flatten().collect() })
+    }
 }
 
 impl Subjects {
-    fn oracle(&self) -> Oracle<'static> {
-        if self.canary { Oracle { fixed: &Canary } } else { Oracle::default() }
+    fn oracle(&self) -> Oracle<'_> {
+        Oracle {
+            fixed: if self.canary { &Canary } else { &Fixed },
+            mission: self.mission.as_ref().map(|scripts| scripts as _),
+        }
     }
 
     fn entry(&self, finding: &Finding, rank: Rank) -> Entry {
-        Entry::new(
-            finding,
-            rank,
-            report::hunt::story(finding, self.oracle()),
-            if self.canary { " --canary" } else { "" },
-        )
+        Entry::new(finding, rank, report::hunt::story(finding, self.oracle()), &self.flags)
     }
 
     fn keep(&self, folder: &mut Folder, finding: &Finding, rank: Rank) -> Result<(), Failure> {
@@ -72,7 +97,7 @@ pub struct Hunt {
     #[arg(long, value_name = "DIR", default_value = "findings")]
     out: PathBuf,
     #[command(flatten)]
-    subjects: Subjects,
+    choice: Choice,
     #[command(flatten)]
     showing: Showing,
 }
@@ -98,14 +123,20 @@ fn target(text: &str) -> Result<Target, String> {
 
 impl Hunt {
     pub fn run(self) -> Done {
-        let run =
-            Run { seed: self.seed, target: self.target.map(|it| it.to_string()), shard: self.shard, finished: false };
+        let subjects = self.choice.load()?;
+        let run = Run {
+            with_mission: subjects.mission.is_some(),
+            seed: self.seed,
+            target: self.target.map(|it| it.to_string()),
+            shard: self.shard,
+            finished: false,
+        };
         let mut folder = Folder::create(self.out.clone(), Ledger::new(vec![run]))?;
         folder.save()?;
         // Without the handler a signal still loses no finding, only the closing report.
         ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Relaxed)).ok();
         let campaign = Campaign {
-            oracle: self.subjects.oracle(),
+            oracle: subjects.oracle(),
             target: self.target,
             seed: self.seed,
             runs: self.runs,
@@ -119,14 +150,13 @@ impl Hunt {
             CampaignEvent::Hit(kind, number) => folder.ledger.note_hit(kind.to_string(), number),
             CampaignEvent::Progress { inputs } => progress.show(inputs, &folder.ledger),
             CampaignEvent::Found(finding, rank) => {
-                if let Err(failure) = self.subjects.keep(&mut folder, &finding, rank) {
+                if let Err(failure) = subjects.keep(&mut folder, &finding, rank) {
                     IS_INTERRUPTED.store(true, Relaxed);
                     kept = Err(failure);
                 }
             }
             CampaignEvent::Stuck(finding, rank) => {
-                let reported =
-                    self.subjects.keep(&mut folder, &finding, rank).and_then(|()| folder.finish(&self.showing));
+                let reported = subjects.keep(&mut folder, &finding, rank).and_then(|()| folder.finish(&self.showing));
                 reported.err().into_iter().for_each(|Failure(message)| say(message));
                 std::process::exit(Exit::Finding as i32);
             }
@@ -137,6 +167,7 @@ impl Hunt {
         if !folder.ledger.runs[0].finished {
             say("stopped early; the findings so far are kept");
         }
+        folder.coverage = subjects.mission.as_ref().map(Scripts::take_coverage);
         folder.finish(&self.showing)
     }
 }
@@ -186,14 +217,14 @@ pub struct Shrink {
     #[arg(long, value_name = "DIR", default_value = "findings")]
     out: PathBuf,
     #[command(flatten)]
-    subjects: Subjects,
+    choice: Choice,
     #[command(flatten)]
     showing: Showing,
 }
 
 impl Shrink {
     pub fn run(mut self) -> Done {
-        let label = files::label(&self.file);
+        let (label, subjects) = (files::label(&self.file), self.choice.load()?);
         let mut bytes = Vec::new();
         files::open(&self.file)?
             .take(INPUT_BYTES_MAX + 1)
@@ -204,8 +235,7 @@ impl Shrink {
         }
         let mut findings = Vec::new();
         for scenario in self.scenarios(&bytes).map_err(|cause| Failure::in_file(&label, cause))? {
-            findings
-                .extend(self.subjects.oracle().findings(&scenario).map_err(|cause| Failure::in_file(&label, cause))?);
+            findings.extend(subjects.oracle().findings(&scenario).map_err(|cause| Failure::in_file(&label, cause))?);
         }
         // What is shown is this file's findings alone. The folder keeps its earlier ones too.
         let earlier =
@@ -213,8 +243,8 @@ impl Shrink {
         let mut stored = Folder::create(self.out.clone(), earlier)?;
         let mut shown = Ledger::new(Vec::new());
         for finding in &findings {
-            self.subjects.keep(&mut stored, finding, Rank::LAST)?;
-            shown.add(self.subjects.entry(finding, Rank::LAST));
+            subjects.keep(&mut stored, finding, Rank::LAST)?;
+            shown.add(subjects.entry(finding, Rank::LAST));
         }
         stored.save()?;
         self.showing.story = true;

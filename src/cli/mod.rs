@@ -8,6 +8,7 @@ mod hunt;
 mod lookup;
 mod options;
 mod replay;
+mod sqf;
 
 use clap::Parser;
 use std::fmt::Display;
@@ -33,6 +34,8 @@ enum Command {
     Hunt(hunt::Hunt),
     Shrink(hunt::Shrink),
     Merge(hunt::Merge),
+    #[command(subcommand)]
+    Sqf(sqf::Sqf),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +76,11 @@ type Done = Result<Exit, Failure>;
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
+    let thread = std::thread::Builder::new().stack_size(crate::sqf::STACK_BYTES).spawn(run);
+    thread.map_or_else(|_| run(), |thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+}
+
+fn run() -> ExitCode {
     let done = match Command::parse() {
         Command::Replay(command) => command.run(),
         Command::Map(command) => command.run(),
@@ -84,6 +92,7 @@ pub fn main() -> ExitCode {
         Command::Hunt(command) => command.run(),
         Command::Shrink(command) => command.run(),
         Command::Merge(command) => command.run(),
+        Command::Sqf(command) => command.run(),
     };
     let exit = done.unwrap_or_else(|Failure(message)| {
         say(format_args!("error: {message}"));

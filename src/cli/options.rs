@@ -1,10 +1,10 @@
 //! The options that several commands share.
 
 use clap::{Args, ValueEnum};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Failure;
-use crate::mission::{Map, MissionFiles};
+use crate::mission::{Map, MissionFiles, Scripts};
 use crate::model::{Faithful, Fixed, Implementation, Quirk, Quirks};
 use crate::world::{Assumption, Assumptions};
 
@@ -38,25 +38,40 @@ impl MissionMap {
 }
 
 #[derive(Args)]
-pub struct Switches {
+pub struct Assuming {
     /// Take another reading of a disputed engine rule, such as nil=error (see docs/assumptions.md)
     #[arg(long, value_name = "RULE=READING", value_delimiter = ',')]
     assume: Vec<Assumption>,
+}
+
+impl Assuming {
+    pub fn assumptions(&self) -> Assumptions {
+        self.assume.iter().copied().collect()
+    }
+}
+
+#[derive(Args)]
+pub struct Switches {
+    #[command(flatten)]
+    pub assuming: Assuming,
     /// Turn a quirk of the faithful model off
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     quirk_off: Vec<Quirk>,
 }
 
 impl Switches {
-    pub fn assumptions(&self) -> Assumptions {
-        self.assume.iter().copied().collect()
-    }
-
-    pub fn implementation(&self, name: &str) -> Result<Box<dyn Implementation>, Failure> {
-        Ok(match name {
-            "faithful" => Box::new(Faithful(self.quirk_off.iter().fold(Quirks::all(), |on, &off| on - off))),
-            "fixed" => Box::new(Fixed),
-            _ => return Err(Failure(format!("{name:?} is no implementation: write faithful or fixed"))),
+    /// `faithful`, `fixed`, or a mission.
+    pub fn implementation(&self, name: &Path, which: &WhichMap) -> Result<Box<dyn Implementation>, Failure> {
+        Ok(match name.to_str() {
+            Some("faithful") => Box::new(Faithful(self.quirk_off.iter().fold(Quirks::all(), |on, &off| on - off))),
+            Some("fixed") => Box::new(Fixed),
+            _ => Box::new(which.scripts(name)?),
         })
+    }
+}
+
+impl WhichMap {
+    pub fn scripts(&self, mission: &Path) -> Result<Scripts, Failure> {
+        Ok(Scripts::new(MissionFiles::open_any(mission, self.map.as_deref())?)?)
     }
 }

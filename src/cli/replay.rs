@@ -24,6 +24,12 @@ pub struct Replay {
     choice: Option<Choice>,
     #[command(flatten)]
     mission: MissionMap,
+    /// Whom the match follows: faithful, fixed, or a mission's own scripts (a folder or REPO@REV)
+    #[arg(long, value_name = "IMPLEMENTATION", default_value = "faithful")]
+    with: PathBuf,
+    /// Whom each answer is compared with
+    #[arg(long, value_name = "IMPLEMENTATION", default_value = "fixed")]
+    against: PathBuf,
     /// Show the world at this match time: 41:07, 1:05:00, 21m, or seconds
     #[arg(long, value_name = "TIME")]
     at: Option<Clock>,
@@ -57,7 +63,9 @@ fn side(text: &str) -> Result<Side, &'static str> {
 impl Replay {
     pub fn run(self) -> Done {
         let map = self.mission.load()?;
-        let (reference, variant) = (self.switches.implementation("faithful")?, self.switches.implementation("fixed")?);
+        let [reference, variant] =
+            [&self.with, &self.against].map(|name| self.switches.implementation(name, &self.mission.which));
+        let (reference, variant) = (reference?, variant?);
         let town =
             self.town.as_ref().map(|name| map.as_ref().and_then(|map| map.town(name)).map_or(name, |town| &town.name));
         let inquiry = Inquiry { at: self.at, town: town.cloned(), side: self.side };
@@ -65,7 +73,7 @@ impl Replay {
             reference: &*reference,
             variant: &*variant,
             map: map.as_ref(),
-            assumptions: self.switches.assumptions(),
+            assumptions: self.switches.assuming.assumptions(),
             inquiry: (self.at.is_some() || town.is_some()).then_some(&inquiry),
         };
         let style = match self.format {

@@ -106,9 +106,11 @@ impl Campaign<'_> {
         std::thread::scope(|scope| {
             let start = |busy_with| {
                 let (sender, shared) = (sender.clone(), &shared);
-                scope.spawn(move || self.work(shared, busy_with, &sender))
+                let thread = std::thread::Builder::new().stack_size(crate::sqf::STACK_BYTES);
+                thread.spawn_scoped(scope, move || self.work(shared, busy_with, &sender))
             };
-            let workers: Vec<_> = busy_with.iter().map(start).collect();
+            // The result does not depend on how many threads the system grants.
+            let workers: Vec<_> = busy_with.iter().map(start).map_while(Result::ok).collect();
             drop(sender);
             let mut since = vec![(IDLE, Instant::now()); self.jobs];
             loop {

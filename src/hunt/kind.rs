@@ -19,6 +19,12 @@ pub enum Kind {
     Broken(Invariant),
     /// A second run, or a trip through a log form, gave something else.
     Unsteady,
+    /// A mission's scripts and `faithful` differ.
+    Unlike(Function),
+    /// A mission's scripts gave no answer.
+    Unanswered(Function),
+    /// A mission's scripts do as `fixed` does, where these quirks were.
+    Mended(Cause),
     Explained(Cause),
     /// The mission is right today only because one quirk hides another.
     Hidden {
@@ -35,13 +41,14 @@ pub enum Class {
     Timeout,
     Unexplained,
     BrokenInvariant,
+    Unknown,
     Explained,
     Hidden,
 }
 
 impl Class {
     pub fn fails_the_run(self) -> bool {
-        self < Class::Explained
+        self < Class::Unknown
     }
 }
 
@@ -50,9 +57,10 @@ impl Kind {
         match self {
             Kind::Panic(_) | Kind::BadScenario => Class::Crash,
             Kind::Timeout => Class::Timeout,
-            Kind::Unexplained(_) | Kind::Unsteady => Class::Unexplained,
+            Kind::Unexplained(_) | Kind::Unsteady | Kind::Unlike(_) => Class::Unexplained,
+            Kind::Unanswered(_) => Class::Unknown,
             Kind::Broken(_) => Class::BrokenInvariant,
-            Kind::Explained(_) => Class::Explained,
+            Kind::Explained(_) | Kind::Mended(_) => Class::Explained,
             Kind::Hidden { .. } => Class::Hidden,
         }
     }
@@ -67,6 +75,9 @@ impl fmt::Display for Kind {
             Kind::BadScenario => f.write_str("bad-scenario"),
             Kind::Unexplained(function) => write!(f, "unexplained-{function}"),
             Kind::Broken(invariant) => write!(f, "invariant-{invariant}"),
+            Kind::Unlike(function) => write!(f, "mission-differs-{function}"),
+            Kind::Unanswered(function) => write!(f, "unknown-{function}"),
+            Kind::Mended(cause) => write!(f, "fixed-in-mission-{}", Kind::Explained(*cause)),
             Kind::Unsteady => f.write_str("unsteady"),
             Kind::Explained(cause) => f.write_str(&cause.to_string().replace(' ', "")),
             Kind::Hidden { by, quirk } => write!(f, "{by}-hides-{quirk}"),

@@ -28,6 +28,9 @@ pub struct Run {
     pub seed: u64,
     pub target: Option<String>,
     pub shard: Shard,
+    /// It held a mission's scripts to `faithful`.
+    #[serde(default, skip_serializing_if = "crate::world::is_default")]
+    pub with_mission: bool,
     /// False if it was stopped or killed before its end.
     pub finished: bool,
 }
@@ -78,6 +81,11 @@ impl Entry {
             Kind::Broken(invariant) => {
                 (Quirks::empty(), format!("fixed breaks the invariant {invariant}."), "shrink".into())
             }
+            Kind::Unlike(function) => {
+                (Quirks::empty(), format!("The mission differs from faithful in {function}."), "shrink".into())
+            }
+            Kind::Unanswered(_) => (Quirks::empty(), detail.concat(), "shrink".into()),
+            Kind::Mended(cause) => (cause.0, "The mission no longer has this quirk here.".into(), "shrink".into()),
             Kind::Unsteady => (Quirks::empty(), "The same scenario gave two results.".into(), "shrink".into()),
             Kind::Panic(place) => (Quirks::empty(), format!("The program panicked at {place}."), "shrink".into()),
             Kind::Timeout => (Quirks::empty(), "An input did not end.".into(), "shrink".into()),

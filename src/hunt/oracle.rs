@@ -25,7 +25,7 @@ impl Kind {
     /// The check that finds it.
     pub(super) fn check(&self) -> EnumSet<Check> {
         match self {
-            Kind::Unexplained(_) => Check::Equality.into(),
+            Kind::Unexplained(_) | Kind::Unlike(_) | Kind::Mended(_) | Kind::Unanswered(_) => Check::Equality.into(),
             Kind::Explained(_) => Check::Attribution.into(),
             Kind::Broken(_) => Check::Invariants.into(),
             Kind::Hidden { .. } => Check::Hiding.into(),
@@ -46,11 +46,13 @@ pub struct Sighting {
 #[derive(Clone, Copy)]
 pub struct Oracle<'a> {
     pub fixed: &'a dyn Implementation,
+    /// If given, it is held to `faithful`, in place of all other checks.
+    pub mission: Option<&'a dyn Implementation>,
 }
 
 impl Default for Oracle<'_> {
     fn default() -> Self {
-        Oracle { fixed: &Fixed }
+        Oracle { fixed: &Fixed, mission: None }
     }
 }
 
@@ -94,12 +96,12 @@ impl Examination<'_> {
         let mut stage = Stage::new(&scenario.world, self.engine)?;
         for step in &scenario.steps {
             let Some(turn) = stage.play(step, &Faithful::MISSION)? else { continue };
-            if turn.outcome.unknown.is_some() {
-                stats.note_unanswered();
-            } else {
-                stats.note(&turn);
-                self.judge(&turn);
-            }
+            let is_compared = turn.outcome.unknown.is_none()
+                && match self.oracle.mission {
+                    Some(mission) => !turn.call.function.is_model_only() && self.hold_to_faithful(mission, &turn),
+                    None => self.judge(&turn),
+                };
+            if is_compared { stats.note(&turn) } else { stats.note_unanswered() }
         }
         if let Some(Err(cause)) =
             self.checks.contains(Check::Steadiness).then(|| check_forms(&scenario.records("scenario")))
@@ -113,7 +115,24 @@ impl Examination<'_> {
         Faithful(quirks).answer(&turn.before, &turn.call, self.engine)
     }
 
-    fn judge(&mut self, turn: &Turn) {
+    /// Says whether the mission gave an answer.
+    fn hold_to_faithful(&mut self, mission: &dyn Implementation, turn: &Turn) -> bool {
+        let (answer, function) = (mission.answer(&turn.before, &turn.call, self.engine), turn.call.function);
+        if let Some(reason) = answer.unknown {
+            self.sight(Kind::Unanswered(function), vec![reason]);
+            return false;
+        }
+        for difference in differences(turn, &answer, self.engine) {
+            match difference.cause {
+                Cause::UNEXPLAINED => self
+                    .sight(Kind::Unlike(function), contrast(turn, [("mission", &answer), ("faithful", &turn.outcome)])),
+                cause => self.sight(Kind::Mended(cause), Vec::new()),
+            }
+        }
+        true
+    }
+
+    fn judge(&mut self, turn: &Turn) -> bool {
         let Turn { before, call, outcome } = turn;
         let fixed = self.oracle.fixed.answer(before, call, self.engine);
         // If no switch was consulted, turning them off changes nothing.
@@ -141,6 +160,7 @@ impl Examination<'_> {
         {
             self.sight(Kind::Unsteady, vec![format!("{} gave another outcome the second time.", call.function)]);
         }
+        true
     }
 
     /// A quirk gets its own bucket where it alone explains something. A set gets one only where none
@@ -193,5 +213,5 @@ fn contrast(turn: &Turn, outcomes: [(&str, &Outcome); 2]) -> Vec<String> {
         let own = words::facts(facts[side].iter().filter(|fact| !facts[1 - side].contains(fact)));
         format!("{}: {}", outcomes[side].0, if own.is_empty() { "does not".into() } else { own.join("; ") })
     };
-    vec![line(0), line(1)]
+    [line(0), line(1)].into_iter().chain(outcomes[0].1.error_places.iter().cloned()).collect()
 }

@@ -76,7 +76,8 @@ impl Implementation for Tampered {
 }
 
 fn failure_of(fixed: &dyn Implementation) -> Finding {
-    first_failure(Oracle { fixed }, 20_000, &mut Stats::new(), &mut BTreeSet::new()).expect("the fault was not found")
+    first_failure(Oracle { fixed, mission: None }, 20_000, &mut Stats::new(), &mut BTreeSet::new())
+        .expect("the fault was not found")
 }
 
 #[test]
@@ -117,7 +118,7 @@ fn invariants_catch_what_equality_would_miss() {
         (Warnings, |call, outcome| outcome.log.retain(|_| call.function != Function::CapWarnings)),
     ];
     for (invariant, fault) in faults {
-        let oracle = Oracle { fixed: &Tampered(fault) };
+        let oracle = Oracle { fixed: &Tampered(fault), mission: None };
         let is_caught = (0..5_000)
             .any(|number| oracle.resight(&campaign(oracle, 0).input(number).0, &Kind::Broken(invariant)).is_some());
         assert!(is_caught, "{invariant}");

@@ -1,12 +1,14 @@
-//! A user's mission: its files, in a folder or a git revision, and the map in its `mission.sqm`.
+//! A user's mission: its files, in a folder or a git revision, the map in its `mission.sqm`, and its scripts.
 
 mod config;
 mod files;
 mod init_field;
 mod map;
+mod scripts;
 
-pub use files::MissionFiles;
+pub use files::{MissionFiles, Surroundings};
 pub use map::{Map, MapTown};
+pub use scripts::{STAND_INS, Scripts};
 
 /// Names the file, the place and the cause.
 #[derive(Debug, thiserror::Error)]

@@ -92,6 +92,8 @@ pub enum Line {
         groups: usize,
         source: SmolStr,
     },
+    /// A line of a script that no model logs.
+    Other(SmolStr),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -148,6 +150,7 @@ impl fmt::Display for Logged {
                 "GCSTAT|v1|reaped={reaped}|emptyFound={empty}|west={west}|east={east}|guer={guer}\
                  |untW={unt_w}|untE={unt_e}|untG={unt_g}|t={t}"
             ),
+            Line::Other(text) => f.write_str(text),
             Line::Score => write!(f, "SCORE|v1|west=0|east=0|t={t}"),
             Line::Contested(towns) => write!(f, "CONTESTED|v1|count={towns}|t={t}"),
             Line::SoftCap { groups, limit, percent } => {

@@ -1,6 +1,6 @@
 //! What an implementation is, what it can be asked, and the two that are written in Rust.
 
-mod argument;
+pub mod argument;
 mod call;
 mod catalogue;
 mod compare;

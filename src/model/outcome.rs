@@ -13,6 +13,8 @@ pub struct Outcome {
     /// The caller's variables after the call.
     pub locals: Vars,
     pub errors: EnumSet<ErrorKind>,
+    /// Where each error was raised and what it said, if a script was run. Not compared.
+    pub error_places: Vec<String>,
     pub world: World,
     pub effects: Vec<Effect>,
     pub log: Vec<Logged>,
@@ -66,6 +68,7 @@ impl Outcome {
             argument: None,
             locals: call.locals.clone(),
             errors: EnumSet::empty(),
+            error_places: Vec::new(),
             world: world.clone(),
             effects: Vec::new(),
             log: Vec::new(),

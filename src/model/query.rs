@@ -16,7 +16,7 @@ const INDEX_MAX: f32 = 10_000.0;
 macro_rules! functions {
     ($($function:ident($($field:ident: $type:ty),*))*) => {
         /// The mission's name without its prefix, or our name for a decision inside a larger script.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         #[derive(strum::Display, strum::EnumString, strum::VariantArray)]
         #[serde(try_from = "SmolStr")]
         #[strum(ascii_case_insensitive)]
@@ -95,6 +95,28 @@ functions! {
     CreateGroup(side: Side, source: &'a str)
     CapWarnings(west: usize, east: usize, resistance: usize)
     GroupsGC(passes: usize)
+}
+
+impl Function {
+    /// A decision deep in a script whose surroundings the world does not hold, so only the models answer it.
+    pub fn is_model_only(self) -> bool {
+        use Function::*;
+        matches!(
+            self,
+            AiRespawn
+                | CountTeams
+                | IsRich
+                | CountFoundedTeams
+                | RetireTeam
+                | OwnStrength
+                | NeedsType
+                | AssignTown
+                | ExecuteOrder
+                | CanRefill
+                | RecallTeam
+                | FinishRefit
+        )
+    }
 }
 
 impl TryFrom<SmolStr> for Function {

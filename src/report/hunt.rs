@@ -15,7 +15,8 @@ pub fn story(finding: &Finding, oracle: Oracle<'_>) -> String {
         Kind::Hidden { by, .. } => Faithful(Quirks::all() - by),
         _ => Faithful::MISSION,
     };
-    let settings = Settings { reference: &reference, variant: oracle.fixed, ..Settings::default() };
+    let settings =
+        Settings { reference: &reference, variant: oracle.mission.unwrap_or(oracle.fixed), ..Settings::default() };
     let mut narrator = Narrator(Story { page: &mut page, names: [settings.reference.name(), settings.variant.name()] });
     catch_panic(|| Session::play(finding.scenario.records("").into_iter().map(Ok), settings, 0, &mut narrator)).ok();
     page.take()
@@ -91,7 +92,11 @@ impl Text<'_> {
             entry.story.lines().for_each(|line| page.line(line));
             details(entry, self.folder).iter().for_each(|line| page.line(format_args!("  {line}")));
         }
-        for (class, title) in [(Class::Explained, "Explained by a quirk"), (Class::Hidden, "Hidden by another quirk")] {
+        for (class, title) in [
+            (Class::Unknown, "Unknown"),
+            (Class::Explained, "Explained by a quirk"),
+            (Class::Hidden, "Hidden by another quirk"),
+        ] {
             let entries: Vec<&&Entry> = listed.iter().filter(|entry| entry.class == class).collect();
             if !entries.is_empty() {
                 page.heading(title);
@@ -149,7 +154,7 @@ pub fn markdown(ledger: &Ledger, gaps: &[String]) -> String {
     page.heading(format_args!("**{}**", headline(ledger)));
     gaps.iter().for_each(|gap| page.heading(format_args!("**{gap}**")));
     let missing = not_found(ledger);
-    if !missing.is_empty() && ledger.counts.inputs > 0 {
+    if !missing.is_empty() && ledger.counts.inputs > 0 && ledger.runs.iter().all(|run| !run.with_mission) {
         page.heading(format_args!("Quirks not found: {}.", joined(missing, ", ")));
     }
     for entry in &ledger.findings {

@@ -6,6 +6,7 @@ pub mod map;
 mod matches;
 mod page;
 mod screen;
+pub mod sqf;
 mod story;
 
 pub use matches::{Choice, Report, Style};

@@ -79,6 +79,9 @@ impl Story<'_> {
         if agreed.len() > 1 || !differences.is_empty() || turn.call.function == Function::GroupsGC {
             agreed.retain(|fact| *fact != Fact::Value(Value::Nil));
         }
+        for (name, outcome) in self.names.into_iter().zip([&turn.outcome, variant]) {
+            outcome.error_places.iter().for_each(|place| self.row(name, format_args!("error at {place}")));
+        }
         words::facts(&agreed).into_iter().for_each(|fact| self.row(label, fact));
         Cause::each_in(differences).for_each(|(cause, alike)| {
             for (side, name) in self.names.into_iter().enumerate() {

@@ -81,6 +81,47 @@ assumptions! {
         "`join` deletes the group that it empties",
         "the emptied group stays",
         "default: the community wiki; other: a comment in Common_ChangeUnitGroup.sqf";
+    ErrorEndsFunction: "error" = "function",
+        "a type or index error ends just its function, whose caller gets nil",
+        "it ends the whole call",
+        "the mission's journal and server_town.sqf report each of the three";
+    ErrorEndsStatement: "error" = "statement",
+        "a type or index error ends just its statement",
+        "it ends the whole call",
+        "the mission's journal and server_town.sqf report each of the three";
+    ParseLosesStatement: "parse" = "statement",
+        "a parse error loses only its outermost statement",
+        "the whole file does nothing",
+        "default: the mission's linter; other: its notes on a failed start";
+    NilUnbinds: "unbind" = "outermost",
+        "assigning nil drops a local of a script's outermost scope",
+        "the variable stays bound, holding nil",
+        "default: the community wiki, and a real log's counters; other: the engine's ancestor and server_town.sqf";
+    NumberIsFalse: "number-if" = "false",
+        "`if` takes a number as false",
+        "it is a type error",
+        "default: the community wiki; other: the mission's notes";
+    NumberIsTrue: "number-if" = "true",
+        "`if` takes a number as true",
+        "it is a type error",
+        "default: the community wiki; other: the mission's notes";
+    DeletionsAtOnce: "timing" = "at-once",
+        "a deleted object is null at once",
+        "a deleted group is null at once, an object after the next suspension",
+        "default: the community wiki";
+    DeletionsWait: "timing" = "deferred",
+        "a deleted group is null only after the next suspension too",
+        "a deleted group is null at once, an object after the next suspension",
+        "default: the community wiki";
+    FewerCommands: "commands" = "fewer",
+        "`systemChat`, `ctrlSetTooltip` and `rankId` do not exist",
+        "they exist, and `sqf check` warns of them",
+        "default: the community wiki; other: the mission's linter";
+}
+
+impl Assumption {
+    /// The readings that the two models heed. The rest concern the interpreter alone.
+    pub const MODELLED: &[Assumption] = Assumption::VARIANTS.split_at(Assumption::ErrorEndsFunction as usize).0;
 }
 
 impl fmt::Display for Assumption {
@@ -127,6 +168,15 @@ impl Assumptions {
 
     pub fn without(self, dropped: Assumption) -> Assumptions {
         Assumptions(self.0 & !(1 << dropped as u32))
+    }
+
+    /// Only the readings that change how a file parses.
+    pub fn of_syntax(self) -> Assumptions {
+        self.iter()
+            .filter(|it| {
+                matches!(it, Assumption::CommaIsError | Assumption::ParseLosesStatement | Assumption::FewerCommands)
+            })
+            .collect()
     }
 
     /// `round`.

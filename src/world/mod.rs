@@ -31,6 +31,6 @@ pub use random::{Dice, Rng};
 pub use settings::{AMBULANCE_RANGE_M, HEADLESS_CLIENTS, Preset, Setting, THREE_WAY};
 pub use side::{Owner, Side};
 pub use spec::{Entities, WorldError, WorldSpec};
-pub use state::{NEW_GROUP_PREFIX, Object, World};
+pub use state::{NEW_GROUP_PREFIX, NEW_UNIT_PREFIX, Object, World};
 pub use value::{Number, Value};
 pub use vars::Vars;

@@ -12,6 +12,9 @@ use super::{
 /// Starts the id of a group that `createGroup` makes.
 pub const NEW_GROUP_PREFIX: &str = "new-group-";
 
+/// And that of a unit that `createUnit` makes.
+pub const NEW_UNIT_PREFIX: &str = "new-unit-";
+
 /// Keeps engine order, and is shared between copies of a world until one of them writes.
 pub(super) type Table<T> = Arc<IndexMap<Name, T, foldhash::fast::FixedState>>;
 

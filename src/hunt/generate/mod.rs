@@ -80,7 +80,7 @@ pub fn generate(target: Option<Target>, bytes: &[u8]) -> (Scenario, Wildness) {
     let theme = themes.clone().find(is_drawn).unwrap_or(&THEMES[0]);
 
     let engine: Assumptions =
-        (0..draw.pick([0, 0, 0, 0, 0, 1, 1, 2])).filter_map(|_| draw.among(Assumption::VARIANTS).copied()).collect();
+        (0..draw.pick([0, 0, 0, 0, 0, 1, 1, 2])).filter_map(|_| draw.among(Assumption::MODELLED).copied()).collect();
     let mut maker = Maker {
         theme,
         features: EnumSet::from_u8_truncated(draw.below(256) as u8),

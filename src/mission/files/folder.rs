@@ -1,9 +1,10 @@
 //! A mission on disk.
 
 use std::fs;
+use std::io::Read;
 use std::path::Path;
 
-use super::{MAP_FILE, MissionError, MissionFiles, check_size, is_text_file, locate};
+use super::{FILE_BYTES_MAX, MAP_FILE, MissionError, MissionFiles, check_size, is_text_file, locate};
 
 const DEPTH_MAX: usize = 32;
 
@@ -26,8 +27,17 @@ pub fn open(path: &Path, map: Option<&str>) -> Result<MissionFiles, MissionError
         }
         path.join(locate::choose(&folders, map).map_err(|cause| MissionError::new(path.display(), cause))?)
     };
+    load(&root)
+}
+
+pub fn holds_missions(folder: &Path) -> Result<bool, MissionError> {
+    Ok(entries(folder)?.iter().any(|(name, kind)| kind.is_dir() && locate::holds_missions(name)))
+}
+
+pub fn load(root: &Path) -> Result<MissionFiles, MissionError> {
     let mut files = MissionFiles::new(root.display());
-    collect(&root, "", &mut files)?;
+    files.name_world_after(&root.canonicalize().unwrap_or_default().file_name().unwrap_or_default().to_string_lossy());
+    collect(root, "", &mut files)?;
     Ok(files)
 }
 
@@ -47,7 +57,7 @@ fn collect(folder: &Path, prefix: &str, files: &mut MissionFiles) -> Result<(), 
 }
 
 /// In order of name. A name that is no Unicode is one that no script can ask for.
-fn entries(folder: &Path) -> Result<Vec<(String, fs::FileType)>, MissionError> {
+pub fn entries(folder: &Path) -> Result<Vec<(String, fs::FileType)>, MissionError> {
     let list = || {
         let mut entries = Vec::new();
         for entry in fs::read_dir(folder)? {
@@ -61,8 +71,9 @@ fn entries(folder: &Path) -> Result<Vec<(String, fs::FileType)>, MissionError> {
     list().map_err(|error: std::io::Error| MissionError::new(folder.display(), error))
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, MissionError> {
+pub fn read(path: &Path) -> Result<Vec<u8>, MissionError> {
     let failed = |error| MissionError::new(path.display(), error);
-    check_size(path.display(), fs::metadata(path).map_err(failed)?.len())?;
-    fs::read(path).map_err(failed)
+    let mut bytes = Vec::new();
+    fs::File::open(path).and_then(|file| file.take(FILE_BYTES_MAX + 1).read_to_end(&mut bytes)).map_err(failed)?;
+    check_size(path.display(), bytes.len() as u64).map(|()| bytes)
 }

@@ -29,6 +29,7 @@ pub fn open(repository: &Path, revision: &str, map: Option<&str>) -> Result<Miss
     let requests: String = wanted.iter().flat_map(|blob| [&blob.id, "\n"]).collect();
     let contents = git(repository, &["cat-file", "--batch"], &requests).map_err(failed)?;
     let (mut files, mut rest) = (MissionFiles::new(&label), &contents[..]);
+    files.name_world_after(&root);
     for blob in wanted {
         let body = rest.strip_prefix(format!("{} blob {}\n", blob.id, blob.bytes).as_bytes());
         let (bytes, after) = body

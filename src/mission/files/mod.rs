@@ -3,11 +3,16 @@
 mod folder;
 mod git;
 mod locate;
+mod loose;
+
+pub use loose::Surroundings;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::MissionError;
+use crate::log::decode_text;
+use crate::sqf::Files;
 
 /// The real mission's largest text file has under 1 MiB.
 const FILE_BYTES_MAX: u64 = 32 << 20;
@@ -19,6 +24,8 @@ pub const MAP_FILE: &str = "mission.sqm";
 pub struct MissionFiles {
     /// What messages call the mission.
     pub label: String,
+    /// From the folder's name, as the engine takes it.
+    pub world_name: String,
     files: BTreeMap<String, File>,
     bytes: usize,
 }
@@ -45,6 +52,25 @@ impl MissionFiles {
         }
     }
 
+    /// Also takes a plain folder of scripts, which is no mission and holds none.
+    pub fn open_any(name: &Path, map: Option<&str>) -> Result<MissionFiles, MissionError> {
+        if name.is_dir() && map.is_none() && !folder::holds_missions(name)? {
+            folder::load(name)
+        } else {
+            MissionFiles::open(name, map)
+        }
+    }
+
+    fn name_world_after(&mut self, folder: &str) {
+        let name = folder.trim_end_matches('/').rsplit_once('.').map_or("chernarus", |(_, world)| world);
+        self.world_name = name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect();
+    }
+
+    /// In the order of their names, ignoring case.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.values().map(|file| file.path.as_str())
+    }
+
     pub fn new(label: impl ToString) -> MissionFiles {
         MissionFiles { label: label.to_string(), ..MissionFiles::default() }
     }
@@ -60,6 +86,18 @@ impl MissionFiles {
 
     pub fn get(&self, path: &str) -> Option<&File> {
         self.files.get(&key(path))
+    }
+}
+
+impl Files for MissionFiles {
+    fn read(&self, path: &str) -> Option<(String, String)> {
+        self.get(path).map(|file| (file.path.clone(), decode_text(&file.bytes)))
+    }
+}
+
+impl Files for std::sync::Arc<MissionFiles> {
+    fn read(&self, path: &str) -> Option<(String, String)> {
+        (**self).read(path)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Script, Step};
 use crate::model::argument::{Body, Nullable};
 use crate::model::{Effect, Quirk, Rule, flags};
-use crate::world::{Class, GroupId, Name, Object, Pos, Side, Unit, UnitId, Value, VehicleId};
+use crate::world::{Class, GroupId, NEW_UNIT_PREFIX, Name, Object, Pos, Side, Unit, UnitId, Value, VehicleId};
 
 impl Script {
     pub fn live_units(&self, objects: Vec<Nullable>) -> Vec<Name> {
@@ -72,7 +72,7 @@ impl Script {
         } else {
             None
         };
-        let placeholder = UnitId(self.world().unused_name("placeholder-", 1));
+        let placeholder = UnitId(self.world().unused_name(NEW_UNIT_PREFIX, 1));
         if let Some(host) = host {
             self.rule(Rule::PlaceholderMade, host);
             self.out.world.insert_unit(Unit::new(placeholder, host, Pos::default()));

@@ -1,0 +1,63 @@
+//! Script errors and coverage, for people.
+
+use super::Page;
+use crate::replay::words::{counted, joined};
+use crate::sqf::syntax::{Place, Problem, Severity};
+use crate::sqf::{Coverage, Fault, FaultKind};
+
+fn excerpt(page: &mut Page, place: &Place) {
+    let number = place.line.to_string();
+    page.line(format_args!("  {number} | {}", place.excerpt));
+    page.line(format_args!("  {} | {}^", " ".repeat(number.len()), " ".repeat(place.caret)));
+}
+
+pub fn fault(fault: &Fault) -> String {
+    let mut page = Page::default();
+    let label = match fault.kind {
+        FaultKind::Script(_) => "error",
+        FaultKind::Unknown => "unknown",
+        FaultKind::Budget => "over budget",
+    };
+    page.line(format_args!("{label}: {fault}"));
+    fault.stack.iter().take(1).for_each(|place| excerpt(&mut page, place));
+    fault.stack.iter().skip(1).for_each(|place| page.line(format_args!("  called from {place}: {}", place.excerpt)));
+    page.take()
+}
+
+pub fn problems(problems: &[Problem], files: usize) -> String {
+    let mut page = Page::default();
+    for Problem { severity, place, message } in problems {
+        page.line(format_args!("{severity}: {place}: {message}"));
+        excerpt(&mut page, place);
+    }
+    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+    page.line(format_args!(
+        "{} checked: {}, {}",
+        counted(files, "file"),
+        counted(errors, "error"),
+        counted(problems.len() - errors, "warning")
+    ));
+    page.take()
+}
+
+pub fn coverage(coverage: &Coverage) -> String {
+    let mut page = Page::default();
+    page.heading("Lines and branches of the mission that ran");
+    for (file, covered) in &coverage.0 {
+        let (lines, [taken, branches]) = (covered.lines(), covered.branches());
+        let lines: Vec<(u32, bool)> = lines.into_iter().collect();
+        let runs = lines.chunk_by(|a, b| a.1 == b.1).filter(|run| !run[0].1).map(|run| match run {
+            [(first, _), .., (last, _)] => format!("{first}-{last}"),
+            _ => run[0].0.to_string(),
+        });
+        let missed =
+            Some(joined(runs, ", ")).filter(|missed| !missed.is_empty()).map(|missed| format!("; not {missed}"));
+        let reached = lines.iter().filter(|line| line.1).count();
+        page.line(format_args!(
+            "  {file}: {reached}/{} lines, {taken}/{branches} branches{}",
+            lines.len(),
+            missed.unwrap_or_default()
+        ));
+    }
+    page.take()
+}

@@ -1,0 +1,98 @@
+//! Groups and their members.
+
+use super::gear::{self, Slot};
+use super::operand::{Array, Object, Operand, Team, Text, element};
+use crate::sqf::vm::{Fault, Halt, Value, Vm, value};
+use crate::world::{self, GroupId, NEW_UNIT_PREFIX, Side, Unit, UnitId, World};
+
+const ENTITIES_MAX: usize = 20_000;
+
+commands! {
+    "allGroups" (vm) => {
+        let groups = vm.world.group_ids();
+        vm.make_room(groups.len())?;
+        Value::array(groups.into_iter().map(|group| vm.group_value(Some(group))))
+    };
+    "group" (vm, object: Object) => {
+        let group = group_of(vm, Team(object.0)).map(|(_, group)| group);
+        vm.group_value(group)
+    };
+    "units" (vm, team: Team) => {
+        let group = group_of(vm, team).map(|(_, group)| group);
+        vm.objects_value(|world| group.into_iter().flat_map(|group| world.members(group)).map(|unit| unit.id.0).collect())?
+    };
+    "leader" (vm, team: Team) => {
+        let leader = group_of(vm, team).and_then(|(_, group)| vm.world.leader(group)).map(|leader| leader.id);
+        vm.object_value(leader)
+    };
+    "currentWaypoint" (vm, team: Team) => group_of(vm, team).and_then(|(world, id)| world.group(id)).map_or(0.0, |it| f32::from(it.current_waypoint));
+    "waypoints" (vm, team: Team) => {
+        let group = group_of(vm, team).and_then(|(world, id)| world.group(id)).map(|group| (group.id, usize::from(group.waypoints)));
+        let (id, count) = group.map_or((None, 0), |(id, count)| (Some(id), count));
+        vm.make_room(3 * count)?;
+        Value::array((0..count).map(|index| Value::array([vm.group_value(id), index.into()])))
+    };
+
+    "createGroup" (vm, side: Option<Side>) => {
+        let side = side.filter(|side| side.as_owner().is_some()).ok_or_else(|| Fault::unknown("the world has groups of the four sides only"))?;
+        vm.spend(vm.world.entity_count())?;
+        let group = vm.world.create_group(side);
+        vm.group_value(group)
+    };
+    "deleteGroup" (vm, team: Team) => {
+        let engine = vm.engine;
+        if let Some((_, name)) = vm.entity(team.0) {
+            vm.delete(name, |world| world.delete_group(GroupId(name), engine))?;
+        }
+    };
+    "join" | "joinSilent" (vm, units: Array, team: Team) => {
+        let group = group_of(vm, team).ok_or_else(|| Fault::unknown("joining a null group makes a new one"))?.1;
+        vm.spend(units.len() * vm.world.entity_count())?;
+        for unit in units.items().iter() {
+            if let Some((_, name)) = vm.entity(Object::read(unit.clone())?.0) {
+                vm.world.join(UnitId(name), group, vm.engine);
+            }
+        }
+    };
+    "createUnit" (vm, subject: Value, arguments: Array) => match subject {
+        Value::Text(_) => return Err(Fault::unknown("createUnit with a class on its left runs an init string")),
+        team => create_unit(vm, Team::read(team)?, &arguments)?,
+    };
+}
+
+/// The group itself, a unit's, or that of a vehicle's first crew member.
+fn group_of(vm: &Vm, team: Team) -> Option<(&World, GroupId)> {
+    let (world, name) = vm.entity(team.0)?;
+    let group = match world.group(GroupId(name)) {
+        Some(group) => group.id,
+        None => match world.object(name)? {
+            world::Object::Unit(unit) => unit.group,
+            world::Object::Vehicle(vehicle) => world.crew(vehicle.id).next()?.group,
+            _ => return None,
+        },
+    };
+    Some((world, group))
+}
+
+fn create_unit(vm: &mut Vm, team: Team, arguments: &Array) -> Result<Value, Halt> {
+    let (class, pos): (Text, _) = (element(arguments, 0)?, super::objects::place(vm, element(arguments, 1)?)?);
+    let Some(group) = group_of(vm, team).map(|(_, group)| group).filter(|&group| vm.world.group(group).is_some())
+    else {
+        return Ok(vm.object_value(None::<UnitId>));
+    };
+    if vm.world.entity_count() >= ENTITIES_MAX {
+        return Err(Fault::budget(format!("the world has more than {ENTITIES_MAX} entities")));
+    }
+    vm.spend(8 * vm.world.entity_count())?;
+    let id = UnitId(vm.world.unused_name(NEW_UNIT_PREFIX, 1));
+    vm.world.insert_unit(Unit::new(id, group, pos.unwrap_or_default()));
+    let (unit, config) = (vm.object_value(Some(id)), vm.world.config.clone());
+    for (slot, list) in [(Slot::Weapon, "weapons"), (Slot::Magazine, "magazines")] {
+        for item in
+            config.child("CfgVehicles").child(&class).child(list).array().iter().filter_map(world::Value::as_text)
+        {
+            gear::add(vm, Object::read(unit.clone())?, slot, value::Text::new(item, None))?;
+        }
+    }
+    Ok(unit)
+}

@@ -1,0 +1,86 @@
+//! The syntax tree. Names keep their spelling; SQF compares them without case.
+
+use smol_str::SmolStr;
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    /// The variable that is assigned, if any.
+    pub target: Option<SmolStr>,
+    pub value: Expr,
+    pub at: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub at: u32,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Number(f32),
+    Text(SmolStr),
+    Variable(SmolStr),
+    Array(Vec<Expr>),
+    /// With the offset of its closing brace.
+    Code(Vec<Statement>, u32),
+    Nular(SmolStr),
+    Unary(SmolStr, Box<Expr>),
+    /// Binary commands, applied from left to right. A list keeps a long sum from being a deep tree.
+    Chain(Box<Expr>, Vec<Link>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub command: SmolStr,
+    pub at: u32,
+    pub right: Expr,
+}
+
+impl Expr {
+    /// The expressions directly inside this one, those of a code block's statements included.
+    pub fn children(&self) -> impl Iterator<Item = &Expr> {
+        let (first, links, items): (Option<&Expr>, &[Link], &[Expr]) = match &self.kind {
+            ExprKind::Array(items) => (None, &[], items),
+            ExprKind::Unary(_, operand) => (Some(operand), &[], &[]),
+            ExprKind::Chain(first, links) => (Some(first), links, &[]),
+            _ => (None, &[], &[]),
+        };
+        let statements = self.statements().iter().map(|statement| &statement.value);
+        first.into_iter().chain(links.iter().map(|link| &link.right)).chain(items).chain(statements)
+    }
+
+    /// Empty unless this is a code block.
+    pub fn statements(&self) -> &[Statement] {
+        if let ExprKind::Code(statements, _) = &self.kind { statements } else { &[] }
+    }
+
+    /// Visits this expression and all inside it, outer ones first.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        visit(self);
+        self.children().for_each(|child| child.walk(visit));
+    }
+
+    /// The operand, if this is that unary command.
+    pub fn operand_of(&self, command: &str) -> Option<&Expr> {
+        match &self.kind {
+            ExprKind::Unary(name, operand) if name.eq_ignore_ascii_case(command) => Some(operand),
+            _ => None,
+        }
+    }
+}
+
+impl Statement {
+    /// Whether a variable or a string in it holds `part`, ignoring case.
+    pub fn mentions(&self, part: &str) -> bool {
+        let part = part.to_ascii_lowercase();
+        let holds = |text: &SmolStr| text.to_ascii_lowercase().contains(&part);
+        let mut found = self.target.as_ref().is_some_and(holds);
+        self.value.walk(&mut |expr| {
+            found = found
+                || matches!(&expr.kind, ExprKind::Variable(text) | ExprKind::Text(text) if holds(text))
+                || expr.statements().iter().any(|statement| statement.target.as_ref().is_some_and(holds));
+        });
+        found
+    }
+}
