@@ -7,7 +7,9 @@ mod findings;
 mod hunt;
 mod lookup;
 mod options;
+mod recorder;
 mod replay;
+mod snapshot;
 mod sqf;
 
 use clap::Parser;
@@ -36,6 +38,10 @@ enum Command {
     Merge(hunt::Merge),
     #[command(subcommand)]
     Sqf(sqf::Sqf),
+    #[command(subcommand)]
+    Recorder(recorder::Recorder),
+    #[command(subcommand)]
+    Snapshot(snapshot::Snapshot),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,6 +99,8 @@ fn run() -> ExitCode {
         Command::Shrink(command) => command.run(),
         Command::Merge(command) => command.run(),
         Command::Sqf(command) => command.run(),
+        Command::Recorder(command) => command.run(),
+        Command::Snapshot(command) => command.run(),
     };
     let exit = done.unwrap_or_else(|Failure(message)| {
         say(format_args!("error: {message}"));

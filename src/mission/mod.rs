@@ -4,7 +4,8 @@ mod config;
 mod files;
 mod init_field;
 mod map;
-mod scripts;
+pub mod recorder;
+pub mod scripts;
 
 pub use files::{MissionFiles, Surroundings};
 pub use map::{Map, MapTown};

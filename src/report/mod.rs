@@ -1,11 +1,13 @@
 //! Results for people and for programs. Nothing here decides anything.
 
 pub mod catalogue;
+pub mod html;
 pub mod hunt;
 pub mod map;
 mod matches;
 mod page;
 mod screen;
+pub mod snapshot;
 pub mod sqf;
 mod story;
 

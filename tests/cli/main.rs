@@ -3,8 +3,11 @@
 mod cases;
 mod forms;
 mod hunts;
+mod locks;
 mod manual;
 mod maps;
+mod pages;
+mod recorder;
 mod run;
 mod scenarios;
 mod snapshots;

@@ -2,6 +2,7 @@
 
 mod excerpts;
 mod functions;
+pub mod live;
 mod log_lines;
 mod runtime;
 mod stand_ins;

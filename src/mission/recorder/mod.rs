@@ -1,0 +1,1 @@
+//! The recorder's script, and its hooks in a mission.

@@ -1,0 +1,1 @@
+//! `recorder`, and logs with its lines.
