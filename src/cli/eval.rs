@@ -40,6 +40,7 @@ impl Eval {
                     .map_err(|cause| failed(LogError::at(line, cause)))?;
                 if result.grade == CaseGrade::Failed {
                     say(format_args!("{}: line {line}: case {} does not match", files::label(path), result.id));
+                    result.error_places.iter().for_each(|place| say(format_args!("  {place}")));
                 }
                 grades.push(result.grade);
                 lines += &(json::to_string(&result)? + "\n");

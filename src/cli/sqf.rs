@@ -63,6 +63,11 @@ pub struct Run {
     /// A world as JSON, or a text replay that starts with one. Its towns are in `towns`, and its ids are globals
     #[arg(long, value_name = "FILE")]
     world: Option<PathBuf>,
+    /// Start this mission first, so that the script can use its functions and constants: a folder or REPO@REV
+    #[arg(long, value_name = "MISSION")]
+    mission: Option<PathBuf>,
+    #[command(flatten)]
+    which: WhichMap,
     /// Run as a scheduled script, which can sleep and logs undefined variables
     #[arg(long)]
     scheduled: bool,
@@ -118,8 +123,16 @@ impl Run {
         };
         let world = self.world.as_deref().map(read_world).transpose()?.unwrap_or_default();
         let source = preprocess(&surroundings, &name, &text);
-        let mut vm = Vm::new(Rc::new(surroundings), self.assuming.assumptions());
-        vm.reset(&world);
+        let engine = self.assuming.assumptions();
+        let mut vm = match &self.mission {
+            Some(mission) => (self.which.scripts(mission)?.machine_on(&world, engine))
+                .map_err(|fault| Failure::in_file(mission.display(), format_args!("it does not start: {fault}")))?,
+            None => {
+                let mut vm = Vm::new(Rc::new(surroundings), engine);
+                vm.reset(&world);
+                vm
+            }
+        };
         vm.dice = Dice::new(self.seed, Vec::new());
         let value = source.map_err(|error| Box::new(Fault::from(error))).and_then(|source| {
             vm.name_entities()?;

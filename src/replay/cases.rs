@@ -30,6 +30,9 @@ pub struct CaseResult {
     /// Given only where it is not what came.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expect: Option<Json>,
+    /// The script errors of a mission, each with its place.
+    #[serde(skip)]
+    pub error_places: Vec<String>,
     #[serde(skip)]
     pub grade: Grade,
 }
@@ -57,7 +60,8 @@ impl Case {
             Some(expect) if is_same(&got, &in_order(function, expect.clone())) => Grade::Passed,
             Some(_) => Grade::Failed,
         };
-        Ok(CaseResult { id: self.id, got, expect: self.expect.filter(|_| grade == Grade::Failed), grade })
+        let (expect, error_places) = (self.expect.filter(|_| grade == Grade::Failed), turn.outcome.error_places);
+        Ok(CaseResult { id: self.id, got, expect, error_places, grade })
     }
 }
 

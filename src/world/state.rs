@@ -124,6 +124,10 @@ impl World {
         Arc::make_mut(&mut self.sides).get_mut(&side)
     }
 
+    pub fn logic_or_new(&mut self, side: Side) -> &mut SideLogic {
+        Arc::make_mut(&mut self.sides).entry(side).or_default()
+    }
+
     /// The side's HQ, even as a wreck.
     pub fn hq(&self, side: Side) -> Option<&Vehicle> {
         self.vehicle(self.logic(side)?.hq?)

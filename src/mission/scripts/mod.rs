@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{MissionError, MissionFiles};
 use crate::model::{Call, Implementation, Outcome};
-use crate::sqf::Coverage;
+use crate::sqf::{Coverage, Halt, Vm};
 use crate::world::{Assumptions, World};
 use runtime::Runtime;
 
@@ -49,6 +49,13 @@ impl Scripts {
             return Err(MissionError::new(&files.label, "the mission has no .sqf file"));
         }
         Ok(Scripts { id: MADE.fetch_add(1, Ordering::Relaxed), files: Arc::new(files), coverage: Arc::default() })
+    }
+
+    /// A machine of the caller's own, on which the mission has started.
+    pub fn machine_on(&self, world: &World, engine: Assumptions) -> Result<Vm, Halt> {
+        let mut runtime = Runtime::start(&self.files, engine.of_syntax());
+        runtime.vm.engine = engine;
+        runtime.failure.take().map_or_else(|| runtime.enter_world(world), Err).map(|()| runtime.vm)
     }
 
     /// What has run on this thread and on all that have ended, since the last time this was asked.

@@ -27,7 +27,7 @@ pub struct Runtime {
     pub(super) files: Arc<MissionFiles>,
     /// The code that answers each function, or why there is none.
     pub(super) entries: HashMap<Function, Result<Rc<Block>, Halt>>,
-    failure: Option<Halt>,
+    pub(super) failure: Option<Halt>,
 }
 
 impl Runtime {
@@ -84,16 +84,21 @@ impl Runtime {
         outcome
     }
 
-    /// Begins a run on the world, with the globals through which the mission knows that world.
     pub(super) fn enter(&mut self, world: &World, call: &Call) -> Result<(), Halt> {
+        self.enter_world(world)?;
+        (self.vm.dice, self.vm.machine) = (call.dice(), call.on);
+        Ok(())
+    }
+
+    /// Begins a run on the world, with the globals through which the mission knows that world.
+    pub(super) fn enter_world(&mut self, world: &World) -> Result<(), Halt> {
         let vm = &mut self.vm;
         vm.reset(world);
-        (vm.dice, vm.machine) = (call.dice(), call.on);
         let towns = vm.objects_value(|world| world.towns().map(|town| town.id.0).collect())?;
         vm.provide("towns", towns);
         for (side, logic, is_present) in LOGICS {
             let value = vm.logic_value(side);
-            vm.provide(is_present, !value.is_nil());
+            vm.provide(is_present, world.logic(side).is_some());
             vm.provide(logic, value);
         }
         vm.provide(

@@ -92,12 +92,12 @@ impl Vm {
 
     fn stored(&self, thing: Thing, name: &str) -> Option<world::Value> {
         use world::Value as Data;
-        let world = &self.world;
+        let (world, unlisted) = (&self.world, world::SideLogic::default());
         let (town, camp, logic) = match thing {
             Thing::Entity(entity) if !name.starts_with("wfbe_") || name == "wfbe_flag" => {
                 (world.town(TownId(entity)), world.camp(CampId(entity)), None)
             }
-            Thing::Logic(side) => (None, None, world.logic(side)),
+            Thing::Logic(side) => (None, None, world.logic(side).or(Some(&unlisted))),
             _ => (None, None, None),
         };
         match (name, town, camp, logic) {
@@ -148,7 +148,7 @@ impl Vm {
             Thing::Entity(entity) => entity,
             Thing::Bunker(_) => return Err(unfit()),
             Thing::Logic(side) => {
-                let Some(logic) = self.world.logic_mut(side) else { return Ok(()) };
+                let logic = self.world.logic_or_new(side);
                 let names = || data.as_list().map(|items| items.iter().map(world::Value::as_name)).ok_or_else(unfit);
                 match name {
                     "wfbe_hq" => logic.hq = data.as_name().map(VehicleId),

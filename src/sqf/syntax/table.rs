@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use crate::world::{Assumption, Assumptions};
 
-/// The wiki has them in this engine, and the mission's own linter does not.
-pub const DISPUTED: [&str; 3] = ["systemchat", "ctrlsettooltip", "rankid"];
+/// The wiki and the mission's makers disagree on whether this engine has them.
+pub const DISPUTED: [&str; 4] = ["systemchat", "ctrlsettooltip", "rankid", "eyedirection"];
 
 #[derive(Debug, EnumSetType, strum::EnumString)]
 #[strum(serialize_all = "kebab-case")]

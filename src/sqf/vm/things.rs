@@ -57,9 +57,9 @@ impl Vm {
         Value::Object(self.handle(thing))
     }
 
-    /// The side's logic, or nil if the world has none.
+    /// A side that the world does not list has a logic too, with nothing on it.
     pub fn logic_value(&mut self, side: Side) -> Value {
-        if self.world.logic(side).is_some() { self.thing_value(Thing::Logic(side)) } else { Value::Nil }
+        self.thing_value(Thing::Logic(side))
     }
 
     pub fn object_value(&mut self, name: Option<impl Into<Name>>) -> Value {
@@ -155,7 +155,7 @@ impl Vm {
                 .into_iter()
                 .find(|&side| !self.world.exists(name) && Thing::Logic(side).name() == name)
             {
-                Some(side) => self.logic_value(side),
+                Some(side) => self.thing_value(Thing::Logic(side)),
                 None => self.object_value(Some(name)),
             },
         }

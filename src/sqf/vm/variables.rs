@@ -31,6 +31,8 @@ struct Slot {
     initial: Value,
     /// This run's own value, once it has touched the variable.
     current: Option<Value>,
+    /// The host gave it this run's value.
+    is_provided: bool,
 }
 
 pub struct Symbols {
@@ -72,7 +74,8 @@ impl Symbols {
     pub fn reset(&mut self) {
         self.assigned.clear();
         for symbol in self.touched.drain(..) {
-            self.slots[symbol.0 as usize].current = None;
+            let slot = &mut self.slots[symbol.0 as usize];
+            (slot.current, slot.is_provided) = (None, false);
         }
     }
 
@@ -80,7 +83,7 @@ impl Symbols {
     pub fn freeze(&mut self) {
         for symbol in self.touched.drain(..) {
             let slot = &mut self.slots[symbol.0 as usize];
-            slot.initial = slot.current.take().unwrap_or_default();
+            (slot.initial, slot.is_provided) = (slot.current.take().unwrap_or_default(), false);
         }
     }
 
@@ -193,6 +196,7 @@ impl Vm {
     pub fn provide(&mut self, name: &str, value: impl Into<Value>) {
         let symbol = self.symbols.of(name);
         self.lay_global(symbol, value.into());
+        self.symbols.slot(symbol).is_provided = true;
     }
 
     pub fn global_named(&mut self, name: &str) -> Result<Value, Halt> {
@@ -205,10 +209,10 @@ impl Vm {
     pub(super) fn written_globals(&self) -> Vec<(SmolStr, Value, Option<Value>)> {
         let Symbols { slots, touched, assigned } = &self.symbols;
         let entry = |symbol: &Symbol| {
-            let Slot { spelling, initial, current, .. } = &slots[symbol.0 as usize];
+            let Slot { spelling, initial, current, is_provided, .. } = &slots[symbol.0 as usize];
             let is_assigned = assigned.contains(symbol);
             let current = current.clone().filter(|value| is_assigned || matches!(value, Value::Array(_)))?;
-            Some((spelling.clone(), current, (!is_assigned).then(|| initial.clone())))
+            Some((spelling.clone(), current, (!is_assigned).then(|| if *is_provided { Value::Nil } else { initial.clone() })))
         };
         touched.iter().filter_map(entry).collect()
     }
