@@ -2,6 +2,8 @@
 
 use enumset::EnumSet;
 use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::{Arc, LazyLock};
 
 use super::generate::generate;
 use super::oracle::Check;
@@ -9,10 +11,12 @@ use super::scenario::check_forms;
 use super::stats::Stats;
 use super::{Kind, Oracle};
 use crate::log::{self, Event, Reader, Record};
-use crate::mission::{Map, MissionFiles};
+use crate::mission::{Map, MissionFiles, Scripts};
 use crate::model::{Function, Quirks};
 use crate::replay::{Audience, Clock, Inquiry, MatchVerdict, Scene, Session, Settings};
-use crate::world::Side;
+use crate::sqf::syntax::{self, Lint, Source};
+use crate::sqf::{Value, Vm};
+use crate::world::{Assumptions, Side, WorldSpec};
 
 pub use super::Target;
 
@@ -39,6 +43,75 @@ pub fn scenario(target: Target, bytes: &[u8]) {
             }
         }
     });
+}
+
+/// Holds the mission that `WASP_MISSION` names to `faithful`. Without one, the tests' own small mission
+/// stands in, which need only not crash.
+pub fn mission(bytes: &[u8]) {
+    static MISSION: LazyLock<(Scripts, bool)> = LazyLock::new(|| {
+        let named = std::env::var_os("WASP_MISSION");
+        let path = named.clone().unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/mission").into());
+        let scripts = MissionFiles::open_any(path.as_ref(), None).and_then(Scripts::new);
+        (scripts.unwrap_or_else(|error| panic!("WASP_MISSION: {error}")), named.is_some())
+    });
+    let (oracle, is_held) = (Oracle { mission: Some(&MISSION.0), ..Oracle::default() }, MISSION.1);
+    for sighting in oracle.examine(&generate(None, bytes).0, Check::Equality.into(), Quirks::empty(), &mut Stats::new())
+    {
+        let is_excused = !is_held && matches!(sighting.kind, Kind::Unlike(_));
+        assert!(is_excused || !sighting.kind.class().fails_the_run(), "{}: {:#?}", sighting.kind, sighting.detail);
+    }
+}
+
+/// A zero byte parts the files, which are named `0`, `1` and so on and can include each other.
+fn numbered_files(bytes: &[u8]) -> Arc<MissionFiles> {
+    let mut files = MissionFiles::new("fuzz");
+    for (number, text) in bytes.split(|&byte| byte == 0).take(10).enumerate() {
+        files.insert(&number.to_string(), text.to_vec()).expect("an input is small");
+    }
+    Arc::new(files)
+}
+
+/// Every place in the output leads back to a line.
+pub fn preprocessor(bytes: &[u8]) {
+    let files = numbered_files(bytes);
+    let text = log::decode_text(&files.get("0").expect("a split has a first part").bytes);
+    match syntax::preprocess(&files, "0", &text) {
+        Ok(source) => assert!(source.text.is_empty() || source.place(source.text.len() as u32).line > 0),
+        Err(error) => assert!(!error.message.is_empty()),
+    }
+}
+
+/// What parses still does inside a block.
+pub fn parser(bytes: &[u8]) {
+    let (text, engine) = (String::from_utf8_lossy(bytes), Assumptions::default());
+    Lint::default().check(Ok(Source::plain("0", &text)), engine);
+    let (statements, error) = syntax::parse(&Source::plain("0", &text), engine);
+    let (wrapped, refusal) = syntax::parse(&Source::plain("0", &format!("{{{text}}}")), engine);
+    if error.is_none() && refusal.is_none() {
+        assert_eq!(wrapped[0].value.statements().len(), statements.len());
+    }
+}
+
+/// A script does the same again on a machine that it has already run on.
+pub fn vm(bytes: &[u8]) {
+    const WORLD: &str = r#"{"towns":[{"id":"t"}],"camps":[{"id":"c","town":"t"}],"groups":[{"id":"g","side":"west"}],
+        "vehicles":[{"id":"v"}],"units":[{"id":"u","group":"g","in":"v"}],"sides":{"west":{"hq":"v"}}}"#;
+    let world = serde_json::from_str::<WorldSpec>(WORLD).expect("it is valid").build().expect("it is whole");
+    let mut vm = Vm::new(Rc::new(numbered_files(bytes)), Assumptions::default());
+    vm.limit_fuel(50_000);
+    let mut run = || {
+        vm.reset(&world);
+        vm.dice = crate::world::Dice::new(0, Vec::new());
+        let ran = vm.name_entities().and_then(|()| {
+            let block = vm.compile_file("0")?;
+            vm.start(block, Value::Nil, Vec::new(), bytes.len().is_multiple_of(2))?;
+            vm.run_until(60.0)?;
+            let value = vm.text(&vm.result().unwrap_or_default())?;
+            vm.settle().map(|()| value)
+        });
+        (ran.map_err(|fault| fault.kind), world.changes(&vm.world), vm.log.clone())
+    };
+    assert_eq!(run(), run());
 }
 
 struct Nobody;
@@ -77,7 +150,7 @@ pub fn binary_log(bytes: &[u8]) {
 pub fn mission_sqm(bytes: &[u8]) {
     let mut files = MissionFiles::new("fuzz");
     if let Ok(map) = files.insert("mission.sqm", bytes.to_vec()).and_then(|()| Map::of(&files)) {
-        let mut spec = crate::world::WorldSpec::default();
+        let mut spec = WorldSpec::default();
         map.add_to(&mut spec);
         assert!(matches!(spec.build(), Ok(_) | Err(crate::world::WorldError::TooManyEntities)));
     }

@@ -129,3 +129,45 @@ fn invariants_catch_what_equality_would_miss() {
 fn the_small_spaces_end_within_their_budget() {
     assert_eq!((0..20_000).map_while(generate::nth_small).count(), 27 * 10 + 4 * 729 + 9 * 36 * 36);
 }
+
+/// Rewrites `tests/cases/frozen.jsonl` from the mission that `WASP_MISSION` names.
+#[test]
+#[ignore = "needs the mission"]
+fn freeze_outcomes_of_the_real_scripts() {
+    const CASES_PER_TRAIT: usize = 2;
+    let files = crate::mission::MissionFiles::open(std::env::var("WASP_MISSION").unwrap().as_ref(), None).unwrap();
+    let mission = crate::mission::Scripts::new(files).unwrap();
+    let (mut seen, mut lines) = (std::collections::BTreeMap::<String, usize>::new(), Vec::new());
+    for scenario in (0..300_000).map(|number| campaign(Oracle::default(), 0).input(number).0) {
+        let mut stage = crate::replay::Stage::new(&scenario.world, scenario.engine).unwrap();
+        for step in scenario.steps.iter().filter(|_| scenario.engine.is_default()) {
+            let Some(turn) = stage.play(step, &crate::model::Faithful::MISSION).unwrap() else { continue };
+            let (function, outcome) = (turn.call.function, &turn.outcome);
+            let traits = (outcome.fired.iter().map(|quirk| quirk.to_string()))
+                .chain(outcome.rules.iter().map(|(rule, _)| rule.to_string()))
+                .chain(outcome.log.iter().map(|logged| <&str>::from(&logged.line).into()))
+                .chain([format!("{:?}", outcome.errors), format!("{:?}", outcome.value.as_bool())]);
+            let traits: BTreeSet<String> = traits.map(|it| format!("{function} {it}")).collect();
+            // A full side makes a long case, so one of each is enough.
+            let wanted = if turn.before.entity_count() > 100 { 1 } else { CASES_PER_TRAIT };
+            if outcome.unknown.is_some() || traits.iter().all(|it| seen.get(it).is_some_and(|&times| times >= wanted)) {
+                continue;
+            }
+            let mut case = serde_json::json!({
+                "id": format!("{function}-{}", lines.len() + 1),
+                "world": crate::log::json::to_tree(&turn.before.to_spec()),
+                "call": crate::log::json::to_tree(&turn.call),
+                "expect": { "did": [] },
+            });
+            let result =
+                serde_json::from_value::<crate::replay::Case>(case.clone()).unwrap().run(&mission, scenario.engine);
+            if let Some(got) = result.ok().map(|result| result.got).filter(|got| got.get("did").is_some()) {
+                case["expect"] = got;
+                lines.push(format!("{case}\n"));
+                traits.into_iter().for_each(|it| *seen.entry(it).or_default() += 1);
+            }
+        }
+    }
+    assert!(lines.len() > 100, "the mission answered only {} cases", lines.len());
+    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/frozen.jsonl"), lines.concat()).unwrap();
+}

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
-use super::Stage;
+use super::{Stage, words};
 use crate::log::Event;
 use crate::log::json::to_tree;
 use crate::model::{Call, Function, Implementation, Outcome};
@@ -52,6 +52,10 @@ impl Case {
             Stage::new(&self.world, engine)?.play(&Event::Ask(self.call), actor)?.ok_or("the call was not made")?;
         let got = match &turn.outcome.unknown {
             Some(reason) => json!({ "unknown": reason }),
+            None if self.expect.as_ref().is_some_and(|expect| expect.get("did").is_some()) => in_order(
+                function,
+                json!({ "did": words::facts(&turn.outcome.facts(&turn.before).collect::<Vec<_>>()) }),
+            ),
             None => answer(function, &turn.before, &turn.outcome),
         };
         let grade = match &self.expect {
@@ -95,8 +99,11 @@ fn answer(function: Function, before: &World, outcome: &Outcome) -> Json {
     in_order(function, got)
 }
 
-/// Sorts the two lists whose order the engine does not settle.
+/// Sorts the lists whose order the engine does not settle.
 fn in_order(function: Function, mut answer: Json) -> Json {
+    if let Some(Json::Array(facts)) = answer.get_mut("did") {
+        facts.sort_by_cached_key(Json::to_string);
+    }
     let unordered = if function == Function::GetRespawnCamps { "value" } else { "deleted" };
     if let Some(Json::Array(items)) = answer.get_mut(unordered) {
         items.sort_by_cached_key(|item| item.get("ref").unwrap_or(item).as_str().map(str::to_owned));

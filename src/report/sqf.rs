@@ -3,7 +3,7 @@
 use super::Page;
 use crate::replay::words::{counted, joined};
 use crate::sqf::syntax::{Place, Problem, Severity};
-use crate::sqf::{Coverage, Fault, FaultKind};
+use crate::sqf::{Coverage, Fault, FaultKind, Reached};
 
 fn excerpt(page: &mut Page, place: &Place) {
     let number = place.line.to_string();
@@ -45,19 +45,18 @@ pub fn coverage(coverage: &Coverage) -> String {
     page.heading("Lines and branches of the mission that ran");
     for (file, covered) in &coverage.0 {
         let (lines, [taken, branches]) = (covered.lines(), covered.branches());
-        let lines: Vec<(u32, bool)> = lines.into_iter().collect();
-        let runs = lines.chunk_by(|a, b| a.1 == b.1).filter(|run| !run[0].1).map(|run| match run {
-            [(first, _), .., (last, _)] => format!("{first}-{last}"),
-            _ => run[0].0.to_string(),
-        });
-        let missed =
-            Some(joined(runs, ", ")).filter(|missed| !missed.is_empty()).map(|missed| format!("; not {missed}"));
-        let reached = lines.iter().filter(|line| line.1).count();
-        page.line(format_args!(
-            "  {file}: {reached}/{} lines, {taken}/{branches} branches{}",
-            lines.len(),
-            missed.unwrap_or_default()
-        ));
+        let lines: Vec<(u32, Reached)> = lines.into_iter().collect();
+        let listed = |label: &str, wanted: Reached| {
+            let runs = lines.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1 == wanted).map(|run| match run {
+                [(first, _), .., (last, _)] => format!("{first}-{last}"),
+                _ => run[0].0.to_string(),
+            });
+            Some(joined(runs, ", ")).filter(|runs| !runs.is_empty()).map(|runs| format!("; {label} {runs}"))
+        };
+        let missed: String =
+            listed("not", Reached::Never).into_iter().chain(listed("in part", Reached::Partly)).collect();
+        let reached = lines.iter().filter(|line| line.1 != Reached::Never).count();
+        page.line(format_args!("  {file}: {reached}/{} lines, {taken}/{branches} branches{missed}", lines.len()));
     }
     page.take()
 }

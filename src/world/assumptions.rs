@@ -114,9 +114,9 @@ assumptions! {
         "a deleted group is null at once, an object after the next suspension",
         "default: the community wiki";
     FewerCommands: "commands" = "fewer",
-        "`systemChat`, `ctrlSetTooltip` and `rankId` do not exist",
+        "`systemChat`, `ctrlSetTooltip`, `rankId` and `eyeDirection` do not exist",
         "they exist, and `sqf check` warns of them",
-        "default: the community wiki; other: the mission's linter";
+        "the community wiki has the first three, the mission's linter rejects them, and the mission uses the last";
 }
 
 impl Assumption {

@@ -130,7 +130,17 @@ impl World {
             changes.entity_vars(of, &old.vars, &new.vars);
         });
         if !Arc::ptr_eq(&self.sides, &after.sides) {
-            for ((&side, old), new) in self.sides.iter().zip(after.sides.values()) {
+            let unlisted = super::SideLogic::default();
+            for (&side, new) in after.sides.iter() {
+                let old = self.logic(side).unwrap_or(&unlisted);
+                let mut typed = |name: &str, [old, new]: [Value; 2]| {
+                    let of = Holder::Logic(side);
+                    changes.0.extend((old != new).then(|| Change::Var { of, name: name.into(), value: new }));
+                };
+                typed("wfbe_hq", [old.hq, new.hq].map(Value::or_null));
+                typed("wfbe_hq_deployed", [old.hq_deployed, new.hq_deployed].map(Value::from));
+                typed("wfbe_commander", [old.commander, new.commander].map(Value::or_null));
+                typed("wfbe_structures", [old, new].map(|logic| logic.structures.clone().into()));
                 let (old_teams, new_teams) = (after.with_nulls(&old.teams), after.with_nulls(&new.teams));
                 match new_teams.strip_prefix(&old_teams[..]) {
                     Some(added) => {

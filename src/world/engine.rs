@@ -131,9 +131,11 @@ impl World {
         goes
     }
 
-    /// `join`.
-    pub fn join(&mut self, unit: UnitId, group: GroupId, engine: Assumptions) {
-        let (Some(left), Some(_)) = (self.unit(unit).map(|unit| unit.group), self.group(group)) else { return };
+    /// `join`. Joining a null group puts the unit into a new one, if its side has room.
+    pub fn join(&mut self, unit: UnitId, group: impl Into<Option<GroupId>>, engine: Assumptions) {
+        let Some(left) = self.unit(unit).map(|unit| unit.group) else { return };
+        let existing = group.into().filter(|&group| self.group(group).is_some());
+        let Some(group) = existing.or_else(|| self.create_group(self.group_side(left))) else { return };
         self.transfer(unit, group);
         if engine.has(Assumption::JoinDeletesGroup) && self.size(left) == 0 {
             self.remove_group(left);

@@ -172,6 +172,21 @@ pub struct SideLogic {
     pub vars: Vars,
 }
 
+impl SideLogic {
+    /// A typed field has no unset state of its own. It is unset while it is empty and `vars` holds null under its name.
+    pub fn leaves_unset(&self, name: &str) -> bool {
+        let is_empty = match name {
+            "wfbe_hq" => self.hq.is_none(),
+            "wfbe_hq_deployed" => !self.hq_deployed,
+            "wfbe_commander" => self.commander.is_none(),
+            "wfbe_teams" => self.teams.is_empty(),
+            "wfbe_structures" => self.structures.is_empty(),
+            _ => false,
+        };
+        is_empty && self.vars.stored(name).is_some_and(super::Value::is_nil)
+    }
+}
+
 impl Town {
     pub fn new(id: TownId, pos: Pos) -> Town {
         Town {

@@ -128,6 +128,9 @@ impl Maker<'_> {
                     logic.structures.push(self.make_vehicle(kind));
                 }
             }
+            if self.theme.target == Target::Collector && self.breaks(4) {
+                logic.vars.set("wfbe_teams", Value::Nil);
+            }
             self.spec.sides.insert(side, logic);
         }
     }

@@ -33,9 +33,11 @@ impl Runtime {
             CaptureTick | CaptureRate => self.file("server_town.sqf"),
             CapWarnings => self.cut("server_groupsGC.sqf", cap_warnings),
             DepotPurchase => {
-                self.cut("GUI_Menu_BuyUnits.sqf", |script| innermost_if(script, "Depot", "GetTotalCampsOnSide"))
+                self.cut("GUI_Menu_BuyUnits.sqf", |script| innermost_if(script, "Depot", &["GetTotalCampsOnSide"]))
             }
-            FastTravel => self.cut("GUI_Menu_Tactical.sqf", |script| innermost_if(script, "_ft", "WFBE_UP_FASTTRAVEL")),
+            FastTravel => self.cut("GUI_Menu_Tactical.sqf", |script| {
+                innermost_if(script, "_ft", &["WFBE_UP_FASTTRAVEL", "GetPlayerFunds"])
+            }),
             PlayerRespawn => self.cut("Client_GetRespawnAvailable.sqf", |script| {
                 Some(script[script.iter().position(|statement| statement.mentions("GetRespawnThreeway"))?..].to_vec())
             }),
@@ -106,9 +108,11 @@ fn matching<'a>(script: &'a [Statement], test: &dyn Fn(&Statement) -> bool) -> V
     found
 }
 
-/// The one `if` whose condition mentions the first, which mentions the second, and which holds no other such.
-fn innermost_if(script: &[Statement], in_condition: &str, within: &str) -> Option<Vec<Statement>> {
-    let test = |statement: &Statement| condition_mentions(statement, in_condition) && statement.mentions(within);
+/// The one `if` whose condition mentions the first, which mentions all the others, and which holds no other such.
+fn innermost_if(script: &[Statement], in_condition: &str, within: &[&str]) -> Option<Vec<Statement>> {
+    let test = |statement: &Statement| {
+        condition_mentions(statement, in_condition) && within.iter().all(|part| statement.mentions(part))
+    };
     let mut found = matching(script, &test);
     found.retain(|&statement| matching(std::slice::from_ref(statement), &test).len() == 1);
     (found.len() == 1).then(|| vec![found[0].clone()])

@@ -226,12 +226,7 @@ impl Runtime {
         vm.provide("sideJoined", side);
         vm.provide("sideJoinedText", side.engine_name());
         vm.provide("sideID", side.as_owner().map_or(-1.0, |owner| f32::from(owner.id())));
-        let answers = [
-            ("WFBE_CO_FNC_GetSideUpgrades", Value::array([level; 64])),
-            ("GetFactories", centres),
-            ("GetPlayerFunds", funds.into()),
-        ];
-        for (function, answer) in answers {
+        for (function, answer) in [("GetFactories", centres), ("GetPlayerFunds", funds.into())] {
             let constant = vm.compile_string("(stand-in)", &format!("{function}_answer"));
             vm.provide(function, Value::Code(constant));
             vm.provide(&format!("{function}_answer"), answer);
@@ -239,6 +234,7 @@ impl Runtime {
         let locals = vec![
             ("_ft", vm.global_named(Setting::TravelMode.name())?),
             ("_ftr", vm.global_named(Setting::TravelRange.name())?),
+            ("_currentUpgrades", Value::array([level; 64])),
             ("_lastUpdate", (-1e6).into()),
             ("_markers", Value::array([(); 0])),
             ("_FTLocations", Value::array([(); 0])),

@@ -40,6 +40,9 @@ impl Runtime {
     }
 
     fn run_init_files(&mut self) -> Result<(), Halt> {
+        // An installed recorder is no part of the mission's behaviour.
+        self.vm.provide("WASPREC_OFF", true);
+        self.vm.keep_globals();
         if let Some(entry) = ENTRY_FILES.into_iter().find(|entry| self.files.get(entry).is_some()) {
             let block = self.vm.compile_file(entry)?;
             self.vm.start_up(block)?;

@@ -108,7 +108,15 @@ impl Script {
         }
         let Balance { attacker, protector } = self.balance(town, forces)?;
         if let Some((side, force)) = attacker {
-            let (rate, supply) = (self.capture_rate(town.id, side)?, self.supply_of(town)?);
+            let rate = self.capture_rate(town.id, side)?;
+            // The alarm asks whether the owner's side is present, which nothing says of civilians.
+            if town.owner == Some(Owner::Civilian)
+                && self.engine.has(Assumption::NilIsError)
+                && self.quirk(Quirk::CivilianTownStopsCapture)
+            {
+                return Err(ErrorKind::Type);
+            }
+            let supply = self.supply_of(town)?;
             town.supply = supply.zip(rate).map(|(supply, rate)| self.engine.round(supply - force as f32 * rate));
             if self.rule_if(town.supply.is_some_and(|supply| supply < 1.0), Rule::CaptureFalls, town.id) {
                 town.supply = Some(town.starting_supply);

@@ -7,7 +7,7 @@ use crate::sqf::vm::Value;
 const MARKER_TEXTS_MAX: usize = 1_000;
 
 commands! {
-    "publicVariable" | "publicVariableServer" | "deleteMarker" | "deleteMarkerLocal" (_, _: Text) => ();
+    "publicVariable" | "deleteMarker" | "deleteMarkerLocal" (_, _: Text) => ();
     "publicVariableClient" (_, _: f32, _: Text) => ();
     "hint" | "hintSilent" (_, _: Value) => ();
     "localize" | "parseText" (_, text: Text) => Value::Text(text);

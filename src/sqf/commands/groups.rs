@@ -46,7 +46,7 @@ commands! {
         }
     };
     "join" | "joinSilent" (vm, units: Array, team: Team) => {
-        let group = group_of(vm, team).ok_or_else(|| Fault::unknown("joining a null group makes a new one"))?.1;
+        let group = group_of(vm, team).map(|(_, group)| group);
         vm.spend(units.len() * vm.world.entity_count())?;
         for unit in units.items().iter() {
             if let Some((_, name)) = vm.entity(Object::read(unit.clone())?.0) {

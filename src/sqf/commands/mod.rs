@@ -36,6 +36,7 @@ mod config;
 mod control;
 mod gear;
 mod groups;
+mod network;
 mod numbers;
 mod objects;
 mod operand;
@@ -61,11 +62,12 @@ pub enum Command {
 pub struct Scratch {
     shared: stored::Shared,
     gear: gear::Gear,
+    network: network::Network,
     /// Each marker's name and text.
     pub marker_texts: Vec<(String, String)>,
 }
 
-const FAMILIES: [&[(&[&str], Command)]; 12] = [
+const FAMILIES: &[&[(&[&str], Command)]] = &[
     acts::TABLE,
     arrays::TABLE,
     comparison::TABLE,
@@ -73,6 +75,7 @@ const FAMILIES: [&[(&[&str], Command)]; 12] = [
     control::TABLE,
     gear::TABLE,
     groups::TABLE,
+    network::TABLE,
     numbers::TABLE,
     objects::TABLE,
     stored::TABLE,
@@ -81,7 +84,7 @@ const FAMILIES: [&[(&[&str], Command)]; 12] = [
 ];
 
 fn rows() -> impl Iterator<Item = (&'static str, Command)> {
-    FAMILIES.into_iter().flatten().flat_map(|&(names, command)| names.iter().map(move |&name| (name, command)))
+    FAMILIES.iter().copied().flatten().flat_map(|&(names, command)| names.iter().map(move |&name| (name, command)))
 }
 
 static BY_NAME: LazyLock<HashMap<String, Vec<Command>>> = LazyLock::new(|| {

@@ -75,6 +75,16 @@ commands! {
         bodies.chain(world.vehicles().filter(|hull| !hull.alive).map(|hull| hull.id.0)).collect()
     })?;
 
+    "getTerrainHeightASL" (_, _: Array) => 0.0;
+    "setDamage" | "setDammage" (vm, object: Object, damage: f32) => {
+        let (name, damage) = (vm.thing(object.0).map(Thing::name), if damage > 0.0 { damage.min(1.0) } else { 0.0 });
+        // The dead stay dead.
+        if let Some(unit) = name.and_then(|name| vm.world.unit_mut(UnitId(name))).filter(|unit| unit.alive) {
+            (unit.damage, unit.alive) = (Some(damage), damage < 1.0);
+        } else if let Some(hull) = name.and_then(|name| vm.world.vehicle_mut(VehicleId(name))).filter(|hull| hull.alive) {
+            (hull.damage, hull.alive) = (Some(damage), damage < 1.0);
+        }
+    };
     "deleteVehicle" (vm, object: Object) => {
         let engine = vm.engine;
         match vm.thing(object.0) {

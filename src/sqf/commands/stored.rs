@@ -101,6 +101,7 @@ impl Vm {
             _ => (None, None, None),
         };
         match (name, town, camp, logic) {
+            (.., Some(logic)) if logic.leaves_unset(name) => None,
             ("sideid", Some(town), ..) => owner_id(town.owner),
             ("name", Some(town), ..) => Some(town.name().into()),
             ("supplyvalue", Some(town), ..) => town.supply.map(Data::from),
@@ -185,7 +186,7 @@ impl Vm {
     }
 
     /// Writes back the arrays that were changed in place. That reaches no other machine.
-    pub(in crate::sqf) fn store_shared_variables(&mut self) -> Result<(), Halt> {
+    pub fn store_shared_variables(&mut self) -> Result<(), Halt> {
         for ((thing, name), value) in std::mem::take(&mut self.scratch.shared.0) {
             let (Some(mut before), after) = (self.stored(thing, &name), self.export(&value)?) else { continue };
             self.world.nullify(&mut before);

@@ -17,11 +17,24 @@ pub struct FileCoverage {
     branches: BTreeMap<(u32, u32), [bool; 2]>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reached {
+    Never,
+    Partly,
+    Wholly,
+}
+
 impl FileCoverage {
-    /// Each line that has a statement, and whether all of its statements have begun.
-    pub fn lines(&self) -> BTreeMap<u32, bool> {
+    /// Each line that has a statement, and how many of its statements have begun.
+    pub fn lines(&self) -> BTreeMap<u32, Reached> {
         let mut lines = BTreeMap::new();
-        self.statements.iter().for_each(|(&(line, _), &is_reached)| *lines.entry(line).or_insert(true) &= is_reached);
+        for (&(line, _), &has_begun) in &self.statements {
+            let own = if has_begun { Reached::Wholly } else { Reached::Never };
+            lines
+                .entry(line)
+                .and_modify(|line| *line = if *line == own { own } else { Reached::Partly })
+                .or_insert(own);
+        }
         lines
     }
 

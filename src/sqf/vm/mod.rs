@@ -13,7 +13,7 @@ pub(super) mod value;
 pub(super) mod variables;
 
 pub use code::Block;
-pub use coverage::Coverage;
+pub use coverage::{Coverage, Reached};
 pub use fault::{Fault, FaultKind, Halt};
 pub use scheduler::ScriptId;
 pub use value::Value;
@@ -55,6 +55,7 @@ pub struct Vm {
     symbols: variables::Symbols,
     library: loading::Library,
     fuel: usize,
+    full_tank: usize,
     /// Reading it was no error, but an error that follows is likely to stem from it.
     last_unset: Option<variables::Symbol>,
 }
@@ -83,6 +84,7 @@ impl Vm {
             symbols,
             library,
             fuel: FUEL,
+            full_tank: FUEL,
             last_unset,
         }
     }
@@ -145,12 +147,22 @@ impl Vm {
     }
 
     pub fn refuel(&mut self) {
-        self.fuel = FUEL;
+        self.fuel = self.full_tank;
+    }
+
+    /// Since the last refuelling.
+    pub fn fuel_spent(&self) -> usize {
+        self.full_tank - self.fuel
+    }
+
+    /// Lowers the budget of later runs, for a search that must not dwell on one input.
+    pub fn limit_fuel(&mut self, operations: usize) {
+        self.full_tank = operations.min(FUEL);
     }
 
     #[inline]
     pub(super) fn spend(&mut self, fuel: usize) -> Result<(), Halt> {
-        self.fuel = self.fuel.checked_sub(fuel).ok_or_else(out_of_fuel)?;
+        self.fuel = self.fuel.checked_sub(fuel).ok_or_else(|| out_of_fuel(self.full_tank))?;
         Ok(())
     }
 
@@ -197,6 +209,6 @@ impl Vm {
 }
 
 #[cold]
-fn out_of_fuel() -> Halt {
-    Fault::budget(format!("the script has not ended after {FUEL} operations: is a loop endless?"))
+fn out_of_fuel(operations: usize) -> Halt {
+    Fault::budget(format!("the script has not ended after {operations} operations: is a loop endless?"))
 }

@@ -212,7 +212,11 @@ impl Vm {
             let Slot { spelling, initial, current, is_provided, .. } = &slots[symbol.0 as usize];
             let is_assigned = assigned.contains(symbol);
             let current = current.clone().filter(|value| is_assigned || matches!(value, Value::Array(_)))?;
-            Some((spelling.clone(), current, (!is_assigned).then(|| if *is_provided { Value::Nil } else { initial.clone() })))
+            Some((
+                spelling.clone(),
+                current,
+                (!is_assigned).then(|| if *is_provided { Value::Nil } else { initial.clone() }),
+            ))
         };
         touched.iter().filter_map(entry).collect()
     }

@@ -1,0 +1,1 @@
+TOY_FNC_Twice = {_this * 2};

@@ -1,0 +1,1 @@
+1 max ({true} count (_this getVariable "camps"))
