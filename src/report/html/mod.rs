@@ -1,1 +1,6 @@
-//! Self-contained pages.
+//! Self-contained pages that work offline. A user's text reaches them only escaped.
+
+mod findings;
+mod shell;
+
+pub use findings::{Column, Findings, Section, Tone};
