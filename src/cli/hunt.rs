@@ -264,7 +264,7 @@ impl Shrink {
                 let scenario = Reader::new(bytes).and_then(Scenario::from_records);
                 let scenario = scenario.map_err(|error| format!("{error} (for a cargo-fuzz input, give --target)"))?;
                 return if scenario.steps.is_empty() {
-                    Err("the log holds no step to shrink".into())
+                    Err("the log holds no step to shrink (for a cargo-fuzz input, give --target)".into())
                 } else {
                     Ok(vec![scenario])
                 };

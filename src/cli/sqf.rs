@@ -41,7 +41,9 @@ impl Sqf {
                     sqf::acts_only().join(" ")
                 ));
                 page.heading("Stand-ins");
-                STAND_INS.iter().for_each(|it| page.line(format_args!("  {} = {}: {}", it.name, it.value, it.reason)));
+                STAND_INS.iter().for_each(|it| {
+                    page.line(format_args!("  {} = {}: {}", it.name, it.value.unwrap_or("(recorded)"), it.reason))
+                });
                 print(&page.take()).map(|()| Exit::Clean)
             }
         }

@@ -3,7 +3,6 @@
 use enumset::EnumSet;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use strum::VariantArray;
 
 use crate::model::{Function, Quirk, Rule};
 use crate::replay::Turn;
@@ -33,7 +32,7 @@ pub struct Counts {
 
 impl Stats {
     pub fn new() -> Stats {
-        let (functions, rules) = (vec![0; Function::VARIANTS.len()], vec![0; EnumSet::<Rule>::all().len()]);
+        let (functions, rules) = (vec![0; Function::MODELLED.len() + 1], vec![0; EnumSet::<Rule>::all().len()]);
         Stats { inputs: 0, unanswered: 0, functions, rules, quirks: vec![0; EnumSet::<Quirk>::all().len()] }
     }
 
@@ -52,7 +51,7 @@ impl Stats {
             inputs: self.inputs,
             compared: self.functions.iter().sum(),
             unanswered: self.unanswered,
-            functions: Function::VARIANTS.iter().map(|&it| (it.to_string(), self.functions[it as usize])).collect(),
+            functions: Function::MODELLED.iter().map(|&it| (it.to_string(), self.functions[it as usize])).collect(),
             rules: EnumSet::<Rule>::all().iter().map(|it| (it.to_string(), self.rules[it as usize])).collect(),
             quirks: Quirk::faults().iter().map(|it| (it.to_string(), self.quirks[it as usize])).collect(),
         }

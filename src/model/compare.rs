@@ -15,6 +15,7 @@ pub enum Fact {
     Error(ErrorKind),
     Change(Change),
     Effect(Effect),
+    Act(String),
     Log(Logged),
 }
 
@@ -25,6 +26,7 @@ pub enum Topic {
     Errors,
     Entity(Name),
     Mission,
+    Acts,
     Log(&'static str),
 }
 
@@ -33,6 +35,7 @@ impl Fact {
         match *self {
             Fact::Value(_) | Fact::Argument(_) | Fact::Local(..) => Topic::Answer,
             Fact::Error(_) => Topic::Errors,
+            Fact::Act(_) => Topic::Acts,
             Fact::Change(Change::Created(name) | Change::Deleted(name) | Change::Field { of: name, .. })
             | Fact::Change(Change::Var { of: Holder::Entity(name, _), .. })
             | Fact::Effect(Effect::Reveal { observer: name, .. }) => Topic::Entity(name),
@@ -57,6 +60,7 @@ impl Outcome {
                 .iter()
                 .chain(&other.effects)
                 .all(|effect| count(&self.effects, effect) == count(&other.effects, effect))
+            && self.acts.as_ref().zip(other.acts.as_ref()).is_none_or(|(ours, theirs)| ours == theirs)
             && self.world.changes(&other.world).is_empty();
         !same && self.unknown.is_none() && other.unknown.is_none()
     }
@@ -69,6 +73,7 @@ impl Outcome {
             .chain(self.errors.iter().map(Fact::Error))
             .chain(before.changes(&self.world).into_iter().map(Fact::Change))
             .chain(self.effects.iter().copied().map(Fact::Effect))
+            .chain(self.acts.iter().flatten().cloned().map(Fact::Act))
             .chain(self.log.iter().cloned().map(Fact::Log))
     }
 

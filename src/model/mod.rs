@@ -12,7 +12,7 @@ mod outcome;
 mod query;
 mod rule;
 
-pub use call::Call;
+pub use call::{Call, WATCH_S};
 pub use catalogue::{Grade, Quirk, Quirks};
 pub use compare::{Fact, Topic};
 pub use faithful::Faithful;
@@ -30,6 +30,11 @@ pub const REVISION: &str = "f8a76de3";
 /// Something that answers calls as the mission might.
 pub trait Implementation: Sync {
     fn name(&self) -> &str;
+
+    /// Whether it can be asked for functions that no model has.
+    fn runs_scripts(&self) -> bool {
+        false
+    }
 
     /// Leaves `world` as it is: the outcome holds the world afterwards.
     fn answer(&self, world: &World, call: &Call, engine: Assumptions) -> Outcome;

@@ -17,6 +17,8 @@ pub struct Outcome {
     pub error_places: Vec<String>,
     pub world: World,
     pub effects: Vec<Effect>,
+    /// The commands that only act, if scripts were run. A model records none, so only two missions differ in them.
+    pub acts: Option<Vec<String>>,
     pub log: Vec<Logged>,
     /// Why there is no answer. Such an outcome neither matches nor differs from another.
     pub unknown: Option<String>,
@@ -71,6 +73,7 @@ impl Outcome {
             error_places: Vec::new(),
             world: world.clone(),
             effects: Vec::new(),
+            acts: None,
             log: Vec::new(),
             unknown: None,
             fired: Quirks::empty(),

@@ -1,7 +1,6 @@
 //! The modelled functions, and their arguments checked once for every model.
 
-use serde::{Deserialize, Serialize};
-use smol_str::SmolStr;
+use strum::VariantArray;
 
 use super::argument::{Argument, Body, Nullable, Optional, Place};
 use crate::world::{GroupId, Name, Setting, Side, TownId, UnitId, Value, World};
@@ -16,12 +15,14 @@ const INDEX_MAX: f32 = 10_000.0;
 macro_rules! functions {
     ($($function:ident($($field:ident: $type:ty),*))*) => {
         /// The mission's name without its prefix, or our name for a decision inside a larger script.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-        #[derive(strum::Display, strum::EnumString, strum::VariantArray)]
-        #[serde(try_from = "SmolStr")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(strum::EnumString)]
         #[strum(ascii_case_insensitive)]
         pub enum Function {
             $($function,)*
+            /// Any other function or file of a mission. The call has its name.
+            #[strum(disabled)]
+            Other,
         }
 
         #[derive(Clone, Debug)]
@@ -29,11 +30,23 @@ macro_rules! functions {
             $($function($($type),*),)*
         }
 
+        impl std::fmt::Display for Function {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(match self {
+                    $(Function::$function => stringify!($function),)*
+                    Function::Other => "a function of the mission",
+                })
+            }
+        }
+
         impl Function {
+            pub const MODELLED: &[Function] = &[$(Function::$function),*];
+
             /// A function with one parameter takes it bare, and the others take a list.
             pub fn parameters(self) -> &'static [&'static str] {
                 match self {
                     $(Function::$function => &[$(stringify!($field)),*],)*
+                    Function::Other => &[],
                 }
             }
         }
@@ -44,6 +57,7 @@ macro_rules! functions {
                 $(Function::$function => Query::$function($(
                     <$type>::read(items.next().unwrap_or(&Value::Nil), world).ok_or(stringify!($field))?
                 ),*),)*
+                Function::Other => return Err("the function"),
             })
         }
     };
@@ -119,18 +133,32 @@ impl Function {
     }
 }
 
-impl TryFrom<SmolStr> for Function {
-    type Error = String;
+impl serde::Serialize for Function {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
 
-    fn try_from(name: SmolStr) -> Result<Function, String> {
-        let bare = ["WFBE_CO_FNC_", "WFBE_CL_FNC_"].iter().find_map(|prefix| name.strip_prefix(prefix));
-        bare.unwrap_or(&name).parse().map_err(|_| format!("{name:?} is no modelled function (see docs/functions.md)"))
+impl Function {
+    /// With or without the mission's prefix.
+    pub fn named(name: &str) -> Function {
+        let is_prefix =
+            |prefix: &str| ["WFBE_CO_FNC_", "WFBE_CL_FNC_"].iter().any(|it| it.eq_ignore_ascii_case(prefix));
+        let bare = name.split_at_checked("WFBE_CO_FNC_".len()).filter(|(prefix, _)| is_prefix(prefix));
+        bare.map_or(name, |(_, bare)| bare).parse().unwrap_or(Function::Other)
     }
 }
 
 impl<'a> Query<'a> {
     /// The error says why the models cannot answer.
     pub fn read(function: Function, args: &'a Value, world: &World) -> Result<Query<'a>, String> {
+        if function == Function::Other {
+            return Err("only a mission's own scripts have this function".into());
+        }
+        let is_setting = |name: &str| Setting::VARIANTS.iter().any(|it| it.name().eq_ignore_ascii_case(name));
+        if let Some((name, _)) = world.vars.iter().find(|(name, value)| value.is_nil() && is_setting(name)) {
+            return Err(format!("the models do not cover a mission in which {name} is nil"));
+        }
         let usage = |fault: &str| match function.parameters() {
             [one] => format!("{function} takes {one}, not in a list of arguments: {fault}"),
             many => format!("{function} takes [{}]: {fault}", many.join(", ")),

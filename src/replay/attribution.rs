@@ -87,7 +87,7 @@ fn facts_on(topics: &Topics, topic: Topic) -> &[Fact] {
 }
 
 /// The facts of `these` that `those` lacks, repeats counted.
-fn surplus(these: &[Fact], those: &[Fact]) -> Vec<Fact> {
+pub fn surplus(these: &[Fact], those: &[Fact]) -> Vec<Fact> {
     let mut unmatched: Vec<&Fact> = those.iter().rev().collect();
     let mut take = |fact| unmatched.iter().rposition(|&other| other == fact).map(|at| unmatched.remove(at));
     these.iter().filter(|&fact| take(fact).is_none()).cloned().collect()
@@ -104,7 +104,10 @@ pub fn differences(turn: &Turn, other: &Outcome, engine: Assumptions) -> Vec<Dif
         fired => fired,
     };
     let mut trials = Trials { turn, engine, answers: BTreeMap::new() };
-    let topics: BTreeSet<Topic> = ours.keys().chain(theirs.keys()).copied().collect();
+    let mut topics: BTreeSet<Topic> = ours.keys().chain(theirs.keys()).copied().collect();
+    if turn.outcome.acts.is_none() || other.acts.is_none() {
+        topics.remove(&Topic::Acts);
+    }
     let difference = |topic| {
         let (ours, theirs) = (facts_on(&ours, topic), facts_on(&theirs, topic));
         let facts = [surplus(ours, theirs), surplus(theirs, ours)];

@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json, json};
 use super::{Stage, words};
 use crate::log::Event;
 use crate::log::json::to_tree;
-use crate::model::{Call, Function, Implementation, Outcome};
+use crate::model::{Call, Fact, Function, Implementation, Outcome};
 use crate::world::{Assumptions, Change, Holder, Machine, World, WorldSpec};
 
 /// The collector's lines that a case records.
@@ -52,10 +52,11 @@ impl Case {
             Stage::new(&self.world, engine)?.play(&Event::Ask(self.call), actor)?.ok_or("the call was not made")?;
         let got = match &turn.outcome.unknown {
             Some(reason) => json!({ "unknown": reason }),
-            None if self.expect.as_ref().is_some_and(|expect| expect.get("did").is_some()) => in_order(
-                function,
-                json!({ "did": words::facts(&turn.outcome.facts(&turn.before).collect::<Vec<_>>()) }),
-            ),
+            None if self.expect.as_ref().is_some_and(|expect| expect.get("did").is_some()) => {
+                let facts: Vec<Fact> =
+                    turn.outcome.facts(&turn.before).filter(|it| !matches!(it, Fact::Act(_))).collect();
+                in_order(function, json!({ "did": words::facts(&facts) }))
+            }
             None => answer(function, &turn.before, &turn.outcome),
         };
         let grade = match &self.expect {

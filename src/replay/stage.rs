@@ -4,7 +4,9 @@ use foldhash::HashSet;
 
 use crate::log::Event;
 use crate::model::{Call, Function, Implementation, Outcome, PASS_INTERVAL_S};
-use crate::world::{Assumptions, Edit, NEW_GROUP_PREFIX, Name, World, WorldSpec};
+use crate::world::{
+    Assumptions, Edit, NEW_GROUP_PREFIX, NEW_UNIT_PREFIX, NEW_VEHICLE_PREFIX, Name, Side, World, WorldSpec,
+};
 
 const WAIT_S_MAX: f32 = 24.0 * 3600.0;
 /// A six-hour match with full sides makes under 20,000.
@@ -52,7 +54,10 @@ impl Stage {
     }
 
     fn check_declared(&self, names: &[Name]) -> Result<(), String> {
-        let is_known = |name: &&Name| self.declared.contains(name) || name.as_str().starts_with(NEW_GROUP_PREFIX);
+        let is_made =
+            |name: &str| [NEW_GROUP_PREFIX, NEW_UNIT_PREFIX, NEW_VEHICLE_PREFIX].iter().any(|it| name.starts_with(it));
+        let is_known =
+            |name: &&Name| self.declared.contains(name) || is_made(name.as_str()) || Side::of_logic(**name).is_some();
         names.iter().find(|name| !is_known(name)).map_or(Ok(()), |name| Err(format!("nothing has the id \"{name}\"")))
     }
 
@@ -70,6 +75,9 @@ impl Stage {
     }
 
     fn ask(&mut self, call: &Call, actor: &dyn Implementation) -> Result<Turn, String> {
+        if let Some(name) = call.script.as_ref().filter(|_| !actor.runs_scripts()) {
+            return Err(format!("{name:?} is no modelled function (see docs/functions.md); --with MISSION can run it"));
+        }
         let mut mentioned = Vec::new();
         call.mentions(&mut mentioned);
         self.check_declared(&mentioned)?;

@@ -26,10 +26,13 @@ pub fn vars(vars: &Vars) -> String {
 pub fn call(call: &Call) -> String {
     let mut text = match (call.function, call.args.as_number()) {
         (Function::GroupsGC, Some(passes)) => format!("the collector makes {}", counted(passes as u64, "pass")),
-        _ => format!("{} {}", call.function, call.args),
+        _ => format!("{} {}", call.name(), call.args),
     };
     if call.on == Machine::Headless {
         text += ", on a headless client";
+    }
+    if let Some(seconds) = call.watch {
+        text += &format!(", watched for {seconds} s");
     }
     if !call.rolls.is_empty() {
         text += &format!(", with random yielding {} of its bound", joined(&call.rolls, ", "));
@@ -40,10 +43,11 @@ pub fn call(call: &Call) -> String {
     call.meanwhile.iter().fold(text, |text, change| format!("{text}; meanwhile {}", patch(change)))
 }
 
-/// Whether the fact is one of the collector's own notes, which only matter through what they lead to.
+/// Whether the fact is an act, or one of the collector's own notes, which only matter through what they lead to.
 pub fn is_bookkeeping(fact: &Fact) -> bool {
     match fact {
-        Fact::Change(Change::Var { of: Holder::Collector, .. })
+        Fact::Act(_)
+        | Fact::Change(Change::Var { of: Holder::Collector, .. })
         | Fact::Log(crate::model::Logged { line: Line::Score, .. }) => true,
         Fact::Change(Change::Var { of: Holder::Mission, name, .. }) => {
             let lists = [flags::GROUP_COUNTS, flags::UNIT_COUNTS, flags::WARNED_NEAR_CAP, flags::WARNED_AT_CAP];
@@ -78,6 +82,7 @@ fn fact(fact: &Fact) -> String {
         Fact::Change(changed) => change(changed),
         Fact::Effect(Effect::Reveal { observer, target }) => format!("reveals {target} to {observer}"),
         Fact::Effect(Effect::Move { group, to, waypoint }) => format!("gives {group} a waypoint at {to}, {waypoint}"),
+        Fact::Act(act) => format!("does {act}"),
         Fact::Log(logged) => format!("logs {logged}"),
     }
 }

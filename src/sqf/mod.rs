@@ -4,9 +4,12 @@ mod commands;
 pub mod syntax;
 mod vm;
 
-pub use commands::{acts_only, runnable};
+pub use commands::{Sort, acts_only, can_run, operand_sorts, runnable};
 pub use syntax::Files;
-pub use vm::{Block, Coverage, Fault, FaultKind, Halt, Reached, ScriptId, Value, Vm};
+pub use vm::{
+    Answer, Block, Clue, Coverage, Fault, FaultKind, Halt, Reached, ScriptId, Spot, Step, Thing, Token, Trace, Value,
+    Vm,
+};
 
 /// Enough for the parser at its limit on nesting, in any build. Windows gives a main thread only 1 MiB.
 pub const STACK_BYTES: usize = 16 << 20;

@@ -95,3 +95,6 @@ settings! {
     LoneAlive: "WFBE_C_AICOM_STR_LONE_ALIVE" = 2.0;
     LoneDistance: "WFBE_C_AICOM_STR_LONE_FARHQ" = 1500.0;
 }
+
+/// The mission variable that names the unit on whose machine scripts run.
+pub const PLAYER: &str = "@player";

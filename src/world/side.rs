@@ -54,6 +54,15 @@ impl Side {
     }
 
     /// The owner id of this side; the mission's -1 is `None`.
+    /// The id by which a value refers to the side's logic.
+    pub fn logic(self) -> super::Name {
+        super::Name::cut(&format!("logic of {self}"))
+    }
+
+    pub fn of_logic(name: super::Name) -> Option<Side> {
+        name.as_str().strip_prefix("logic of ")?.parse().ok().filter(|side| Side::WARRING.contains(side))
+    }
+
     pub fn as_owner(self) -> Option<Owner> {
         Owner::ALL.into_iter().find(|owner| owner.side() == Some(self))
     }

@@ -145,7 +145,7 @@ impl World {
 
     /// Refuses a setting of the wrong type, which would otherwise read as its default in silence.
     pub(super) fn set_vars(&mut self, vars: &Vars) -> Result<(), WorldError> {
-        for (name, value) in vars.iter() {
+        for (name, value) in vars.iter().filter(|(_, value)| !value.is_nil()) {
             if let Some(setting) = Setting::VARIANTS.iter().find(|setting| setting.name().eq_ignore_ascii_case(name)) {
                 ensure(value.as_number().is_some(), || setting.name().into(), "a number")?;
             } else if name.eq_ignore_ascii_case(THREE_WAY) {
@@ -197,7 +197,7 @@ impl World {
     pub(super) fn add_vehicle(&mut self, vehicle: &Vehicle) -> Result<(), WorldError> {
         self.admit(vehicle.id.0)?;
         check_condition(vehicle.id.0, vehicle.damage, Some(vehicle.speed))?;
-        Arc::make_mut(&mut self.vehicles).insert(vehicle.id.0, vehicle.clone());
+        self.insert_vehicle(vehicle.clone());
         Ok(())
     }
 

@@ -15,6 +15,8 @@ pub const NEW_GROUP_PREFIX: &str = "new-group-";
 /// And that of a unit that `createUnit` makes.
 pub const NEW_UNIT_PREFIX: &str = "new-unit-";
 
+pub const NEW_VEHICLE_PREFIX: &str = "new-vehicle-";
+
 /// Keeps engine order, and is shared between copies of a world until one of them writes.
 pub(super) type Table<T> = Arc<IndexMap<Name, T, foldhash::fast::FixedState>>;
 
@@ -223,7 +225,7 @@ impl World {
     /// Turns each reference to something that is gone into a null.
     pub fn nullify(&self, value: &mut Value) {
         value.map_leaves(&mut |leaf| {
-            if leaf.as_name().is_some_and(|name| !self.exists(name)) {
+            if leaf.as_name().is_some_and(|name| !self.exists(name) && Side::of_logic(name).is_none()) {
                 *leaf = Value::Null;
             }
         });
@@ -246,6 +248,10 @@ impl World {
     /// Heeds no cap, unlike `createGroup`.
     pub fn insert_group(&mut self, group: Group) {
         Arc::make_mut(&mut self.groups).insert(group.id.0, group);
+    }
+
+    pub fn insert_vehicle(&mut self, vehicle: Vehicle) {
+        Arc::make_mut(&mut self.vehicles).insert(vehicle.id.0, vehicle);
     }
 
     pub fn insert_unit(&mut self, unit: Unit) {
@@ -288,7 +294,7 @@ impl World {
     }
 
     /// Puts the unit in the vehicle's last seat, or on foot where it is.
-    pub(super) fn seat(&mut self, id: UnitId, vehicle: Option<VehicleId>) {
+    pub fn seat(&mut self, id: UnitId, vehicle: Option<VehicleId>) {
         let Some(here) = self.unit(id).map(|unit| self.unit_pos(unit)) else { return };
         let Some(unit) = self.unit_mut(id).filter(|unit| unit.vehicle != vehicle) else { return };
         unit.pos = here;

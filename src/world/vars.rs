@@ -28,6 +28,10 @@ impl Vars {
         self.entries().iter().map(|(name, value)| (name, value))
     }
 
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.0.iter_mut().flat_map(|entries| Arc::make_mut(entries).iter_mut()).map(|(_, value)| value)
+    }
+
     /// What is stored, a nil included.
     pub fn stored(&self, name: &str) -> Option<&Value> {
         self.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)

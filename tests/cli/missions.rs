@@ -44,7 +44,7 @@ fn the_collectors_loop_keeps_its_memory_from_step_to_step() {
         {"wait":60}"#;
     let story = wasp_fed(&["replay", "-", "--with", TOY, "--against", TOY, "--story"], replay).out;
     let place = |text| story.find(text).unwrap_or_else(|| panic!("{text}: {story}"));
-    assert!(place("2:00") < place("deletes first") && place("deletes first") < place("3:00"), "{story}");
+    assert!(place("2:00") < place("deletes first") && place("deletes first") < place("3:00  the"), "{story}");
     assert!(!story.contains("deletes second"), "{story}");
 }
 

@@ -150,11 +150,12 @@ fn check_rejects_what_came_with_arma_3() {
         "#if 1\n#endif",
         "[1,]",
         "x = selectRandom [1]",
+        "x = allPlayers",
     ] {
         wasp_fed(&["sqf", "check", "-"], code.as_bytes()).says(1, "error: (standard input):1");
     }
     let fine = "MenuAction = blufor; 1 cutText [\"\", \"PLAIN\"]; a setDammage 1; lnbText [1, [0, 0]]; a addAction [\"\", \"\"],;";
-    wasp_fed(&["sqf", "check", "-"], fine.as_bytes()).says(0, "0 errors, 0 warnings");
+    wasp_fed(&["sqf", "check", "-"], fine.as_bytes()).says(0, "0 errors, 1 warning");
     wasp_fed(&["sqf", "check", "-"], b"systemChat \"\"").says(0, "1 warning");
     wasp(&["sqf", "check", "tests/mission"]).says(0, "0 errors");
 }

@@ -105,6 +105,7 @@ impl Maker<'_> {
             TrashObject => vec![Some(self.any_object()).filter(|object| *object != Value::Null)?],
             CreateGroup => vec![self.warring_side(), "town-ai".into()],
             CapWarnings => vec![self.group_count(), self.group_count(), self.group_count()],
+            Other => return None,
             GroupsGC => vec![self.draw.between([1, 6]).into()],
         };
         let args = match <[Value; 1]>::try_from(args) {

@@ -17,7 +17,7 @@ const FILE_PREFIXES: [&str; 3] = ["Common_", "Client_", "Server_"];
 type Cut = fn(&[Statement]) -> Option<Vec<Statement>>;
 
 impl Runtime {
-    pub(super) fn entry(&mut self, function: Function) -> Result<Rc<Block>, Halt> {
+    pub fn entry(&mut self, function: Function) -> Result<Rc<Block>, Halt> {
         if let Some(known) = self.entries.get(&function) {
             return known.clone();
         }
@@ -48,6 +48,22 @@ impl Runtime {
                 Err(Fault::unknown(format!("{function} is model-only: no script is cut out for it")))
             }
             _ => self.function(&function.to_string()),
+        }
+    }
+
+    /// A function by the name that the mission gives it, or a script by its path.
+    pub fn script(&mut self, name: &str) -> Result<Rc<Block>, Halt> {
+        if self.files.get(name).is_some() {
+            return self.vm.compile_file(name);
+        }
+        let is_stood_in = super::STAND_INS.iter().any(|stand_in| stand_in.name.eq_ignore_ascii_case(name));
+        match is_stood_in.then(|| self.globals.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))).flatten() {
+            Some((_, Value::Code(block))) => Ok(block.clone()),
+            _ if name.to_ascii_lowercase().ends_with(".sqf") => self.file(name),
+            _ => match self.vm.global_named(name)? {
+                Value::Code(block) => Ok(block),
+                _ => self.function(name),
+            },
         }
     }
 
@@ -101,11 +117,7 @@ fn condition_mentions(statement: &Statement, part: &str) -> bool {
 
 /// Every statement that passes the test, at any depth, outer ones first.
 fn matching<'a>(script: &'a [Statement], test: &dyn Fn(&Statement) -> bool) -> Vec<&'a Statement> {
-    let mut found: Vec<&Statement> = script.iter().filter(|statement| test(statement)).collect();
-    script.iter().for_each(|statement| {
-        statement.value.walk(&mut |expr| found.extend(expr.statements().iter().filter(|it| test(it))))
-    });
-    found
+    Statement::all_in(script).into_iter().filter(|statement| test(statement)).collect()
 }
 
 /// The one `if` whose condition mentions the first, which mentions all the others, and which holds no other such.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::runtime::Runtime;
-use crate::model::{Call, Function, Outcome, PASS_INTERVAL_S, Query, flags};
+use crate::model::{Call, Function, Outcome, PASS_INTERVAL_S, Query, WATCH_S, flags};
 use crate::sqf::{Block, Fault, Halt, Value};
 use crate::world::{self, Group, GroupId, Kind, Name, Owner, Setting, Side, TownId, Unit, UnitId, World};
 
@@ -17,7 +17,13 @@ type Locals<'a> = Vec<(&'a str, Value)>;
 impl Runtime {
     pub(super) fn run(&mut self, world: &World, call: &Call, outcome: &mut Outcome) -> Result<(), Halt> {
         self.enter(world, call)?;
-        let (code, args) = (self.entry(call.function)?, call.args_in(world));
+        let code = match &call.script {
+            Some(name) => self.script(name)?,
+            None => self.entry(call.function)?,
+        };
+        // Looking the function up is no part of the run.
+        self.vm.trace.iter_mut().flat_map(|trace| &mut trace.clues).for_each(Vec::clear);
+        let args = call.args_in(world);
         match Query::read(call.function, &args, world) {
             Ok(Query::GroupsGC(passes)) => return self.collect(code, passes, outcome),
             Ok(Query::CaptureTick(town)) => self.capture(code, town, outcome),
@@ -68,6 +74,25 @@ impl Runtime {
         self.leave(ran, outcome)
     }
 
+    /// Runs code, and all that it starts, for that long.
+    fn watch(
+        &mut self,
+        code: Rc<Block>,
+        this: Value,
+        locals: Locals<'_>,
+        seconds: f32,
+        outcome: &mut Outcome,
+    ) -> Result<(), Halt> {
+        self.vm.start(code, this, locals, true)?;
+        let ran = self.vm.run_until(self.vm.world.time + seconds);
+        outcome.value = match self.vm.result() {
+            Some(value) => self.vm.export(&value)?,
+            None if ran.is_ok() => "(still running)".into(),
+            None => world::Value::Nil,
+        };
+        self.leave(ran, outcome)
+    }
+
     fn call_function(
         &mut self,
         code: Rc<Block>,
@@ -79,8 +104,15 @@ impl Runtime {
         let this = self.vm.import(args);
         let first = if let Value::Array(list) = &this { list.get(0) } else { None };
         let locals = call.locals.iter().map(|(name, value)| (name.as_str(), self.vm.import(value))).collect();
-        let ran = self.call(code, this, locals, outcome);
-        if matches!(call.function, ArrayPush | ArrayRemoveIndex | ArrayShift | ReplaceArray) {
+        let ran = match call.function {
+            Other => self.watch(code, this.clone(), locals, call.watch.unwrap_or(WATCH_S), outcome),
+            _ => self.call(code, this.clone(), locals, outcome),
+        };
+        if call.function == Other {
+            let mut before = args.clone();
+            outcome.world.nullify(&mut before);
+            outcome.argument = Some(self.vm.export(&this)?).filter(|after| *after != before);
+        } else if matches!(call.function, ArrayPush | ArrayRemoveIndex | ArrayShift | ReplaceArray) {
             outcome.argument = first.map(|array| self.vm.export(&array)).transpose()?;
         }
         for (name, _) in call.locals.iter() {

@@ -7,6 +7,7 @@ mod log_lines;
 mod runtime;
 mod stand_ins;
 
+pub use runtime::{DERIVED, Runtime, is_init_file};
 pub use stand_ins::STAND_INS;
 
 use std::cell::RefCell;
@@ -17,11 +18,10 @@ use super::{MissionError, MissionFiles};
 use crate::model::{Call, Implementation, Outcome};
 use crate::sqf::{Coverage, Halt, Vm};
 use crate::world::{Assumptions, World};
-use runtime::Runtime;
 
 pub struct Scripts {
     id: u64,
-    files: Arc<MissionFiles>,
+    pub files: Arc<MissionFiles>,
     coverage: Arc<Mutex<Coverage>>,
 }
 
@@ -79,6 +79,10 @@ impl Drop for Scripts {
 impl Implementation for Scripts {
     fn name(&self) -> &str {
         "mission"
+    }
+
+    fn runs_scripts(&self) -> bool {
+        true
     }
 
     fn answer(&self, world: &World, call: &Call, engine: Assumptions) -> Outcome {

@@ -1,14 +1,15 @@
 //! Starts a mission by running its own init files, and runs one call in it.
 
 use foldhash::HashMap;
+use smol_str::SmolStr;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{STAND_INS, log_lines};
 use crate::mission::MissionFiles;
 use crate::model::{Call, Function, Outcome};
-use crate::sqf::syntax::{self, ExprKind, Statement};
-use crate::sqf::{Block, FaultKind, Halt, Value, Vm};
+use crate::sqf::syntax::{self, Expr, ExprKind, Statement};
+use crate::sqf::{Block, Fault, FaultKind, Halt, Value, Vm};
 use crate::world::{self, Assumptions, HEADLESS_CLIENTS, Side, THREE_WAY, World};
 
 /// The engine runs the first of these by itself.
@@ -20,6 +21,9 @@ const LOGICS: [(Side, &str, &str); 3] = [
     (Side::Resistance, "WFBE_L_GUE", "WFBE_GUER_PRESENT"),
 ];
 
+/// The globals through which the mission knows the world, and which a world cannot override.
+pub const DERIVED: [&str; 5] = ["towns", "WFBE_PRESENTSIDES", LOGICS[0].2, LOGICS[1].2, LOGICS[2].2];
+
 pub struct Runtime {
     pub vm: Vm,
     /// The assumptions under which its files were parsed.
@@ -27,14 +31,26 @@ pub struct Runtime {
     pub(super) files: Arc<MissionFiles>,
     /// The code that answers each function, or why there is none.
     pub(super) entries: HashMap<Function, Result<Rc<Block>, Halt>>,
-    pub(super) failure: Option<Halt>,
+    pub failure: Option<Halt>,
+    /// What start-up left in each global, before any stand-in took its place.
+    pub globals: Vec<(SmolStr, Value)>,
+    /// What ended the last call before its time.
+    pub halt: Option<Halt>,
 }
 
 impl Runtime {
     pub fn start(files: &Arc<MissionFiles>, grammar: Assumptions) -> Runtime {
         let mut vm = Vm::new(Rc::new(files.clone()), grammar);
         vm.world_name.clone_from(&files.world_name);
-        let mut runtime = Runtime { vm, grammar, files: files.clone(), entries: HashMap::default(), failure: None };
+        let mut runtime = Runtime {
+            vm,
+            grammar,
+            files: files.clone(),
+            entries: HashMap::default(),
+            failure: None,
+            globals: Vec::new(),
+            halt: None,
+        };
         runtime.failure = runtime.run_init_files().err();
         runtime
     }
@@ -48,23 +64,56 @@ impl Runtime {
             self.vm.start_up(block)?;
         }
         // A server runs no client's init, and a statement can hang on something that we cannot run.
-        let files = self.files.clone();
-        for path in files.paths().filter(|path| is_init_file(path)) {
-            let Some(Ok(source)) = self.vm.source(path) else { continue };
-            for (name, file) in compiled_functions(&syntax::parse(&source, self.grammar).0) {
-                if !matches!(self.vm.global_named(&name), Ok(Value::Code(_))) {
-                    self.vm.refuel();
-                    let function = self.vm.compile_file(&file).map_or(Value::Undetermined, Value::Code);
-                    self.vm.provide(&name, function);
+        let mut paths: Vec<String> =
+            self.files.paths().filter(|path| is_init_file(path)).map(str::to_lowercase).collect();
+        let mut done = 0;
+        while let Some(path) = paths.get(done).cloned() {
+            done += 1;
+            for included in self.bind_functions_of(&path) {
+                if !paths.contains(&included) {
+                    paths.push(included);
                 }
             }
         }
         self.vm.keep_globals();
+        self.globals = self.vm.initial_globals();
         for stand_in in STAND_INS {
-            let block = self.vm.compile_string("(stand-in)", &format!("{} = {}", stand_in.name, stand_in.value));
-            self.vm.start_up(block)?;
+            match stand_in.value {
+                Some(value) => {
+                    let block = self.vm.compile_string("(stand-in)", &format!("{} = {value}", stand_in.name));
+                    self.vm.start_up(block)?;
+                }
+                None => {
+                    let block = self.vm.compile_act(stand_in.name);
+                    self.vm.provide(stand_in.name, Value::Code(block));
+                    self.vm.keep_globals();
+                }
+            }
         }
         Ok(())
+    }
+
+    /// Binds each `Name = compile preprocessFile "path"` and `Name = {..}` that has not run. Gives the files
+    /// that this one runs in place, since some of those register functions of their own.
+    fn bind_functions_of(&mut self, path: &str) -> Vec<String> {
+        let Some(Ok(source)) = self.vm.source(path) else { return Vec::new() };
+        let (script, mut included) = (syntax::parse(&source, self.grammar).0, Vec::new());
+        for statement in Statement::all_in(&script) {
+            let name = statement.target.as_ref().filter(|name| !name.starts_with('_'));
+            let Some(name) = name.filter(|name| !matches!(self.vm.global_named(name), Ok(Value::Code(_)))) else {
+                let called = statement.value.operand_of("call").and_then(compiled_file);
+                included.extend(called.map(str::to_lowercase));
+                continue;
+            };
+            self.vm.refuel();
+            let function = match (compiled_file(&statement.value), &statement.value.kind) {
+                (Some(file), _) => self.vm.compile_file(file).map_or(Value::Undetermined, Value::Code),
+                (None, ExprKind::Code(..)) => self.vm.compile_code(&source, &statement.value),
+                _ => continue,
+            };
+            self.vm.provide(name, function);
+        }
+        included
     }
 
     pub fn answer(&mut self, world: &World, call: &Call, engine: Assumptions) -> Outcome {
@@ -73,9 +122,8 @@ impl Runtime {
         }
         self.vm.engine = engine;
         let mut outcome = Outcome::blank(world, call);
-        let ran = self.run(world, call, &mut outcome);
-        let faults = self.vm.errors.iter().chain(ran.as_ref().err().map(|fault| &**fault));
-        for fault in faults {
+        self.halt = self.run(world, call, &mut outcome).err();
+        for fault in self.faults() {
             match fault.kind {
                 FaultKind::Script(kind) => {
                     outcome.errors |= kind;
@@ -85,6 +133,11 @@ impl Runtime {
             }
         }
         outcome
+    }
+
+    /// All that went wrong in the last call.
+    pub fn faults(&self) -> impl Iterator<Item = &Fault> {
+        self.vm.errors.iter().chain(self.halt.as_deref())
     }
 
     pub(super) fn enter(&mut self, world: &World, call: &Call) -> Result<(), Halt> {
@@ -102,7 +155,9 @@ impl Runtime {
         for (side, logic, is_present) in LOGICS {
             let value = vm.logic_value(side);
             vm.provide(is_present, world.logic(side).is_some());
-            vm.provide(logic, value);
+            if world.vars.stored(logic).is_none() {
+                vm.provide(logic, value);
+            }
         }
         vm.provide(
             "WFBE_PRESENTSIDES",
@@ -125,6 +180,9 @@ impl Runtime {
         self.vm.settle()?;
         outcome.world = self.vm.world.clone();
         outcome.effects = std::mem::take(&mut self.vm.effects);
+        outcome.acts = Some(std::mem::take(&mut self.vm.acts));
+        // Their order is no part of an outcome.
+        outcome.acts.iter_mut().for_each(|acts| acts.sort_unstable());
         outcome.log = self.vm.log.drain(..).map(|(time, text)| log_lines::read(time, &text)).collect();
         ran
     }
@@ -135,25 +193,14 @@ impl Runtime {
     }
 }
 
-fn is_init_file(path: &str) -> bool {
+pub fn is_init_file(path: &str) -> bool {
     let name = path.rsplit('\\').next().unwrap_or_default().to_lowercase();
     name.starts_with("init") && name.ends_with(".sqf")
 }
 
-/// Each `Name = compile preprocessFile "path"`, at any depth.
-fn compiled_functions(statements: &[Statement]) -> Vec<(String, String)> {
-    let binding = |statement: &Statement| {
-        let file = statement.value.operand_of("compile")?;
-        let ExprKind::Text(path) =
-            &file.operand_of("preprocessFileLineNumbers").or(file.operand_of("preprocessFile"))?.kind
-        else {
-            return None;
-        };
-        Some((statement.target.as_ref().filter(|name| !name.starts_with('_'))?.to_string(), path.to_string()))
-    };
-    let mut found: Vec<_> = statements.iter().filter_map(binding).collect();
-    statements.iter().for_each(|statement| {
-        statement.value.walk(&mut |expr| found.extend(expr.statements().iter().filter_map(binding)))
-    });
-    found
+/// The path in `compile preprocessFile "path"`.
+fn compiled_file(expr: &Expr) -> Option<&str> {
+    let file = expr.operand_of("compile")?;
+    let path = file.operand_of("preprocessFileLineNumbers").or(file.operand_of("preprocessFile"))?;
+    if let ExprKind::Text(path) = &path.kind { Some(path) } else { None }
 }

@@ -6,6 +6,8 @@ use super::operand::{Array, Operand, element, mistyped};
 use crate::model::ErrorKind;
 use crate::sqf::vm::{Fault, FaultKind, Halt, Value, Vm};
 
+const CANDIDATES_NOTED: usize = 6;
+
 commands! {
     "count" (vm, subject: Value) => match subject {
         Value::Array(array) => array.len(),
@@ -59,6 +61,9 @@ pub fn out_of_range(index: i64, count: usize) -> Halt {
 
 #[inline]
 fn position(vm: &mut Vm, array: &Array, wanted: &Value) -> Result<Option<usize>, Halt> {
+    if vm.trace.is_some() {
+        array.items().iter().take(CANDIDATES_NOTED).for_each(|item| vm.note_compared(wanted, item));
+    }
     let weight = if let Value::Text(text) = wanted { 1 + text.len() / 64 } else { 1 };
     vm.spend(array.len() * weight)?;
     Ok(array.items().iter().position(|item| vm.matches(item, wanted)))

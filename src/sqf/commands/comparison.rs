@@ -6,10 +6,22 @@ use crate::sqf::vm::{Fault, Halt, Value, Vm};
 commands! {
     "==" (vm, left: Value, right: Value) => are_equal(vm, &left, &right)?;
     "!=" (vm, left: Value, right: Value) => !are_equal(vm, &left, &right)?;
-    "<" (_, left: f32, right: f32) => left < right;
-    ">" (_, left: f32, right: f32) => left > right;
-    "<=" (_, left: f32, right: f32) => left <= right;
-    ">=" (_, left: f32, right: f32) => left >= right;
+    "<" (vm, left: f32, right: f32) => {
+        vm.compared(left, right);
+        left < right
+    };
+    ">" (vm, left: f32, right: f32) => {
+        vm.compared(left, right);
+        left > right
+    };
+    "<=" (vm, left: f32, right: f32) => {
+        vm.compared(left, right);
+        left <= right
+    };
+    ">=" (vm, left: f32, right: f32) => {
+        vm.compared(left, right);
+        left >= right
+    };
     "isNull" (vm, subject: Value) => match subject {
         Value::Object(handle) | Value::Group(handle) => vm.thing(handle).is_none(),
         other => return Err(mistyped(&other, "OBJECT or GROUP")),
@@ -20,6 +32,7 @@ commands! {
 /// `==`: strings ignore case, a null equals nothing, and Booleans and arrays are an error.
 fn are_equal(vm: &mut Vm, left: &Value, right: &Value) -> Result<bool, Halt> {
     use Value::*;
+    vm.note_compared(left, right);
     Ok(match (left, right) {
         (Number(left), Number(right)) => left == right,
         (Side(left), Side(right)) => left == right,

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::operand::{Operand, Text, mistyped};
-use crate::sqf::vm::{Fault, Halt, Value, Vm};
+use super::operand::{Operand, Sort, Text, mistyped};
+use crate::sqf::vm::{Clue, Fault, Halt, Value, Vm};
 use crate::world::{self, Config};
 
 type Path = Rc<Vec<String>>;
@@ -23,17 +23,23 @@ commands! {
     };
     ">>" (vm, path: Path, name: Text) => child(vm, &path, &name)?;
     "configName" (_, path: Path) => path.last().map_or("", String::as_str);
-    "isClass" (vm, path: Path) => matches!(entry(vm, &path), Config::Class(_));
-    "isNumber" (vm, path: Path) => matches!(entry(vm, &path), Config::Property(world::Value::Number(_)));
-    "isText" (vm, path: Path) => matches!(entry(vm, &path), Config::Property(world::Value::Text(_)));
-    "isArray" (vm, path: Path) => matches!(entry(vm, &path), Config::Property(world::Value::List(_)));
-    "getNumber" (vm, path: Path) => entry(vm, &path).number();
-    "getText" (vm, path: Path) => entry(vm, &path).text();
+    "isClass" (vm, path: Path) => matches!(asked(vm, &path, None), Config::Class(_));
+    "isNumber" (vm, path: Path) => matches!(asked(vm, &path, Some(Sort::Number)), Config::Property(world::Value::Number(_)));
+    "isText" (vm, path: Path) => matches!(asked(vm, &path, Some(Sort::Text)), Config::Property(world::Value::Text(_)));
+    "isArray" (vm, path: Path) => matches!(asked(vm, &path, Some(Sort::Array)), Config::Property(world::Value::List(_)));
+    "getNumber" (vm, path: Path) => asked(vm, &path, Some(Sort::Number)).number();
+    "getText" (vm, path: Path) => asked(vm, &path, Some(Sort::Text)).text();
     "getArray" (vm, path: Path) => {
-        let items = entry(vm, &path).array().to_vec();
+        let items = asked(vm, &path, Some(Sort::Array)).array().to_vec();
         vm.make_room(items.len())?;
         vm.import(&items.into())
     };
+}
+
+/// No sort means a class.
+fn asked<'a>(vm: &'a mut Vm, path: &Path, sort: Option<Sort>) -> &'a Config {
+    vm.note(|_| Clue::Config(path.clone(), sort));
+    entry(vm, path)
 }
 
 pub fn entry<'a>(vm: &'a Vm, path: &[String]) -> &'a Config {

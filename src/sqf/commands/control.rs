@@ -72,6 +72,7 @@ commands! {
     "switch" (_, value: Value) => Value::Switch(value::Array::new(vec![value]));
     "case" (vm, label: Value) => {
         let switched = switch(vm)?.value.clone();
+        vm.note_compared(&switched, &label);
         let matches = vm.matches(&switched, &label);
         let switch = switch(vm)?;
         switch.is_falling |= matches;
@@ -105,7 +106,7 @@ commands! {
     };
 
     "sleep" | "uiSleep" (vm, seconds: f32) => sleep(vm, seconds)?;
-    "waitUntil" (vm, condition: Code) => vm.enter(condition, Role::WaitUntil)?;
+    "waitUntil" (vm, condition: Code) => vm.enter(condition, Role::WaitUntil { polls: 0 })?;
     "spawn" (vm, this: Value, block: Code) => spawn(vm, this, block)?;
     "execVM" (vm, this: Value, path: Text) => execute_file(vm, this, &path)?;
     "execVM" (vm, path: Text) => execute_file(vm, Value::Nil, &path)?;

@@ -17,15 +17,25 @@ pub enum Slot {
 pub struct Gear(Vec<(Handle, Slot, Text)>);
 
 commands! {
-    "addWeapon" (vm, unit: Object, name: Text) => add(vm, unit, Slot::Weapon, name)?;
-    "addMagazine" (vm, unit: Object, name: Text) => add(vm, unit, Slot::Magazine, name)?;
-    "removeWeapon" (vm, unit: Object, name: Text) => remove(vm, unit, Slot::Weapon, &name)?;
-    "removeMagazine" (vm, unit: Object, name: Text) => remove(vm, unit, Slot::Magazine, &name)?;
+    "addWeapon" (vm, unit: Object, name: Text) => recorded(vm, unit, "addWeapon", &name).and_then(|()| add(vm, unit, Slot::Weapon, name))?;
+    "addMagazine" (vm, unit: Object, name: Text) => recorded(vm, unit, "addMagazine", &name).and_then(|()| add(vm, unit, Slot::Magazine, name))?;
+    "removeWeapon" (vm, unit: Object, name: Text) => recorded(vm, unit, "removeWeapon", &name).and_then(|()| remove(vm, unit, Slot::Weapon, &name))?;
+    "removeMagazine" (vm, unit: Object, name: Text) => recorded(vm, unit, "removeMagazine", &name).and_then(|()| remove(vm, unit, Slot::Magazine, &name))?;
+    "removeAllWeapons" (vm, unit: Object) => {
+        vm.spend(vm.scratch.gear.0.len())?;
+        vm.scratch.gear.0.retain(|item| item.0 != unit.0);
+        vm.act(None, "removeAllWeapons", Some(&Value::Object(unit.0)))?
+    };
     "hasWeapon" (vm, unit: Object, name: Text) => carried(vm, unit, Slot::Weapon)?.iter().any(|it| it.eq_ignore_ascii_case(&name));
     "weapons" (vm, unit: Object) => Value::array(carried(vm, unit, Slot::Weapon)?.into_iter().map(Value::Text));
     "magazines" (vm, unit: Object) => Value::array(carried(vm, unit, Slot::Magazine)?.into_iter().map(Value::Text));
     "primaryWeapon" | "currentWeapon" (vm, unit: Object) => weapon_of_type(vm, unit, &[1.0, 5.0])?;
     "secondaryWeapon" (vm, unit: Object) => weapon_of_type(vm, unit, &[4.0])?;
+}
+
+/// The world holds no gear, so a change of it shows as an act.
+fn recorded(vm: &mut Vm, unit: Object, command: &str, name: &Text) -> Result<(), Halt> {
+    vm.act(Some(&Value::Object(unit.0)), command, Some(&Value::Text(name.clone())))
 }
 
 pub fn add(vm: &mut Vm, unit: Object, slot: Slot, name: Text) -> Result<(), Halt> {

@@ -3,7 +3,7 @@
 use super::gear::{self, Slot};
 use super::operand::{Array, Object, Operand, Team, Text, element};
 use crate::sqf::vm::{Fault, Halt, Value, Vm, value};
-use crate::world::{self, GroupId, NEW_UNIT_PREFIX, Side, Unit, UnitId, World};
+use crate::world::{self, Behaviour, GroupId, NEW_UNIT_PREFIX, Side, Unit, UnitId, World};
 
 const ENTITIES_MAX: usize = 20_000;
 
@@ -31,6 +31,38 @@ commands! {
         let (id, count) = group.map_or((None, 0), |(id, count)| (Some(id), count));
         vm.make_room(3 * count)?;
         Value::array((0..count).map(|index| Value::array([vm.group_value(id), index.into()])))
+    };
+
+    "addWaypoint" (vm, team: Team, arguments: Array) => {
+        super::objects::place(vm, element(&arguments, 0)?)?;
+        vm.act(Some(&Value::Group(team.0)), "addWaypoint", Some(&arguments.into()))?;
+        let id = group_of(vm, team).map(|(_, group)| group);
+        let index = id.and_then(|id| vm.world.group_mut(id)).map(|group| {
+            let count = group.waypoints;
+            std::mem::replace(&mut group.waypoints, count.saturating_add(1))
+        });
+        Value::array([vm.group_value(id), index.map_or(-1.0, f32::from).into()])
+    };
+    "deleteWaypoint" (vm, waypoint: Array) => {
+        let (id, index) = (group_of(vm, element(&waypoint, 0)?).map(|(_, group)| group), element::<f32>(&waypoint, 1)?);
+        if let Some(group) = id.and_then(|id| vm.world.group_mut(id)).filter(|group| (0.0..f32::from(group.waypoints)).contains(&index)) {
+            group.waypoints -= 1;
+        }
+        vm.act(None, "deleteWaypoint", Some(&waypoint.into()))?
+    };
+    "setCurrentWaypoint" (vm, team: Team, waypoint: Array) => {
+        let (id, index) = (group_of(vm, team).map(|(_, group)| group), element::<f32>(&waypoint, 1)?);
+        id.and_then(|id| vm.world.group_mut(id)).into_iter().for_each(|group| group.current_waypoint = index as u16);
+        vm.act(Some(&Value::Group(team.0)), "setCurrentWaypoint", Some(&waypoint.into()))?
+    };
+    "setBehaviour" (vm, team: Team, name: Text) => {
+        let behaviour = <Behaviour as strum::VariantArray>::VARIANTS.iter().find(|&&it| name.eq_ignore_ascii_case(it.into()));
+        let members: Vec<UnitId> = group_of(vm, team).into_iter().flat_map(|(world, id)| world.members(id)).map(|unit| unit.id).collect();
+        vm.spend(vm.world.entity_count())?;
+        for (&behaviour, id) in behaviour.into_iter().cycle().zip(members) {
+            vm.world.unit_mut(id).into_iter().for_each(|unit| unit.behaviour = behaviour);
+        }
+        vm.act(Some(&Value::Group(team.0)), "setBehaviour", Some(&Value::Text(name)))?
     };
 
     "createGroup" (vm, side: Option<Side>) => {
@@ -80,12 +112,10 @@ fn create_unit(vm: &mut Vm, team: Team, arguments: &Array) -> Result<Value, Halt
     else {
         return Ok(vm.object_value(None::<UnitId>));
     };
-    if vm.world.entity_count() >= ENTITIES_MAX {
-        return Err(Fault::budget(format!("the world has more than {ENTITIES_MAX} entities")));
-    }
-    vm.spend(8 * vm.world.entity_count())?;
+    vm.make_room_for_entity()?;
     let id = UnitId(vm.world.unused_name(NEW_UNIT_PREFIX, 1));
     vm.world.insert_unit(Unit::new(id, group, pos.unwrap_or_default()));
+    vm.act(Some(&Value::Group(team.0)), "createUnit", Some(&arguments.clone().into()))?;
     let (unit, config) = (vm.object_value(Some(id)), vm.world.config.clone());
     for (slot, list) in [(Slot::Weapon, "weapons"), (Slot::Magazine, "magazines")] {
         for item in
@@ -95,4 +125,13 @@ fn create_unit(vm: &mut Vm, team: Team, arguments: &Array) -> Result<Value, Halt
         }
     }
     Ok(unit)
+}
+
+impl Vm {
+    pub(super) fn make_room_for_entity(&mut self) -> Result<(), Halt> {
+        if self.world.entity_count() >= ENTITIES_MAX {
+            return Err(Fault::budget(format!("the world has more than {ENTITIES_MAX} entities")));
+        }
+        self.spend(8 * self.world.entity_count())
+    }
 }

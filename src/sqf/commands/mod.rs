@@ -16,13 +16,13 @@ macro_rules! commands {
         super::Command::Nular(|$vm| Ok(super::Value::from($body)))
     };
     (@row ($vm:pat_param, $right:tt: $type:ty) $body:expr) => {
-        super::Command::Unary(|$vm, right| {
+        super::Command::Unary(<$type as super::Operand>::SORT, |$vm, right| {
             let $right = <$type as super::Operand>::read(right)?;
             Ok(super::Value::from($body))
         })
     };
     (@row ($vm:pat_param, $left:tt: $left_type:ty, $right:tt: $right_type:ty) $body:expr) => {
-        super::Command::Binary(|$vm, left, right| {
+        super::Command::Binary([<$left_type as super::Operand>::SORT, <$right_type as super::Operand>::SORT], |$vm, left, right| {
             let ($left, $right) = (<$left_type as super::Operand>::read(left)?, <$right_type as super::Operand>::read(right)?);
             Ok(super::Value::from($body))
         })
@@ -40,11 +40,16 @@ mod network;
 mod numbers;
 mod objects;
 mod operand;
+mod placement;
+mod readings;
+mod screen;
+mod seats;
 mod stored;
 mod system;
 mod text;
 
 use operand::Operand;
+pub use operand::Sort;
 
 pub type Nular = fn(&mut Vm) -> Result<Value, Halt>;
 pub type Unary = fn(&mut Vm, Value) -> Result<Value, Halt>;
@@ -53,8 +58,8 @@ pub type Binary = fn(&mut Vm, Value, Value) -> Result<Value, Halt>;
 #[derive(Clone, Copy)]
 pub enum Command {
     Nular(Nular),
-    Unary(Unary),
-    Binary(Binary),
+    Unary(Option<Sort>, Unary),
+    Binary([Option<Sort>; 2], Binary),
 }
 
 /// What commands keep for the length of one run, beside the world.
@@ -78,6 +83,10 @@ const FAMILIES: &[&[(&[&str], Command)]] = &[
     network::TABLE,
     numbers::TABLE,
     objects::TABLE,
+    placement::TABLE,
+    readings::TABLE,
+    screen::TABLE,
+    seats::TABLE,
     stored::TABLE,
     system::TABLE,
     text::TABLE,
@@ -102,11 +111,25 @@ pub fn nular(name: &str) -> Option<Nular> {
 }
 
 pub fn unary(name: &str) -> Option<Unary> {
-    forms(name).find_map(|form| if let Command::Unary(run) = form { Some(run) } else { None })
+    forms(name).find_map(|form| if let Command::Unary(_, run) = form { Some(run) } else { None })
 }
 
 pub fn binary(name: &str) -> Option<Binary> {
-    forms(name).find_map(|form| if let Command::Binary(run) = form { Some(run) } else { None })
+    forms(name).find_map(|form| if let Command::Binary(_, run) = form { Some(run) } else { None })
+}
+
+/// What the form with that many operands asks of each, left to right.
+pub fn operand_sorts(name: &str, operands: usize) -> Option<Vec<Option<Sort>>> {
+    let sorts = |form| match form {
+        Command::Nular(_) => Vec::new(),
+        Command::Unary(sort, _) => vec![sort],
+        Command::Binary(sorts, _) => sorts.to_vec(),
+    };
+    forms(name).map(sorts).find(|sorts| sorts.len() == operands)
+}
+
+pub fn can_run(name: &str, operands: usize) -> bool {
+    operand_sorts(name, operands).is_some()
 }
 
 /// Whether the command passes its left operand on without looking at it.
@@ -126,7 +149,7 @@ pub fn runnable() -> Vec<&'static str> {
     sorted(rows().map(|(name, _)| name))
 }
 
-/// Those of them that only act on something the world does not hold, and so do nothing here.
+/// Those of them that only act on something the world does not hold, and so are just recorded.
 pub fn acts_only() -> Vec<&'static str> {
     sorted(acts::TABLE.iter().flat_map(|(names, _)| names.iter().copied()))
 }
@@ -144,8 +167,8 @@ fn every_row_is_a_command_of_the_engine_and_has_one_body() {
     for (name, command) in rows().filter(|(name, _)| name.starts_with(char::is_alphabetic)) {
         let arity = |command| match command {
             Command::Nular(_) => Arity::Nular,
-            Command::Unary(_) => Arity::Unary,
-            Command::Binary(_) => Arity::Binary,
+            Command::Unary(..) => Arity::Unary,
+            Command::Binary(..) => Arity::Binary,
         };
         assert!(has_command(name, arity(command)), "{name}");
         assert_eq!(forms(name).filter(|&form| arity(form) == arity(command)).count(), 1, "{name}");

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::operand::{Code, Text};
-use crate::sqf::vm::{Block, Vm};
+use crate::sqf::vm::{Block, Value, Vm};
 use crate::world;
 
 const KEPT_MAX: usize = 1_000;
@@ -18,6 +18,7 @@ commands! {
     "publicVariableServer" (vm, name: Text) => {
         let symbol = vm.symbol(&name)?;
         let value = vm.global(symbol).and_then(|value| vm.export(&value))?;
+        vm.act(None, "publicVariableServer", Some(&Value::Text(name.clone())))?;
         if vm.scratch.network.sent.len() < KEPT_MAX {
             vm.scratch.network.sent.push((name.to_string(), value));
         }

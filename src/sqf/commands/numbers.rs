@@ -2,7 +2,7 @@
 
 use super::operand::{Array, Operand, Text, mistyped};
 use crate::model::ErrorKind;
-use crate::sqf::vm::{Halt, Value, Vm};
+use crate::sqf::vm::{Clue, Halt, Value, Vm};
 
 commands! {
     "+" (vm, left: Value, right: Value) => match left {
@@ -31,8 +31,8 @@ commands! {
     };
     "%" | "mod" (vm, left: f32, right: f32) => divided(vm, left, right, libm::fmodf)?;
     "^" (_, base: f32, exponent: f32) => libm::powf(base, exponent);
-    "min" (_, left: f32, right: f32) => if left < right { left } else { right };
-    "max" (_, left: f32, right: f32) => if left > right { left } else { right };
+    "min" (vm, left: f32, right: f32) => if vm.compared(left, right).0 < right { left } else { right };
+    "max" (vm, left: f32, right: f32) => if vm.compared(left, right).0 > right { left } else { right };
     "abs" (_, number: f32) => number.abs();
     "floor" (_, number: f32) => libm::floorf(number);
     "ceil" (_, number: f32) => libm::ceilf(number);
@@ -52,7 +52,10 @@ commands! {
     "deg" (_, radians: f32) => radians.to_degrees();
     "finite" (_, number: f32) => number.is_finite();
     "pi" (_) => std::f32::consts::PI;
-    "random" (vm, bound: f32) => vm.dice.random(bound);
+    "random" (vm, bound: f32) => {
+        vm.note(|_| Clue::Random);
+        vm.dice.random(bound)
+    };
 }
 
 /// The engine logs a zero divisor, and goes on with 0.

@@ -1,10 +1,10 @@
 //! Units, vehicles, towns and camps.
 
-use super::operand::{Array, Object, Operand, Team, Text, element, mistyped};
+use super::operand::{Array, Object, Operand, Place, Team, Text, element, mistyped};
 use crate::model::Effect;
 use crate::sqf::vm::things::Thing;
 use crate::sqf::vm::value::Handle;
-use crate::sqf::vm::{Fault, Halt, Value, Vm};
+use crate::sqf::vm::{Clue, Fault, Halt, Value, Vm};
 use crate::world::{self, Bunker, Class, Machine, Name, Pos, Side, Unit, UnitId, Vehicle, VehicleId, World};
 
 const NULL_DISTANCE_M: f32 = 1e10;
@@ -31,13 +31,16 @@ commands! {
         let in_charge = |world: &World, hull: &Vehicle| world.crew(hull.id).next().map(|unit| unit.behaviour);
         either(vm, object, |_, unit| Some(unit.behaviour), in_charge).map_or("ERROR", <&str>::from)
     };
-    "typeOf" (vm, object: Object) => class_of(vm, object).map(|class| class.to_string()).unwrap_or_default();
+    "typeOf" (vm, object: Object) => {
+        let class = class_of(vm, object).map(|class| class.to_string()).unwrap_or_default();
+        vm.reading(object.0, "@class", class)?
+    };
     "isKindOf" (vm, subject: Value, ancestor: Text) => match subject {
-        Value::Text(name) => match (name.parse::<Class>(), ancestor.parse()) {
-            (Ok(class), Ok(ancestor)) => class.is(ancestor),
-            _ => return Err(Fault::unknown(format!("whether {} is a kind of {} takes the game's config", &**name, &**ancestor))),
-        },
-        object => class_of(vm, Object::read(object)?).zip(ancestor.parse().ok()).is_some_and(|(class, ancestor)| class.is(ancestor)),
+        Value::Text(name) => {
+            vm.note_compared(&Value::Text(name.clone()), &Value::Text(ancestor.clone()));
+            name.eq_ignore_ascii_case(&ancestor) || name.parse().ok().zip(ancestor.parse().ok()).is_some_and(|(class, ancestor)| Class::is(class, ancestor))
+        }
+        object => is_kind_of(vm, Object::read(object)?, &ancestor),
     };
     "side" (vm, subject: Team) => Value::Side(side_of(vm, subject.0));
     "countSide" (vm, side: Option<Side>, objects: Array) => {
@@ -47,11 +50,11 @@ commands! {
     };
 
     "getPos" | "position" | "getPosATL" | "getPosASL" (vm, object: Object) => position(vm, object.0).unwrap_or_default();
-    "distance" (vm, from: Value, to: Value) => match (place(vm, from)?, place(vm, to)?) {
+    "distance" (vm, from: Place, to: Place) => match (place(vm, from.0)?, place(vm, to.0)?) {
         (Some(from), Some(to)) => from.distance(to),
         _ => NULL_DISTANCE_M,
     };
-    "nearEntities" (vm, centre: Value, filter: Value) => near_entities(vm, centre, filter)?;
+    "nearEntities" (vm, centre: Place, filter: Value) => near_entities(vm, centre.0, filter)?;
     "unitsBelowHeight" (vm, objects: Array, height: f32) => {
         vm.make_room(objects.len())?;
         let is_low = |item: &&Value| matches!(**item, Value::Object(handle) if position(vm, handle).is_some_and(|pos| pos.z < height));
@@ -75,7 +78,6 @@ commands! {
         bodies.chain(world.vehicles().filter(|hull| !hull.alive).map(|hull| hull.id.0)).collect()
     })?;
 
-    "getTerrainHeightASL" (_, _: Array) => 0.0;
     "setDamage" | "setDammage" (vm, object: Object, damage: f32) => {
         let (name, damage) = (vm.thing(object.0).map(Thing::name), if damage > 0.0 { damage.min(1.0) } else { 0.0 });
         // The dead stay dead.
@@ -145,6 +147,15 @@ fn class_of(vm: &Vm, object: Object) -> Option<Class> {
         Thing::Bunker(_) => Some(Class::Building),
         _ => Some(Class::Logic),
     })
+}
+
+/// By the class tree, or by the very name of the object's own class.
+pub fn is_kind_of(vm: &mut Vm, object: Object, ancestor: &str) -> bool {
+    let Some(name) = vm.thing(object.0).map(Thing::name) else { return false };
+    vm.note(|_| Clue::KindOf(name, ancestor.into()));
+    let own = || vm.world.var(name, "@class").and_then(world::Value::as_text);
+    class_of(vm, object).zip(ancestor.parse().ok()).is_some_and(|(class, ancestor)| class.is(ancestor))
+        || own().is_some_and(|own| own.eq_ignore_ascii_case(ancestor))
 }
 
 fn side_of(vm: &Vm, handle: Handle) -> Option<Side> {

@@ -24,14 +24,14 @@ commands! {
         match holder {
             Value::MissionNamespace => {
                 let symbol = vm.symbol(&name)?;
-                Some(vm.global(symbol)?).filter(|value| !value.is_nil()).or(default).unwrap_or_default()
+                vm.global_or(symbol, &default.unwrap_or_default())?
             }
             Value::Object(handle) | Value::Group(handle) => {
                 let ignores_default = matches!(holder, Value::Group(_)) && !vm.engine.has(world::Assumption::GroupHonoursDefault);
-                match vm.thing(handle) {
-                    Some(thing) => vm.read_variable(thing, &name)?.or(default.filter(|_| !ignores_default)).unwrap_or_default(),
-                    None => Value::Nil,
-                }
+                let Some(thing) = vm.thing(handle) else { return Ok(Value::Nil) };
+                let stored = vm.read_variable(thing, &name)?;
+                vm.note_read(Some(thing), &name, stored.as_ref().or(default.as_ref()).unwrap_or(&Value::Nil));
+                stored.or(default.filter(|_| !ignores_default)).unwrap_or_default()
             }
             other => return Err(mistyped(&other, "OBJECT, GROUP or NAMESPACE")),
         }
@@ -46,6 +46,10 @@ commands! {
             }
             Value::Object(handle) | Value::Group(handle) => {
                 let is_public = arguments.len() > 2 && element(&arguments, 2)?;
+                // The world has a second machine's view of groups only.
+                if is_public && matches!(holder, Value::Object(_)) {
+                    vm.act(Some(&holder), "broadcasts", Some(&name.to_ascii_lowercase().into()))?;
+                }
                 vm.thing(handle).map_or(Ok(()), |thing| vm.write_variable(thing, &name, value, is_public))?;
             }
             other => return Err(mistyped(&other, "OBJECT, GROUP or NAMESPACE")),
@@ -59,7 +63,7 @@ fn owner_id(owner: Option<Owner>) -> Option<world::Value> {
 
 impl Vm {
     /// `None` is a variable that was never set.
-    fn read_variable(&mut self, thing: Thing, name: &str) -> Result<Option<Value>, Halt> {
+    pub(super) fn read_variable(&mut self, thing: Thing, name: &str) -> Result<Option<Value>, Halt> {
         let key = (thing, name.to_ascii_lowercase_smolstr());
         if let Some(shared) = self.scratch.shared.0.get(&key) {
             return Ok(Some(shared.clone()));
@@ -121,7 +125,13 @@ impl Vm {
         }
     }
 
-    fn write_variable(&mut self, thing: Thing, name: &str, value: Value, is_public: bool) -> Result<(), Halt> {
+    pub(super) fn write_variable(
+        &mut self,
+        thing: Thing,
+        name: &str,
+        value: Value,
+        is_public: bool,
+    ) -> Result<(), Halt> {
         let (key, data) = ((thing, name.to_ascii_lowercase_smolstr()), self.export(&value)?);
         let count = self.vars(thing).map_or(0, |vars| vars.iter().count());
         if count >= VARIABLES_MAX || name.len() > 1024 {

@@ -1,8 +1,8 @@
 //! Constants, the clock, the machine and the log. Scripts run on a dedicated server at 50 frames a second.
 
-use crate::sqf::vm::Value;
 use crate::sqf::vm::value::Handle;
-use crate::world::{Machine, Side};
+use crate::sqf::vm::{Value, Vm};
+use crate::world::{Machine, PLAYER, Side, UnitId};
 
 commands! {
     "true" (_) => true;
@@ -28,10 +28,18 @@ commands! {
     };
     "scoreSide" (_, _: Option<Side>) => 0.0;
 
-    "isServer" | "isDedicated" (vm) => vm.machine == Machine::Server && vm.player.is_none();
-    "hasInterface" (vm) => vm.player.is_some();
+    "isServer" | "isDedicated" (vm) => player(vm).is_none() && vm.machine == Machine::Server;
+    "hasInterface" (vm) => player(vm).is_some();
     "isMultiplayer" (_) => true;
-    "player" (vm) => vm.object_value(vm.player);
+    "player" (vm) => {
+        let player = player(vm);
+        vm.object_value(player)
+    };
     "worldName" (vm) => vm.world_name.as_str();
     "productVersion" (_) => Value::array([Value::from("ArmA 2 OA"), "ArmA2OA".into(), 164.0.into(), 144_629.0.into()]);
+}
+
+fn player(vm: &mut Vm) -> Option<UnitId> {
+    vm.note_read(None, PLAYER, &Value::Nil);
+    vm.player
 }

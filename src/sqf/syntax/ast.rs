@@ -71,6 +71,13 @@ impl Expr {
 }
 
 impl Statement {
+    /// These statements and all inside them, outer ones first.
+    pub fn all_in(script: &[Statement]) -> Vec<&Statement> {
+        let mut found: Vec<&Statement> = script.iter().collect();
+        script.iter().for_each(|statement| statement.value.walk(&mut |expr| found.extend(expr.statements())));
+        found
+    }
+
     /// Whether a variable or a string in it holds `part`, ignoring case.
     pub fn mentions(&self, part: &str) -> bool {
         let part = part.to_ascii_lowercase();

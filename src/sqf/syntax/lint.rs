@@ -7,6 +7,8 @@ use super::table::{Arity, DISPUTED, arities};
 use super::{Expr, ExprKind, Place, Source, Statement, SyntaxError, parse};
 use crate::world::Assumptions;
 
+const LATER_SIDES: [&str; 4] = ["blufor", "opfor", "independent", "sideEmpty"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -83,7 +85,10 @@ impl Lint {
             ExprKind::Variable(name) if arities(&name.to_ascii_lowercase(), engine).contains(Arity::LaterNular) => {
                 let message =
                     format!("{name} is no command in Arma 2 OA 1.64, and no script sets a variable of that name");
-                self.suspects.push((name.to_ascii_lowercase(), problem(Severity::Error, expr.at, message)));
+                // The sides of later games are plain undefined variables here, which the engine lets pass.
+                let is_side = LATER_SIDES.iter().any(|side| side.eq_ignore_ascii_case(name));
+                let severity = if is_side { Severity::Warning } else { Severity::Error };
+                self.suspects.push((name.to_ascii_lowercase(), problem(severity, expr.at, message)));
             }
             _ => {}
         }

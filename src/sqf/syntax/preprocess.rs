@@ -166,7 +166,7 @@ impl Preprocessor<'_> {
                 let open = conditions.last_mut().filter(|open| !open.has_else).ok_or("this #else has no #ifdef")?;
                 (open.is_taken, open.has_else) = (!open.is_taken, true);
             }
-            "endif" => drop(conditions.pop().ok_or("this #endif has no #ifdef")?),
+            "endif" => _ = conditions.pop().ok_or("this #endif has no #ifdef")?,
             _ if !is_live => {}
             "define" => self.macros.define(rest)?,
             "undef" => self.macros.undefine(word),

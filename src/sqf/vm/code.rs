@@ -12,7 +12,9 @@ use crate::sqf::syntax::{Expr, ExprKind, Link, Source, Statement, SyntaxError};
 
 pub struct Block {
     pub source: Rc<Source>,
-    text: Range<u32>,
+    pub span: Range<u32>,
+    /// The spot of the source's first byte, or 0 for a string.
+    pub(super) origin: u32,
     pub(super) ops: Vec<Op>,
     /// For each operation, its place in the source.
     pub(super) offsets: Vec<u32>,
@@ -41,6 +43,8 @@ pub enum Op {
     Branch(Box<Branch>),
     /// A command of the engine that we cannot run, and how many operands it takes.
     Unknown(Box<SmolStr>, u8),
+    /// Records a call of the function of this name, in place of running it.
+    Act(Box<SmolStr>),
     /// The file did not parse.
     Report(Box<Fault>),
 }
@@ -53,7 +57,7 @@ pub struct Branch {
 
 impl Block {
     pub fn text(&self) -> &str {
-        &self.source.text[self.text.start as usize..self.text.end as usize]
+        &self.source.text[self.span.start as usize..self.span.end as usize]
     }
 
     /// The blocks that are written directly inside these operations.
@@ -70,6 +74,7 @@ impl Block {
 
 pub struct Compiler<'a> {
     pub source: &'a Rc<Source>,
+    pub origin: u32,
     pub symbols: &'a mut Symbols,
 }
 
@@ -79,9 +84,24 @@ impl Compiler<'_> {
         self.block(statements, 0..self.source.text.len() as u32, error)
     }
 
-    fn block(&mut self, statements: &[Statement], text: Range<u32>, error: Option<SyntaxError>) -> Rc<Block> {
+    /// A stand-in for a function that only acts.
+    pub fn act(&mut self, name: &str) -> Rc<Block> {
+        let (ops, offsets, statement_ends) = (vec![Op::Act(Box::new(name.into()))], vec![0], vec![1]);
+        Rc::new(Block {
+            source: self.source.clone(),
+            span: 0..0,
+            origin: 0,
+            ops,
+            offsets,
+            statement_ends,
+            reached: 0.into(),
+        })
+    }
+
+    fn block(&mut self, statements: &[Statement], span: Range<u32>, error: Option<SyntaxError>) -> Rc<Block> {
         let (ops, offsets, statement_ends, reached) = Default::default();
-        let mut block = Block { source: self.source.clone(), text, ops, offsets, statement_ends, reached };
+        let mut block =
+            Block { source: self.source.clone(), span, origin: self.origin, ops, offsets, statement_ends, reached };
         if let Some(error) = error {
             emit(&mut block, Op::Report(Box::new(error.into())), 0);
         }
@@ -98,7 +118,7 @@ impl Compiler<'_> {
         Rc::new(block)
     }
 
-    fn code(&mut self, expr: &Expr) -> Option<Rc<Block>> {
+    pub fn code(&mut self, expr: &Expr) -> Option<Rc<Block>> {
         let ExprKind::Code(statements, end) = &expr.kind else { return None };
         Some(self.block(statements, expr.at + 1..*end, None))
     }

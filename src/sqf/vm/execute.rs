@@ -3,8 +3,8 @@
 use super::code::Op;
 use super::frames::Role;
 use super::value::Array;
-use super::variables::Symbol;
-use super::{Block, Fault, FaultKind, Halt, Value, Vm};
+use super::variables::{Symbol, THIS};
+use super::{Block, Clue, Fault, FaultKind, Halt, Spot, Value, Vm};
 use crate::model::ErrorKind;
 use crate::sqf::syntax::Place;
 use crate::world::Assumption;
@@ -16,23 +16,34 @@ impl Vm {
     /// Runs the current script until it ends or is suspended.
     pub(super) fn execute(&mut self) -> Result<(), Halt> {
         loop {
-            let Err(mut fault) = self.run_operations() else { return Ok(()) };
+            let ran = if self.trace.is_some() { self.run_operations::<true>() } else { self.run_operations::<false>() };
+            let Err(mut fault) = ran else { return Ok(()) };
             fault.stack = self.call_stack();
             self.recover(fault)?;
         }
     }
 
-    fn run_operations(&mut self) -> Result<(), Halt> {
+    fn run_operations<const IS_TRACED: bool>(&mut self) -> Result<(), Halt> {
         'blocks: while self.script.wakes_at.is_none() {
             let Some(frame) = self.script.frames.last() else { break };
             let (block, mut next, depth) = (frame.block.clone(), frame.next, self.script.frames.len() - 1);
             while let Some(op) = block.ops.get(next) {
                 next += 1;
                 self.script.frames[depth].next = next;
+                if IS_TRACED && !matches!(op, Op::Pop) {
+                    self.begin_step(Spot(if block.origin == 0 {
+                        0
+                    } else {
+                        block.origin.saturating_add(block.offsets[next - 1])
+                    }));
+                }
                 let value = match op {
                     Op::Push(value) => value.clone(),
                     Op::Local(symbol) => match self.local(*symbol) {
-                        Value::Nil => self.undefined(*symbol),
+                        Value::Nil => {
+                            self.note(|vm| Clue::Local(vm.symbols.name(*symbol).clone()));
+                            self.undefined(*symbol)
+                        }
                         Value::Undetermined => return Err(self.undetermined(*symbol)),
                         value => value.clone(),
                     },
@@ -57,14 +68,29 @@ impl Vm {
                         (Value::Nil, _) => self.given_nil()?,
                         (right, left) => run(self, left, right)?,
                     },
-                    Op::Branch(branch) => match self.pop() {
-                        Value::Nil => self.given_nil()?,
-                        condition if self.condition(&condition)? => self.enter(branch.then.clone(), Role::Plain)?,
-                        _ => {
-                            branch.was_false.set(true);
-                            branch.otherwise.clone().map_or(Ok(Value::Nil), |block| self.enter(block, Role::Plain))?
+                    Op::Branch(branch) => {
+                        let condition = self.pop();
+                        if IS_TRACED {
+                            self.end_step(&condition);
                         }
-                    },
+                        let taken = match condition {
+                            Value::Nil => self.given_nil().map(|_| None)?,
+                            condition if self.condition(&condition)? => Some(&branch.then),
+                            _ => {
+                                branch.was_false.set(true);
+                                branch.otherwise.as_ref()
+                            }
+                        };
+                        let Some(taken) = taken else {
+                            self.script.values.push(Value::Nil);
+                            continue;
+                        };
+                        self.enter(taken.clone(), Role::Plain)?
+                    }
+                    Op::Act(function) => {
+                        let this = self.local(THIS).clone();
+                        self.act(Some(&this), &format!("call {function}"), None)?.into()
+                    }
                     Op::Private(symbols) => {
                         symbols.iter().for_each(|&symbol| self.make_private(symbol));
                         Value::Nil
@@ -96,6 +122,9 @@ impl Vm {
                 };
                 if matches!(value, Value::Pending) {
                     continue 'blocks;
+                }
+                if IS_TRACED {
+                    self.end_step(&value);
                 }
                 self.script.values.push(value);
             }
@@ -182,8 +211,10 @@ impl Vm {
     fn skip_statement(&mut self) {
         let mut has_run_blocks = false;
         while let Some(frame) = self.script.frames.last_mut() {
-            let (block, is_loop) =
-                (frame.block.clone(), matches!(frame.role, Role::Loop(_) | Role::Count { .. } | Role::WaitUntil));
+            let (block, is_loop) = (
+                frame.block.clone(),
+                matches!(frame.role, Role::Loop(_) | Role::Count { .. } | Role::WaitUntil { .. }),
+            );
             let number = block.statement_ends.partition_point(|&end| (end as usize) < frame.next);
             let start = number.checked_sub(1).map_or(0, |previous| block.statement_ends[previous] as usize);
             frame.next = block.statement_ends.get(number).map_or(block.ops.len(), |&end| end as usize);

@@ -11,6 +11,9 @@ const DEPTH_MAX: usize = 2_000;
 /// Unscheduled, the engine ends a `while` quietly after this many turns.
 const WHILE_TURNS_MAX: u32 = 10_000;
 const FRAME_S: f32 = 0.02;
+/// A long wait is polled less often, or it would use up the budget.
+const EAGER_POLLS: u32 = 50;
+const LAZY_POLL_S: f32 = 0.5;
 
 pub struct Frame {
     pub block: Rc<Block>,
@@ -52,7 +55,9 @@ pub enum Role {
         was_scheduled: bool,
     },
     Try,
-    WaitUntil,
+    WaitUntil {
+        polls: u32,
+    },
 }
 
 pub struct Loop {
@@ -268,11 +273,12 @@ impl Vm {
     #[inline]
     pub fn finish(&mut self, mut value: Value) -> Result<(), Halt> {
         loop {
-            if let Some(Frame { role: Role::WaitUntil, outer_bindings, .. }) = self.script.frames.last() {
-                let own = *outer_bindings;
+            if let Some(Frame { role: Role::WaitUntil { polls }, outer_bindings, .. }) = self.script.frames.last_mut() {
+                *polls = polls.saturating_add(1);
+                let (own, pause) = (*outer_bindings, if *polls <= EAGER_POLLS { FRAME_S } else { LAZY_POLL_S });
                 if !self.is_true(&value)? && !self.is_starting_up {
                     self.again(None, own)?;
-                    return self.suspend(FRAME_S);
+                    return self.suspend(pause);
                 }
             }
             match self.leave() {
@@ -282,7 +288,7 @@ impl Vm {
                 }
                 Some(Role::IsNil { .. }) => value = value.is_nil().into(),
                 Some(Role::Try) => value = Value::Tried(Array::new(Vec::new())),
-                Some(Role::WaitUntil) => value = Value::Nil,
+                Some(Role::WaitUntil { .. }) => value = Value::Nil,
                 _ => {}
             }
             self.script.values.push(value);

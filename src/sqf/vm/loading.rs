@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::code::Compiler;
 use super::value::Text;
-use super::{Block, Fault, Halt, Vm};
+use super::{Block, Fault, Halt, Spot, Value, Vm};
 use crate::model::ErrorKind;
-use crate::sqf::syntax::{self, Files, Source, Statement, SyntaxError};
+use crate::sqf::syntax::{self, Expr, Files, Source, Statement, SyntaxError};
 
 /// Scripts build code with `format`, so there is no end to the different strings.
 const STRINGS_CACHED_MAX: usize = 4_096;
@@ -18,14 +18,16 @@ pub struct Library {
     /// By the address of the source, which `sources` keeps alive.
     pub(super) scripts: HashMap<*const Source, Rc<Block>>,
     strings: HashMap<String, Rc<Block>>,
+    /// Each file with the spot of its first byte, in rising order.
+    origins: Vec<(u32, Rc<Source>)>,
     /// Parts of files that the host runs by themselves.
     pub(super) excerpts: Vec<Rc<Block>>,
 }
 
 impl Library {
     pub fn new(files: Rc<dyn Files>) -> Library {
-        let (sources, scripts, strings, excerpts) = Default::default();
-        Library { files, sources, scripts, strings, excerpts }
+        let (sources, scripts, strings, origins, excerpts) = Default::default();
+        Library { files, sources, scripts, strings, origins, excerpts }
     }
 }
 
@@ -36,9 +38,21 @@ impl Vm {
         if !self.library.sources.contains_key(&key) {
             let (spelt, text) = self.library.files.read(&key)?;
             let source = syntax::preprocess(&*self.library.files, &spelt, &text).map(Rc::new);
+            let origin = self.spots();
+            self.library.origins.extend(source.iter().map(|source| (origin, source.clone())));
             self.library.sources.insert(key.clone(), source);
         }
         self.library.sources.get(&key).cloned()
+    }
+
+    /// One more than the highest spot so far.
+    pub fn spots(&self) -> u32 {
+        self.library.origins.last().map_or(1, |(origin, source)| origin.saturating_add(source.text.len() as u32 + 1))
+    }
+
+    /// The spot of the file's first byte.
+    pub fn origin(&self, source: &Rc<Source>) -> Spot {
+        Spot(self.library.origins.iter().rfind(|(_, known)| Rc::ptr_eq(known, source)).map_or(0, |(origin, _)| *origin))
     }
 
     /// `preprocessFile`. A file that is missing or fails gives no text, and an error in the log.
@@ -88,11 +102,23 @@ impl Vm {
 
     pub fn compile_source(&mut self, source: &Rc<Source>) -> Rc<Block> {
         let (statements, error) = syntax::parse(source, self.engine);
-        Compiler { source, symbols: &mut self.symbols }.script(&statements, error)
+        Compiler { source, origin: self.origin(source).0, symbols: &mut self.symbols }.script(&statements, error)
+    }
+
+    /// Nil unless the expression is a block.
+    pub fn compile_code(&mut self, source: &Rc<Source>, code: &Expr) -> Value {
+        let mut compiler = Compiler { source, origin: self.origin(source).0, symbols: &mut self.symbols };
+        compiler.code(code).map_or(Value::Nil, Value::Code)
+    }
+
+    /// Code that records its call as an act, and does nothing else.
+    pub fn compile_act(&mut self, name: &str) -> Rc<Block> {
+        Compiler { source: &Rc::new(Source::plain("(stand-in)", "")), origin: 0, symbols: &mut self.symbols }.act(name)
     }
 
     pub fn compile_excerpt(&mut self, source: &Rc<Source>, statements: &[Statement]) -> Rc<Block> {
-        let block = Compiler { source, symbols: &mut self.symbols }.script(statements, None);
+        let block =
+            Compiler { source, origin: self.origin(source).0, symbols: &mut self.symbols }.script(statements, None);
         self.library.excerpts.push(block.clone());
         block
     }

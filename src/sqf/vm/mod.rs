@@ -9,6 +9,8 @@ mod loading;
 mod print;
 mod scheduler;
 pub(super) mod things;
+mod tokens;
+mod trace;
 pub(super) mod value;
 pub(super) mod variables;
 
@@ -16,6 +18,9 @@ pub use code::Block;
 pub use coverage::{Coverage, Reached};
 pub use fault::{Fault, FaultKind, Halt};
 pub use scheduler::ScriptId;
+pub use things::Thing;
+pub use tokens::Token;
+pub use trace::{Answer, Clue, Spot, Step, Trace};
 pub use value::Value;
 
 use std::rc::Rc;
@@ -23,7 +28,7 @@ use std::rc::Rc;
 use super::Files;
 use super::commands::Scratch;
 use crate::model::Effect;
-use crate::world::{Assumptions, Dice, Machine, UnitId, World};
+use crate::world::{Assumptions, Dice, Machine, PLAYER, UnitId, World};
 
 /// Operations, with one more for each element or 16 bytes that a command handles.
 const FUEL: usize = 30_000_000;
@@ -46,6 +51,10 @@ pub struct Vm {
     /// The errors after which the script went on.
     pub errors: Vec<Fault>,
     pub effects: Vec<Effect>,
+    /// Each command that only acts, with its operands.
+    pub acts: Vec<String>,
+    /// Runs are traced while this is set.
+    pub trace: Option<Trace>,
     pub(super) scratch: Scratch,
     pub(super) script: scheduler::Script,
     pub(super) things: things::Things,
@@ -76,6 +85,8 @@ impl Vm {
             log,
             errors,
             effects,
+            acts: Vec::new(),
+            trace: None,
             scratch,
             script,
             things,
@@ -109,11 +120,17 @@ impl Vm {
     /// Begins a run: the globals are start-up's, with the world's variables laid over them.
     pub fn reset(&mut self, world: &World) {
         self.world = world.clone();
-        (self.machine, self.player, self.last_unset) = Default::default();
+        (self.machine, self.last_unset) = Default::default();
+        self.player = world.vars.get(PLAYER).and_then(crate::world::Value::as_name).map(UnitId);
         (self.scratch, self.scheduler) = Default::default();
         self.log.clear();
         self.errors.clear();
         self.effects.clear();
+        self.acts.clear();
+        if let Some(trace) = &mut self.trace {
+            trace.steps.clear();
+            trace.clues.iter_mut().for_each(Vec::clear);
+        }
         self.things.clear();
         self.symbols.reset();
         self.refuel();
@@ -125,7 +142,7 @@ impl Vm {
 
     /// Ends a run: writes globals and shared arrays back into the world.
     pub fn settle(&mut self) -> Result<(), Halt> {
-        self.refuel();
+        self.fuel = FUEL;
         self.store_shared_variables()?;
         for (name, value, initial) in self.written_globals() {
             let value = self.export(&value)?;
@@ -152,7 +169,7 @@ impl Vm {
 
     /// Since the last refuelling.
     pub fn fuel_spent(&self) -> usize {
-        self.full_tank - self.fuel
+        self.full_tank.saturating_sub(self.fuel)
     }
 
     /// Lowers the budget of later runs, for a search that must not dwell on one input.
@@ -194,6 +211,23 @@ impl Vm {
     pub(super) fn make_room_for_text(&mut self, bytes: usize) -> Result<(), Halt> {
         self.check_text_length(bytes)?;
         self.make_room(bytes / size_of::<Value>())
+    }
+
+    /// Records a command that changes nothing which the world holds.
+    pub(super) fn act(&mut self, left: Option<&Value>, command: &str, right: Option<&Value>) -> Result<(), Halt> {
+        if self.is_starting_up {
+            return Ok(());
+        }
+        if self.acts.len() == LOG_LINES_MAX {
+            return Err(Fault::budget(format!("more than {LOG_LINES_MAX} commands act")));
+        }
+        let mut shown =
+            |operand: Option<&Value>| operand.map(|it| self.export(it).map(|it| it.to_string())).transpose();
+        let parts: Vec<String> = [shown(left)?, Some(command.into()), shown(right)?].into_iter().flatten().collect();
+        let act = parts.join(" ");
+        self.spend(act.len())?;
+        self.acts.push(act);
+        Ok(())
     }
 
     /// The engine cuts a line at 1023 bytes, quotes included.

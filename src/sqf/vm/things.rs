@@ -42,7 +42,7 @@ impl Thing {
     pub fn name(self) -> Name {
         match self {
             Thing::Entity(name) => name,
-            Thing::Logic(side) => Name::cut(&format!("logic of {side}")),
+            Thing::Logic(side) => side.logic(),
             Thing::Bunker(camp) => Name::cut(&format!("bunker of {camp}")),
         }
     }
@@ -151,17 +151,14 @@ impl Vm {
             &world::Value::Ref(name) if self.world.group(GroupId(name)).is_some() => {
                 self.group_value(Some(GroupId(name)))
             }
-            &world::Value::Ref(name) => match Side::WARRING
-                .into_iter()
-                .find(|&side| !self.world.exists(name) && Thing::Logic(side).name() == name)
-            {
+            &world::Value::Ref(name) => match Side::of_logic(name).filter(|_| !self.world.exists(name)) {
                 Some(side) => self.thing_value(Thing::Logic(side)),
                 None => self.object_value(Some(name)),
             },
         }
     }
 
-    /// What the world cannot hold, such as code, is given as its text.
+    /// What the world cannot hold is given as text. Code is opaque, since its text says nothing of what it does.
     pub fn export(&mut self, value: &Value) -> Result<world::Value, Halt> {
         self.export_at(value, 0)
     }
@@ -182,6 +179,7 @@ impl Vm {
                 let is_there = |thing: &Thing| !matches!(*thing, Thing::Entity(name) if !self.world.exists(name));
                 world::Value::or_null(self.thing(*handle).filter(is_there).map(Thing::name))
             }
+            Value::Code(_) => "{code}".into(),
             other => self.bare_text(other)?.as_str().into(),
         })
     }

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use smol_str::{SmolStr, StrExt};
 
 use super::value::Text;
-use super::{Fault, Halt, Value, Vm};
+use super::{Clue, Fault, Halt, Value, Vm};
 use crate::world::Assumption;
 
 /// Names that scripts make up while they run count too.
@@ -136,7 +136,10 @@ impl Vm {
                     self.symbols.slot(symbol).binding = binding.shadowed;
                 }
             }
-            None => self.bind(symbol, value),
+            None => {
+                self.note(|vm| Clue::Local(vm.symbols.name(symbol).clone()));
+                self.bind(symbol, value)
+            }
         }
     }
 
@@ -157,8 +160,31 @@ impl Vm {
         }
     }
 
-    /// An array of start-up's is copied at the first touch, so that no run changes it for the next.
+    #[inline]
     pub fn global(&mut self, symbol: Symbol) -> Result<Value, Halt> {
+        self.global_or(symbol, &Value::Nil)
+    }
+
+    #[inline]
+    pub fn global_or(&mut self, symbol: Symbol, default: &Value) -> Result<Value, Halt> {
+        let value = self.own_global(symbol).map(|value| if value.is_nil() { default.clone() } else { value });
+        if self.trace.is_some() && !matches!(value, Ok(Value::Code(_))) {
+            self.note(|vm| {
+                let value = vm.export(value.as_ref().unwrap_or(default)).unwrap_or_default();
+                Clue::Read { holder: None, name: vm.symbols.name(symbol).clone(), value }
+            });
+        }
+        value
+    }
+
+    /// Every global that start-up has set.
+    pub fn initial_globals(&self) -> Vec<(SmolStr, Value)> {
+        let set = self.symbols.slots.values().filter(|slot| !slot.initial.is_nil());
+        set.map(|slot| (slot.spelling.clone(), slot.initial.clone())).collect()
+    }
+
+    /// An array of start-up's is copied at the first touch, so that no run changes it for the next.
+    fn own_global(&mut self, symbol: Symbol) -> Result<Value, Halt> {
         let slot = self.symbols.slot(symbol);
         match slot.current.as_ref().unwrap_or(&slot.initial) {
             Value::Undetermined => Err(self.undetermined(symbol)),
