@@ -1,6 +1,8 @@
 //! Replays, snapshots and fuzzes the camp getters and the group collector of WASP Warfare.
 
 mod cli;
+mod diff;
+mod explore;
 mod hunt;
 mod log;
 mod mission;

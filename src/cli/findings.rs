@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Done, Exit, Failure, files, print};
+use super::review::write;
+use super::{Done, Exit, Failure, print};
 use crate::hunt::{Class, Entry, Ledger};
 use crate::log::decode_text;
 use crate::report;
@@ -47,10 +48,6 @@ pub fn read_ledger(folder: &Path) -> Result<Ledger, Failure> {
         return Err(failed("the file is larger than 64 MiB".into()));
     }
     Ledger::parse(&decode_text(&fs::read(&path).map_err(|error| failed(error.to_string()))?)).map_err(failed)
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    files::write_whole(path, |file| file.write_all(bytes).map_err(|error| Failure::in_file(path.display(), error)))
 }
 
 impl Folder {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use strum::VariantArray;
 
 use super::findings::{Folder, Showing, read_ledger};
-use super::options::WhichMap;
+use super::options::{WhichMap, seconds, threads};
 use super::{Done, Exit, Failure, files, say};
 use crate::hunt::{
     Campaign, CampaignEvent, Canary, Entry, Finding, Ledger, Oracle, Rank, Run, Scenario, Shard, Target,
@@ -102,11 +102,6 @@ pub struct Hunt {
     showing: Showing,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("write a number of seconds above 0")
-}
-
 /// A matrix that counts from 0 works too: shard 0 is the last.
 fn shard(text: &str) -> Result<Shard, String> {
     match text.split_once('/').map(|(number, of)| (number.parse(), of.parse())) {
@@ -141,7 +136,7 @@ impl Hunt {
             seed: self.seed,
             runs: self.runs,
             time: self.seconds.or(self.runs.is_none().then(|| Duration::from_secs_f64(DEFAULT_SECONDS))),
-            jobs: self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
+            jobs: threads(self.jobs),
             shard: self.shard,
             stop: &IS_INTERRUPTED,
         };

@@ -1,6 +1,7 @@
 //! The command line: arguments, files and exit codes.
 
 mod convert;
+mod diff;
 mod eval;
 mod files;
 mod findings;
@@ -9,6 +10,7 @@ mod lookup;
 mod options;
 mod recorder;
 mod replay;
+mod review;
 mod snapshot;
 mod sqf;
 
@@ -33,6 +35,7 @@ enum Command {
     Eval(eval::Eval),
     Quirks(lookup::Quirks),
     Explain(lookup::Explain),
+    Diff(diff::Diff),
     Hunt(hunt::Hunt),
     Shrink(hunt::Shrink),
     Merge(hunt::Merge),
@@ -95,6 +98,7 @@ fn run() -> ExitCode {
         Command::Eval(command) => command.run(),
         Command::Quirks(command) => command.run(),
         Command::Explain(command) => command.run(),
+        Command::Diff(command) => command.run(),
         Command::Hunt(command) => command.run(),
         Command::Shrink(command) => command.run(),
         Command::Merge(command) => command.run(),

@@ -2,6 +2,7 @@
 
 use clap::{Args, ValueEnum};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::Failure;
 use crate::mission::{Map, MissionFiles, Scripts};
@@ -56,7 +57,7 @@ pub struct Switches {
     pub assuming: Assuming,
     /// Turn a quirk of the faithful model off
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    quirk_off: Vec<Quirk>,
+    pub quirk_off: Vec<Quirk>,
 }
 
 impl Switches {
@@ -74,4 +75,14 @@ impl WhichMap {
     pub fn scripts(&self, mission: &Path) -> Result<Scripts, Failure> {
         Ok(Scripts::new(MissionFiles::open_any(mission, self.map.as_deref())?)?)
     }
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("write a number of seconds above 0")
+}
+
+/// All cores, unless the user says.
+pub fn threads(jobs: Option<u16>) -> usize {
+    jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
 }

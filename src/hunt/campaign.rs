@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::generate::{INPUT_BYTES, Wildness, generate, nth_small};
+use super::generate::{Wildness, generate, nth_small, random_bytes};
 use super::oracle::Check;
 use super::stats::Stats;
 use super::{Counts, Finding, Kind, Oracle, Scenario, Target};
@@ -88,9 +88,7 @@ impl Campaign<'_> {
         if let Some(scenario) = is_small.then(|| nth_small(number / SMALL_EVERY)).flatten() {
             return (scenario, Wildness::Broken, EnumSet::all() - Check::Steadiness - Check::Hiding);
         }
-        let mut rng = Rng::new(Rng::new(self.seed).bits() ^ number);
-        let mut bytes = [0; INPUT_BYTES];
-        bytes.chunks_exact_mut(8).for_each(|word| word.copy_from_slice(&rng.bits().to_le_bytes()));
+        let bytes = random_bytes(&mut Rng::new(Rng::new(self.seed).bits() ^ number));
         let (scenario, wildness) = generate(self.target, &bytes);
         let skipped: EnumSet<Check> =
             SAMPLED.into_iter().filter(|(_, every)| number % every != 1).map(|(check, _)| check).collect();

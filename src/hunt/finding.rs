@@ -4,10 +4,9 @@ use strum::VariantArray;
 
 use super::generate::generate;
 use super::oracle::Sighting;
-use super::scenario::written;
 use super::stats::Stats;
 use super::{Kind, Oracle, Scenario, Target, shrink};
-use crate::log::{Form, LogError};
+use crate::log::LogError;
 use crate::model::Quirks;
 use crate::world::Assumption;
 
@@ -20,9 +19,8 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// As an ordinary text replay.
     pub fn replay(&self) -> Result<Vec<u8>, LogError> {
-        written(&self.scenario.records(&self.kind.to_string()), Form::Text)
+        self.scenario.replay(&self.kind.to_string())
     }
 }
 

@@ -37,6 +37,11 @@ impl Scenario {
         (2..).zip(events).map(|(line, event)| Record { line, event }).collect()
     }
 
+    /// As an ordinary text replay.
+    pub fn replay(&self, title: &str) -> Result<Vec<u8>, LogError> {
+        written(&self.records(title), Form::Text)
+    }
+
     pub fn entities(&self) -> usize {
         let WorldSpec { towns, camps, groups, units, vehicles, .. } = &self.world;
         let added =

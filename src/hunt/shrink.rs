@@ -13,12 +13,18 @@ struct Shrinker<'a> {
     /// The events of `best`.
     tree: Json,
     holds: &'a dyn Fn(&Scenario) -> bool,
+    attempts: usize,
 }
 
 /// The smallest scenario found of which `holds` is still true.
 pub fn shrink(scenario: &Scenario, holds: &dyn Fn(&Scenario) -> bool) -> Scenario {
+    shrink_within(scenario, holds, usize::MAX)
+}
+
+/// Gives up after that many attempts.
+pub fn shrink_within(scenario: &Scenario, holds: &dyn Fn(&Scenario) -> bool, attempts: usize) -> Scenario {
     let tree = json::to_tree(&scenario.records("").into_iter().map(|record| record.event).collect::<Vec<Event>>());
-    let mut shrinker = Shrinker { best: scenario.clone(), tree, holds };
+    let mut shrinker = Shrinker { best: scenario.clone(), tree, holds, attempts };
     loop {
         let before = shrinker.tree.clone();
         shrinker.simplify("");
@@ -47,6 +53,8 @@ fn rounder(number: f64) -> Vec<f64> {
 impl Shrinker<'_> {
     /// Keeps the change at `path` if the finding survives it.
     fn attempt(&mut self, path: &str, change: impl FnOnce(&mut Json)) -> bool {
+        let Some(left) = self.attempts.checked_sub(1) else { return false };
+        self.attempts = left;
         let mut tree = self.tree.clone();
         tree.pointer_mut(path).map(change);
         let Some(scenario) = scenario_of(&tree).filter(|scenario| (self.holds)(scenario)) else { return false };

@@ -20,7 +20,7 @@ pub struct MissionError {
 }
 
 impl MissionError {
-    fn new(place: impl ToString, cause: impl ToString) -> MissionError {
+    pub fn new(place: impl ToString, cause: impl ToString) -> MissionError {
         MissionError { place: place.to_string(), cause: cause.to_string() }
     }
 }

@@ -53,7 +53,7 @@ impl Stage {
         }
     }
 
-    fn check_declared(&self, names: &[Name]) -> Result<(), String> {
+    pub fn check_declared(&self, names: &[Name]) -> Result<(), String> {
         let is_made =
             |name: &str| [NEW_GROUP_PREFIX, NEW_UNIT_PREFIX, NEW_VEHICLE_PREFIX].iter().any(|it| name.starts_with(it));
         let is_known =

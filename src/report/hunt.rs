@@ -1,6 +1,7 @@
 //! A hunt's findings, for the terminal and as Markdown.
 
 use super::catalogue::Narrator;
+use super::markdown::escaped;
 use super::{Page, Story};
 use crate::hunt::{Class, Counts, Entry, Finding, Kind, Ledger, Oracle, Reach, catch_panic};
 use crate::model::{Faithful, Quirk, Quirks, REVISION};
@@ -144,10 +145,6 @@ fn stats(page: &mut Page, ledger: &Ledger) {
 }
 
 /// Text that stays text in Markdown.
-fn escaped(text: &str) -> String {
-    text.chars().flat_map(|c| "\\`*_[]<>|&#~!".contains(c).then_some('\\').into_iter().chain([c])).collect()
-}
-
 pub fn markdown(ledger: &Ledger, gaps: &[String]) -> String {
     let mut page = Page::default();
     page.line("## Findings");

@@ -1,11 +1,14 @@
 //! Results for people and for programs. Nothing here decides anything.
 
 pub mod catalogue;
+pub mod diff;
 pub mod html;
 pub mod hunt;
 pub mod map;
+mod markdown;
 mod matches;
 mod page;
+pub mod review;
 mod screen;
 pub mod snapshot;
 pub mod sqf;

@@ -4,11 +4,11 @@ mod commands;
 pub mod syntax;
 mod vm;
 
-pub use commands::{Sort, acts_only, can_run, operand_sorts, runnable};
+pub use commands::{SKIPPED_SCRIPT, Sort, acts_only, operand_sorts, runnable};
 pub use syntax::Files;
 pub use vm::{
-    Answer, Block, Clue, Coverage, Fault, FaultKind, Halt, Reached, ScriptId, Spot, Step, Thing, Token, Trace, Value,
-    Vm,
+    Answer, Block, Clue, Coverage, Fault, FaultKind, Halt, Reached, Role, ScriptId, Spot, Step, Thing, Token, Trace,
+    Value, Vm,
 };
 
 /// Enough for the parser at its limit on nesting, in any build. Windows gives a main thread only 1 MiB.

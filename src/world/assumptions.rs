@@ -179,6 +179,12 @@ impl Assumptions {
             .collect()
     }
 
+    /// The readings that are not in force, and that change how code runs and not how it parses.
+    pub fn alternatives(self) -> impl Iterator<Item = Assumption> {
+        let is_other = move |&it: &Assumption| !self.has(it) && self.with(it).of_syntax() == self.of_syntax();
+        Assumption::VARIANTS.iter().copied().filter(is_other)
+    }
+
     /// `round`.
     pub fn round(self, number: f32) -> f32 {
         if self.has(Assumption::IndexRoundsDown) {

@@ -175,6 +175,9 @@ pub struct SideLogic {
 }
 
 impl SideLogic {
+    /// The variables that have fields of their own.
+    pub const FIELDS: [&str; 5] = ["wfbe_hq", "wfbe_hq_deployed", "wfbe_commander", "wfbe_teams", "wfbe_structures"];
+
     /// A typed field has no unset state of its own. It is unset while it is empty and `vars` holds null under its name.
     pub fn leaves_unset(&self, name: &str) -> bool {
         let is_empty = match name {

@@ -15,13 +15,13 @@ use strum::VariantArray;
 
 use super::Scenario;
 use crate::log::Event;
-use crate::model::Function;
-use crate::world::{Assumption, Assumptions, Pos, Setting, Side, Value, WorldSpec};
+use crate::model::{Call, Function};
+use crate::world::{Assumption, Assumptions, Pos, Rng, Setting, Side, Value, WorldSpec};
 use draw::Draw;
-use themes::{THEMES, Theme};
+use themes::{Crowd, THEMES, Theme};
 
 /// No scenario takes more of its input than about this.
-pub const INPUT_BYTES: usize = 512;
+const INPUT_BYTES: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -81,17 +81,7 @@ pub fn generate(target: Option<Target>, bytes: &[u8]) -> (Scenario, Wildness) {
 
     let engine: Assumptions =
         (0..draw.pick([0, 0, 0, 0, 0, 1, 1, 2])).filter_map(|_| draw.among(Assumption::MODELLED).copied()).collect();
-    let mut maker = Maker {
-        theme,
-        features: EnumSet::from_u8_truncated(draw.below(256) as u8),
-        is_wild: draw.one_in(3),
-        unset_quarters: draw.pick([3, 3, 2, 0]),
-        home: draw.pick([Side::West, Side::West, Side::East, Side::Resistance]),
-        spec: WorldSpec::default(),
-        anchors: vec![Pos::default()],
-        draw,
-    };
-    maker.make_world();
+    let mut maker = Maker::new(theme, draw);
     let steps = maker.make_steps();
     let wildness = match (engine.is_default(), maker.is_wild) {
         (false, _) => Wildness::OtherEngine,
@@ -101,7 +91,42 @@ pub fn generate(target: Option<Target>, bytes: &[u8]) -> (Scenario, Wildness) {
     (Scenario { engine, world: maker.spec, steps }, wildness)
 }
 
-impl Maker<'_> {
+/// A world that suits the function, and a call of it. For a function that no theme has, any world with people in it.
+pub fn example(function: Function, rng: &mut Rng) -> Option<(WorldSpec, Call)> {
+    let suits = |theme: &&Theme| {
+        theme.functions.contains(&function)
+            || (function == Function::Other && theme.has_bases && theme.crowd != Crowd::Groups)
+    };
+    let theme = rng.pick(&THEMES.iter().filter(suits).collect::<Vec<_>>())?;
+    let bytes = random_bytes(rng);
+    let mut maker = Maker::new(theme, Draw::new(&bytes));
+    let call = if function == Function::Other { Call::new(function, Value::Nil) } else { maker.call(function)? };
+    Some((maker.spec, call))
+}
+
+pub fn random_bytes(rng: &mut Rng) -> [u8; INPUT_BYTES] {
+    let mut bytes = [0; INPUT_BYTES];
+    bytes.chunks_exact_mut(8).for_each(|word| word.copy_from_slice(&rng.bits().to_le_bytes()));
+    bytes
+}
+
+impl<'a> Maker<'a> {
+    /// With its world made.
+    fn new(theme: &'static Theme, mut draw: Draw<'a>) -> Maker<'a> {
+        let mut maker = Maker {
+            theme,
+            features: EnumSet::from_u8_truncated(draw.below(256) as u8),
+            is_wild: draw.one_in(3),
+            unset_quarters: draw.pick([3, 3, 2, 0]),
+            home: draw.pick([Side::West, Side::West, Side::East, Side::Resistance]),
+            spec: WorldSpec::default(),
+            anchors: vec![Pos::default()],
+            draw,
+        };
+        maker.make_world();
+        maker
+    }
+
     /// True once in that many times, if the feature is on.
     fn has(&mut self, feature: Feature, times: usize) -> bool {
         self.features.contains(feature) && self.draw.one_in(times)

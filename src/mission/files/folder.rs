@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Component, Path};
 
 use super::{FILE_BYTES_MAX, MAP_FILE, MissionError, MissionFiles, check_size, is_text_file, locate};
 
@@ -15,19 +15,20 @@ pub fn open(path: &Path, map: Option<&str>) -> Result<MissionFiles, MissionError
         return Ok(files);
     }
     let top = entries(path)?;
+    let mut folders = Vec::new();
     let root = if top.iter().any(|(name, kind)| !kind.is_dir() && locate::marks_mission(name)) {
         path.to_owned()
     } else if let Some(named) = map.map(|map| path.join(map)).filter(|named| named.is_dir()) {
         named
     } else {
-        let mut folders = Vec::new();
         for (parent, _) in top.iter().filter(|(name, kind)| kind.is_dir() && locate::holds_missions(name)) {
             let children = entries(&path.join(parent))?.into_iter().filter(|(_, kind)| kind.is_dir());
             folders.extend(children.map(|(child, _)| format!("{parent}/{child}")));
         }
         path.join(locate::choose(&folders, map).map_err(|cause| MissionError::new(path.display(), cause))?)
     };
-    load(&root)
+    folders.retain(|folder| path.join(folder) != root);
+    Ok(MissionFiles { siblings: folders, ..load(&root)? })
 }
 
 pub fn holds_missions(folder: &Path) -> Result<bool, MissionError> {
@@ -37,6 +38,10 @@ pub fn holds_missions(folder: &Path) -> Result<bool, MissionError> {
 pub fn load(root: &Path) -> Result<MissionFiles, MissionError> {
     let mut files = MissionFiles::new(root.display());
     files.name_world_after(&root.canonicalize().unwrap_or_default().file_name().unwrap_or_default().to_string_lossy());
+    let here = std::env::current_dir().unwrap_or_default();
+    let steps = root.strip_prefix(here).unwrap_or(root).components().filter(|step| *step != Component::CurDir);
+    files.folder =
+        steps.map(|step| step.as_os_str().to_string_lossy().trim_end_matches(['/', '\\']).to_owned() + "/").collect();
     collect(root, "", &mut files)?;
     Ok(files)
 }

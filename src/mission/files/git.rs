@@ -30,6 +30,9 @@ pub fn open(repository: &Path, revision: &str, map: Option<&str>) -> Result<Miss
     let contents = git(repository, &["cat-file", "--batch"], &requests).map_err(failed)?;
     let (mut files, mut rest) = (MissionFiles::new(&label), &contents[..]);
     files.name_world_after(&root);
+    files.folder.clone_from(&root);
+    files.siblings =
+        mission_folders(&blobs).into_iter().filter(|folder| *folder != root.trim_end_matches('/')).collect();
     for blob in wanted {
         let body = rest.strip_prefix(format!("{} blob {}\n", blob.id, blob.bytes).as_bytes());
         let (bytes, after) = body
@@ -57,13 +60,17 @@ fn mission_root(blobs: &[Blob], map: Option<&str>) -> Result<String, String> {
     if let Some(named) = named.filter(|named| blobs.iter().any(|blob| blob.path.starts_with(named))) {
         return Ok(named);
     }
+    Ok(format!("{}/", locate::choose(&mission_folders(blobs), map)?))
+}
+
+fn mission_folders(blobs: &[Blob]) -> Vec<String> {
     let folder_of = |blob: &Blob| match blob.path.splitn(3, '/').collect::<Vec<_>>()[..] {
         [parent, child, _] if locate::holds_missions(parent) => Some(format!("{parent}/{child}")),
         _ => None,
     };
     let mut folders: Vec<String> = blobs.iter().filter_map(folder_of).collect();
     folders.dedup();
-    Ok(format!("{}/", locate::choose(&folders, map)?))
+    folders
 }
 
 fn git(repository: &Path, arguments: &[&str], input: &str) -> Result<Vec<u8>, String> {

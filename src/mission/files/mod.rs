@@ -26,6 +26,10 @@ pub struct MissionFiles {
     pub label: String,
     /// From the folder's name, as the engine takes it.
     pub world_name: String,
+    /// The way to it from the repository's root, or from here: empty, or ending in a slash.
+    pub folder: String,
+    /// The repository's other missions, as `--map` takes them.
+    pub siblings: Vec<String>,
     files: BTreeMap<String, File>,
     bytes: usize,
 }

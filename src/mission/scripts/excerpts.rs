@@ -14,6 +14,9 @@ use crate::sqf::{Block, Fault, Halt, Value};
 const PREFIXES: [&str; 4] = ["WFBE_CO_FNC_", "WFBE_CL_FNC_", "WFBE_SE_FNC_", ""];
 const FILE_PREFIXES: [&str; 3] = ["Common_", "Client_", "Server_"];
 
+/// The function that gives what start-up has left in the global that it names.
+pub const START_UP: &str = "start-up";
+
 type Cut = fn(&[Statement]) -> Option<Vec<Statement>>;
 
 impl Runtime {
@@ -26,19 +29,30 @@ impl Runtime {
         found
     }
 
+    /// The larger script in which a modelled decision lies.
+    pub fn host_file(function: Function) -> Option<&'static str> {
+        use Function::*;
+        Some(match function {
+            GroupsGC | CapWarnings => "server_groupsGC.sqf",
+            CaptureTick | CaptureRate => "server_town.sqf",
+            DepotPurchase => "GUI_Menu_BuyUnits.sqf",
+            FastTravel => "GUI_Menu_Tactical.sqf",
+            PlayerRespawn => "Client_GetRespawnAvailable.sqf",
+            _ => return None,
+        })
+    }
+
     fn find_entry(&mut self, function: Function) -> Result<Rc<Block>, Halt> {
         use Function::*;
+        let host = Runtime::host_file(function).unwrap_or_default();
         match function {
-            GroupsGC => self.file("server_groupsGC.sqf"),
-            CaptureTick | CaptureRate => self.file("server_town.sqf"),
-            CapWarnings => self.cut("server_groupsGC.sqf", cap_warnings),
-            DepotPurchase => {
-                self.cut("GUI_Menu_BuyUnits.sqf", |script| innermost_if(script, "Depot", &["GetTotalCampsOnSide"]))
+            GroupsGC | CaptureTick | CaptureRate => self.file(host),
+            CapWarnings => self.cut(host, cap_warnings),
+            DepotPurchase => self.cut(host, |script| innermost_if(script, "Depot", &["GetTotalCampsOnSide"])),
+            FastTravel => {
+                self.cut(host, |script| innermost_if(script, "_ft", &["WFBE_UP_FASTTRAVEL", "GetPlayerFunds"]))
             }
-            FastTravel => self.cut("GUI_Menu_Tactical.sqf", |script| {
-                innermost_if(script, "_ft", &["WFBE_UP_FASTTRAVEL", "GetPlayerFunds"])
-            }),
-            PlayerRespawn => self.cut("Client_GetRespawnAvailable.sqf", |script| {
+            PlayerRespawn => self.cut(host, |script| {
                 Some(script[script.iter().position(|statement| statement.mentions("GetRespawnThreeway"))?..].to_vec())
             }),
             GroupGetVariable => {
@@ -53,6 +67,9 @@ impl Runtime {
 
     /// A function by the name that the mission gives it, or a script by its path.
     pub fn script(&mut self, name: &str) -> Result<Rc<Block>, Halt> {
+        if name == START_UP {
+            return Ok(self.vm.compile_string("(engine)", "missionNamespace getVariable _this"));
+        }
         if self.files.get(name).is_some() {
             return self.vm.compile_file(name);
         }

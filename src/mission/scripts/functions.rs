@@ -50,7 +50,8 @@ impl Runtime {
                 ];
                 self.call(code, Value::Nil, locals, outcome)
             }
-            Err(reason) if needs_typed_arguments(call.function) => Err(Fault::unknown(reason)),
+            // A plain function takes whatever it is given, and only these need to know what their arguments are.
+            Err(reason) if Runtime::host_file(call.function).is_some() => Err(Fault::unknown(reason)),
             _ => self.call_function(code, call, &args, outcome),
         }
         .inspect(|()| outcome.world.time = world.time)
@@ -279,10 +280,4 @@ impl Runtime {
         outcome.value = world::Value::list(places.as_list().unwrap_or_default().iter().map(offer));
         Ok(())
     }
-}
-
-/// A plain function takes whatever it is given. These need to know what their arguments are.
-fn needs_typed_arguments(function: Function) -> bool {
-    use Function::*;
-    matches!(function, GroupsGC | CaptureTick | CaptureRate | DepotPurchase | FastTravel | PlayerRespawn | CapWarnings)
 }

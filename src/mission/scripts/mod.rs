@@ -7,7 +7,8 @@ mod log_lines;
 mod runtime;
 mod stand_ins;
 
-pub use runtime::{DERIVED, Runtime, is_init_file};
+pub use excerpts::START_UP;
+pub use runtime::{DERIVED, Runtime};
 pub use stand_ins::STAND_INS;
 
 use std::cell::RefCell;

@@ -193,7 +193,7 @@ impl Runtime {
     }
 }
 
-pub fn is_init_file(path: &str) -> bool {
+fn is_init_file(path: &str) -> bool {
     let name = path.rsplit('\\').next().unwrap_or_default().to_lowercase();
     name.starts_with("init") && name.ends_with(".sqf")
 }

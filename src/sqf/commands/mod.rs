@@ -48,6 +48,7 @@ mod stored;
 mod system;
 mod text;
 
+pub use control::SKIPPED_SCRIPT;
 use operand::Operand;
 pub use operand::Sort;
 
@@ -126,10 +127,6 @@ pub fn operand_sorts(name: &str, operands: usize) -> Option<Vec<Option<Sort>>> {
         Command::Binary(sorts, _) => sorts.to_vec(),
     };
     forms(name).map(sorts).find(|sorts| sorts.len() == operands)
-}
-
-pub fn can_run(name: &str, operands: usize) -> bool {
-    operand_sorts(name, operands).is_some()
 }
 
 /// Whether the command passes its left operand on without looking at it.

@@ -7,7 +7,7 @@ use std::fmt;
 /// A long line is shown from this far before the caret to this far after it.
 const CONTEXT_CHARS: usize = 70;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Source {
     pub text: String,
     /// For each line of the text: where it starts, its file, and its line there.
@@ -48,6 +48,10 @@ impl Source {
 
     fn line_at(&self, offset: u32) -> Option<&(u32, SmolStr, u32)> {
         self.lines.get(self.lines.partition_point(|&(start, ..)| start <= offset).saturating_sub(1))
+    }
+
+    pub fn includes(&self, path: &str) -> bool {
+        self.lines.iter().any(|(_, file, _)| file == path)
     }
 
     pub fn file_and_line(&self, offset: u32) -> (&str, u32) {

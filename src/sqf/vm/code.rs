@@ -22,6 +22,7 @@ pub struct Block {
     pub(super) statement_ends: Vec<u32>,
     /// The most operations that any run has begun. In a straight line, that is the block's coverage.
     pub(super) reached: Cell<u32>,
+    pub(super) reached_at_start_up: Cell<u32>,
 }
 
 pub enum Op {
@@ -95,13 +96,22 @@ impl Compiler<'_> {
             offsets,
             statement_ends,
             reached: 0.into(),
+            reached_at_start_up: 0.into(),
         })
     }
 
     fn block(&mut self, statements: &[Statement], span: Range<u32>, error: Option<SyntaxError>) -> Rc<Block> {
-        let (ops, offsets, statement_ends, reached) = Default::default();
-        let mut block =
-            Block { source: self.source.clone(), span, origin: self.origin, ops, offsets, statement_ends, reached };
+        let (ops, offsets, statement_ends, reached, reached_at_start_up) = Default::default();
+        let mut block = Block {
+            source: self.source.clone(),
+            span,
+            origin: self.origin,
+            ops,
+            offsets,
+            statement_ends,
+            reached,
+            reached_at_start_up,
+        };
         if let Some(error) = error {
             emit(&mut block, Op::Report(Box::new(error.into())), 0);
         }

@@ -71,7 +71,7 @@ fn has_run(block: &Block) -> bool {
 }
 
 fn forget(block: &Block) {
-    block.reached.set(0);
+    block.reached_at_start_up.set(block.reached_at_start_up.get().max(block.reached.take()));
     block.ops.iter().for_each(|op| {
         if let Op::Branch(branch) = op {
             branch.was_false.set(false)

@@ -19,7 +19,7 @@ pub use coverage::{Coverage, Reached};
 pub use fault::{Fault, FaultKind, Halt};
 pub use scheduler::ScriptId;
 pub use things::Thing;
-pub use tokens::Token;
+pub use tokens::{Role, Token};
 pub use trace::{Answer, Clue, Spot, Step, Trace};
 pub use value::Value;
 

@@ -7,43 +7,64 @@ use super::{Block, Value, Vm};
 
 #[derive(Clone, Debug)]
 pub struct Token {
+    pub role: Role,
+    /// Names and commands are in lower case.
     pub text: SmolStr,
     /// Where its operation stands in the source.
     pub offset: u32,
-    /// How many blocks lie around it.
-    pub depth: u32,
+    pub ran_at_start_up: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Role {
+    Number,
+    Text,
+    Variable,
+    Assigned,
+    /// A command that we cannot run.
+    Unknown,
+    Other,
+}
+
+impl Token {
+    /// What may be the name of a variable or of a file.
+    pub fn name(&self) -> Option<&str> {
+        matches!(self.role, Role::Text | Role::Variable | Role::Assigned).then_some(&self.text)
+    }
 }
 
 impl Vm {
     pub fn tokens(&self, block: &Block) -> Vec<Token> {
         let mut tokens = Vec::new();
-        self.add_tokens(block, 0, &mut tokens);
+        self.add_tokens(block, &mut tokens);
         tokens
     }
 
-    fn add_tokens(&self, block: &Block, depth: u32, tokens: &mut Vec<Token>) {
+    fn add_tokens(&self, block: &Block, tokens: &mut Vec<Token>) {
         let name = |&symbol| self.symbols.name(symbol).to_ascii_lowercase_smolstr();
-        for (op, &offset) in block.ops.iter().zip(&block.offsets) {
-            let text = match op {
+        for (number, (op, &offset)) in (0..).zip(block.ops.iter().zip(&block.offsets)) {
+            let written = &block.source.text[offset as usize..];
+            let (role, text) = match op {
                 Op::Pop => continue,
-                Op::Push(Value::Number(number)) => format_smolstr!("{number}"),
-                Op::Push(Value::Text(text)) => format_smolstr!("\"{}", &***text),
-                Op::Push(_) => "{".into(),
-                Op::Array(count) => format_smolstr!("[{count}"),
-                Op::Local(symbol) | Op::Global(symbol) => name(symbol),
-                Op::SetLocal(symbol) | Op::SetGlobal(symbol) => format_smolstr!("={}", name(symbol)),
+                Op::Push(Value::Number(number)) => (Role::Number, format_smolstr!("{number}")),
+                Op::Push(Value::Text(text)) => (Role::Text, SmolStr::new(&***text)),
+                Op::Local(symbol) | Op::Global(symbol) => (Role::Variable, name(symbol)),
+                Op::SetLocal(symbol) | Op::SetGlobal(symbol) => (Role::Assigned, name(symbol)),
+                Op::Unknown(..) => (Role::Unknown, command_at(written)),
+                Op::Array(count) => (Role::Other, format_smolstr!("[{count}")),
                 Op::Private(symbols) => {
                     let mut names: Vec<SmolStr> = symbols.iter().map(name).collect();
                     names.sort_unstable();
-                    format_smolstr!("private {}", names.join(" "))
+                    (Role::Other, format_smolstr!("private {}", names.join(" ")))
                 }
-                Op::Report(fault) => format_smolstr!("!{}", fault.message),
-                _ => command_at(&block.source.text[offset as usize..]),
+                Op::Report(fault) => (Role::Other, fault.message.as_str().into()),
+                _ => (Role::Other, command_at(written)),
             };
-            tokens.push(Token { text, offset, depth });
+            let token = Token { role, text, offset, ran_at_start_up: number < block.reached_at_start_up.get() };
+            tokens.push(token.clone());
             for child in Block::children(std::slice::from_ref(op)) {
-                self.add_tokens(child, depth + 1, tokens);
-                tokens.push(Token { text: "}".into(), offset, depth });
+                self.add_tokens(child, tokens);
+                tokens.push(Token { text: "}".into(), ..token.clone() });
             }
         }
     }

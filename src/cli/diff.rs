@@ -1,0 +1,60 @@
+//! `diff`.
+
+use std::path::PathBuf;
+
+use super::review::{Output, Searching};
+use super::{Done, Exit, Failure};
+use crate::diff::{self, Scope, Status};
+use crate::report::diff::file_name;
+
+/// Show what a change to a mission does differently, by running both versions
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  wasp-replay diff .@HEAD .
+  wasp-replay diff .@main .@my-branch --function GroupsGC --seconds 30
+  wasp-replay diff .@main . --set WFBE_C_NEW_FEATURE=0
+
+Exit codes: 0 same so far, 1 differs, 2 bad usage or input, 3 unknown.")]
+pub struct Diff {
+    /// The old mission: a folder or REPO@REV
+    base: PathBuf,
+    /// The new mission
+    head: PathBuf,
+    /// Compare only this function or script; GroupsGC is the collector
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    function: Vec<String>,
+    #[command(flatten)]
+    searching: Searching,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Diff {
+    pub fn run(self) -> Done {
+        let surveys = self.searching.surveys(&[&self.base, &self.head])?;
+        let settings = self.searching.settings(&surveys)?;
+        let scope = if self.function.is_empty() { Scope::Everything } else { Scope::Named(&self.function) };
+        let comparison =
+            diff::compare([&surveys[0], &surveys[1]], scope, &settings, self.searching.limits()).map_err(Failure)?;
+        for verdict in &comparison.verdicts {
+            for (number, witness) in verdict.witnesses.iter().enumerate() {
+                self.output.save(
+                    &file_name(verdict, number),
+                    &format!("{}: {}", verdict.function, witness.shift),
+                    &witness.scenario,
+                )?;
+            }
+        }
+        let [base, head] = [&self.base, &self.head].map(|mission| mission.display().to_string());
+        let flags = format!("--with \"{base}\" --against \"{head}\"{}", self.searching.map_flag());
+        let report = crate::report::diff::Diff {
+            comparison: &comparison,
+            labels: [&base, &head],
+            folder: &self.output.folder(),
+            flags: &flags,
+        };
+        self.output.show(&report.review(), &report.json(), &surveys[1])?;
+        let has = |status| comparison.verdicts.iter().any(|verdict| verdict.status == status);
+        Ok(Exit::of(has(Status::Differs), has(Status::Unknown)))
+    }
+}

@@ -1,0 +1,143 @@
+//! What `diff` and `audit` share: how they search, and where their results go.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::options::{Assuming, WhichMap, seconds, threads};
+use super::{Failure, files, print};
+use crate::diff::Limits;
+use crate::explore::{Pin, Settings, Survey, in_parallel};
+use crate::hunt::Scenario;
+use crate::log::decode_text;
+use crate::report::{self, review::Review};
+
+const SMALL_FILE_BYTES_MAX: u64 = 8 << 20;
+
+#[derive(clap::Args)]
+pub struct Searching {
+    /// Search for this long in all
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    seconds: Option<Duration>,
+    /// Try this many inputs on each function
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    runs: Option<u64>,
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Threads [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Pin a mission variable, such as a feature's switch, in every input
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<Pin>,
+    /// The shapes of arguments, and more pins [default: wasp-replay.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
+    #[command(flatten)]
+    pub which: WhichMap,
+    #[command(flatten)]
+    pub assuming: Assuming,
+}
+
+pub fn read_small(path: &Path) -> Result<String, Failure> {
+    let mut bytes = Vec::new();
+    files::open(path)?
+        .take(SMALL_FILE_BYTES_MAX + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| Failure::in_file(path.display(), error))?;
+    if bytes.len() as u64 > SMALL_FILE_BYTES_MAX {
+        return Err(Failure::in_file(path.display(), "the file is larger than 8 MiB"));
+    }
+    Ok(decode_text(&bytes))
+}
+
+impl Searching {
+    pub fn limits(&self) -> Limits {
+        Limits { runs: self.runs, time: self.seconds, threads: threads(self.jobs), seed: self.seed }
+    }
+
+    pub fn surveys(&self, missions: &[&Path]) -> Result<Vec<Survey>, Failure> {
+        let survey = |(): &mut (), at: usize| {
+            Ok(Survey::of(&self.which.scripts(missions[at])?.files, self.assuming.assumptions())?)
+        };
+        in_parallel(missions.len(), threads(self.jobs), || (), survey).into_iter().collect()
+    }
+
+    /// A name that no script has is most likely mistyped, and would pin or state nothing in silence.
+    pub fn settings(&self, surveys: &[Survey]) -> Result<Settings, Failure> {
+        let default = Some(Path::new(Settings::FILE_NAME)).filter(|path| path.exists());
+        let mut settings = Settings::default();
+        if let Some(path) = self.settings.as_deref().or(default) {
+            settings = Settings::parse(&read_small(path)?).map_err(|cause| Failure::in_file(path.display(), cause))?;
+            if let Some(name) = settings.functions().find(|name| surveys.iter().all(|it| it.look_up(name).is_none())) {
+                return Err(Failure::in_file(path.display(), format_args!("the mission has no function {name}")));
+            }
+        }
+        self.set.iter().for_each(|Pin(name, value)| settings.pins.set(name, value.clone()));
+        let is_known = |name: &str| {
+            name.starts_with('@')
+                || surveys.iter().any(|it| it.constants.contains_key(name) || it.ids().any(|id| it[id].mentions(name)))
+        };
+        for (name, _) in settings.pins.iter().filter(|(name, _)| !is_known(name)) {
+            super::say(format_args!("warning: {} is pinned, and no script names it", name.to_uppercase()));
+        }
+        let pinned = crate::world::WorldSpec { vars: settings.pins.clone(), ..Default::default() };
+        crate::replay::Stage::new(&pinned, self.assuming.assumptions())
+            .map_err(|cause| Failure::in_file("--set", cause))?;
+        Ok(settings)
+    }
+
+    pub fn map_flag(&self) -> String {
+        self.which.map.as_ref().map(|map| format!(" --map \"{map}\"")).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
+    /// Annotations, for a GitHub workflow
+    Github,
+}
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// The folder for the replays of what is found
+    #[arg(long, value_name = "DIR", default_value = "findings")]
+    out: PathBuf,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Also write a Markdown summary
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+    /// Also write a page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    files::write_whole(path, |file| file.write_all(bytes).map_err(|error| Failure::in_file(path.display(), error)))
+}
+
+impl Output {
+    pub fn folder(&self) -> String {
+        self.out.join("").display().to_string()
+    }
+
+    pub fn save(&self, file_name: &str, title: &str, scenario: &Scenario) -> Result<(), Failure> {
+        std::fs::create_dir_all(&self.out).map_err(|error| Failure::in_file(self.out.display(), error))?;
+        write(&self.out.join(file_name), &scenario.replay(title)?)
+    }
+
+    pub fn show(&self, review: &Review, json: &serde_json::Value, mission: &Survey) -> Result<(), Failure> {
+        self.markdown.iter().try_for_each(|path| write(path, review.markdown().as_bytes()))?;
+        self.html.iter().try_for_each(|path| write(path, review.findings.html().as_bytes()))?;
+        print(&match self.format {
+            Format::Text => review.text(),
+            Format::Json => report::json(json)?,
+            Format::Markdown => review.markdown(),
+            Format::Github => review.annotations(&mission.files.folder),
+        })
+    }
+}

@@ -1,0 +1,19 @@
+//! A search for inputs that the mission's own scripts guide. `diff` and `audit` are built on it.
+
+mod follow;
+mod inference;
+mod input;
+mod maker;
+mod mutate;
+mod search;
+mod settings;
+mod shape;
+mod subject;
+mod survey;
+
+pub use input::Input;
+pub use maker::Lore;
+pub use search::{Budget, Lead, Search, in_parallel};
+pub use settings::{Pin, Settings};
+pub use subject::{Progress, Run, Subject};
+pub use survey::{Routine, RoutineId, Survey};

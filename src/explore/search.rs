@@ -1,0 +1,171 @@
+//! The inputs worth building on, and the choice of the next one.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
+
+use super::maker::Maker;
+use super::{Input, Lore, Progress};
+use crate::sqf::{Clue, Step};
+use crate::world::{Rng, World};
+
+const FIRST_FRESH: u64 = 48;
+const CORPUS_MAX: usize = 4_000;
+/// What setting up one run and one entity cost, in steps.
+const RUN_WORK: u64 = 400;
+const ENTITY_WORK: u64 = 30;
+
+/// A search ends at the first of these. Runs and work are the same on any machine, and time is not.
+#[derive(Clone, Copy, Default)]
+pub struct Budget {
+    pub runs: Option<u64>,
+    /// In steps of the machine.
+    pub work: Option<u64>,
+    pub deadline: Option<Instant>,
+}
+
+pub struct Lead {
+    pub clue: Clue,
+    /// It came close to what is sought.
+    pub is_hot: bool,
+}
+
+impl Lead {
+    /// A loop gives the same clues again and again, so a few from each spot are kept. The last ones before
+    /// the end are hot, and so is each at a step that `is_hot` accepts.
+    pub fn sift(steps: &[Step], clues: Vec<(usize, Clue)>, is_hot: impl Fn(usize) -> bool) -> Vec<Lead> {
+        const EACH_SPOT_MAX: u32 = 6;
+        const LAST: usize = 3;
+        let (mut times, count) = (foldhash::HashMap::<_, u32>::default(), clues.len());
+        let lead = |(number, (steps_before, clue)): (usize, (usize, Clue))| {
+            let at = steps_before.checked_sub(1).filter(|&at| at < steps.len());
+            let times = times.entry(at.map(|at| steps[at].spot)).or_default();
+            *times += 1;
+            (*times <= EACH_SPOT_MAX).then(|| Lead { clue, is_hot: number + LAST >= count || at.is_some_and(&is_hot) })
+        };
+        clues.into_iter().enumerate().filter_map(lead).collect()
+    }
+}
+
+struct Entry {
+    input: Input,
+    leads: Vec<Lead>,
+    hot: Vec<usize>,
+    progress: Progress,
+    /// The work that its offspring have taken.
+    spent: u64,
+}
+
+pub struct Search<'a> {
+    maker: Maker<'a>,
+    corpus: Vec<Entry>,
+    parent: Option<usize>,
+    budget: Budget,
+    pub runs: u64,
+    work: u64,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(lore: &'a Lore<'a>, seed: u64, budget: Budget) -> Search<'a> {
+        Search {
+            maker: Maker { lore, rng: Rng::new(seed) },
+            corpus: Vec::new(),
+            parent: None,
+            budget,
+            runs: 0,
+            work: 0,
+        }
+    }
+
+    /// The next input and its world, until the budget is used up.
+    pub fn next_input(&mut self) -> Option<(Input, World)> {
+        loop {
+            let Budget { runs, work, deadline } = self.budget;
+            if runs.is_some_and(|most| self.runs >= most)
+                || work.is_some_and(|most| self.work >= most)
+                || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            {
+                return None;
+            }
+            self.runs += 1;
+            let mut input = self.make();
+            input.world.vars.overlay(self.maker.lore.pins);
+            self.charge(0, &input);
+            if let Some(world) = input.world.build().ok().filter(|_| is_finite(&mut input)) {
+                return Some((input, world));
+            }
+        }
+    }
+
+    fn make(&mut self) -> Input {
+        let (maker, corpus) = (&mut self.maker, &self.corpus);
+        self.parent = None;
+        if self.runs <= FIRST_FRESH || corpus.is_empty() || maker.one_in(12) {
+            return maker.fresh();
+        }
+        // Work, not turns, is shared out, so small inputs get more turns. One that came closer gets more work.
+        let rivals = (0..6).map(|_| maker.rng.below(corpus.len()));
+        let parent = rivals.min_by_key(|&at| corpus[at].spent >> (3 * corpus[at].progress as u32)).unwrap_or(0);
+        self.parent = Some(parent);
+        let (Entry { leads, hot, .. }, mut input) = (&corpus[parent], corpus[parent].input.clone());
+        for _ in 0..maker.pick([1, 1, 1, 2, 2, 3, 5]) {
+            let lead = match maker.rng.below(8) {
+                0..3 => maker.among(hot).copied(),
+                3..5 => Some(maker.rng.below(leads.len())).filter(|&at| at < leads.len()),
+                _ => None,
+            };
+            match lead {
+                Some(at) => maker.follow(&leads[at].clue, &leads[..at], &mut input),
+                None => maker.mutate(&mut input),
+            }
+        }
+        input
+    }
+
+    /// Counts what the last input took.
+    pub fn charge(&mut self, steps: usize, input: &Input) {
+        let work = steps as u64 + RUN_WORK + ENTITY_WORK * input.size() as u64;
+        self.work += work;
+        self.parent.into_iter().for_each(|parent| self.corpus[parent].spent += work);
+    }
+
+    pub fn keep(&mut self, input: Input, leads: Vec<Lead>, progress: Progress) {
+        if self.corpus.len() < CORPUS_MAX {
+            let hot = (0..leads.len()).filter(|&at| leads[at].is_hot).collect();
+            self.corpus.push(Entry { input, leads, hot, progress, spent: 0 });
+        }
+    }
+}
+
+/// A replay cannot write any other number.
+fn is_finite(input: &mut Input) -> bool {
+    input.places().iter().all(|pos| (pos.x + pos.y + pos.z).is_finite())
+        && input.leaves().iter().all(|leaf| leaf.as_number().is_none_or(f32::is_finite))
+}
+
+/// Does the jobs in order on several threads, each with a state of its own, and gives their results in order.
+pub fn in_parallel<S, R: Send>(
+    jobs: usize,
+    threads: usize,
+    start: impl Fn() -> S + Sync,
+    work: impl Fn(&mut S, usize) -> R + Sync,
+) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let worker = || {
+        let (mut state, taken) = (None, std::iter::repeat_with(|| next.fetch_add(1, Relaxed)));
+        taken
+            .take_while(|&job| job < jobs)
+            .map(|job| (job, work(state.get_or_insert_with(&start), job)))
+            .collect::<Vec<_>>()
+    };
+    let mut results = std::thread::scope(|scope| {
+        let spawn =
+            |_| std::thread::Builder::new().stack_size(crate::sqf::STACK_BYTES).spawn_scoped(scope, worker).ok();
+        let others: Vec<_> = (1..threads.min(jobs)).filter_map(spawn).collect();
+        let own = worker().into_iter();
+        let joined =
+            others.into_iter().flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        own.chain(joined).collect::<Vec<_>>()
+    });
+    results.sort_by_key(|&(job, _)| job);
+    results.into_iter().map(|(_, result)| result).collect()
+}
