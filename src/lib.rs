@@ -1,5 +1,6 @@
 //! Replays, snapshots and fuzzes the camp getters and the group collector of WASP Warfare.
 
+mod audit;
 mod cli;
 mod diff;
 mod explore;

@@ -1,5 +1,6 @@
 //! The command line: arguments, files and exit codes.
 
+mod audit;
 mod convert;
 mod diff;
 mod eval;
@@ -36,6 +37,7 @@ enum Command {
     Quirks(lookup::Quirks),
     Explain(lookup::Explain),
     Diff(diff::Diff),
+    Audit(audit::Audit),
     Hunt(hunt::Hunt),
     Shrink(hunt::Shrink),
     Merge(hunt::Merge),
@@ -99,6 +101,7 @@ fn run() -> ExitCode {
         Command::Quirks(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Diff(command) => command.run(),
+        Command::Audit(command) => command.run(),
         Command::Hunt(command) => command.run(),
         Command::Shrink(command) => command.run(),
         Command::Merge(command) => command.run(),

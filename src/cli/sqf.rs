@@ -7,9 +7,10 @@ use std::rc::Rc;
 
 use super::options::{Assuming, Format, WhichMap};
 use super::{Done, Exit, Failure, files, print, say};
+use crate::explore::Survey;
 use crate::log::{Event, Objects, decode_text};
-use crate::mission::{MissionFiles, STAND_INS, Surroundings};
-use crate::report::{self, Page};
+use crate::mission::{MissionFiles, Surroundings};
+use crate::report;
 use crate::sqf::syntax::{Lint, Severity, preprocess};
 use crate::sqf::{self, Fault, FaultKind, Files, Value, Vm};
 use crate::world::{Dice, World, WorldSpec};
@@ -23,9 +24,7 @@ const SCHEDULED_S: f32 = 24.0 * 3600.0;
 pub enum Sqf {
     Run(Run),
     Check(Check),
-    /// List the engine commands that can be run, and the stand-ins for a mission's functions
-    #[command(after_help = "Example:\n  wasp-replay sqf commands")]
-    Commands,
+    Commands(Commands),
 }
 
 impl Sqf {
@@ -33,20 +32,43 @@ impl Sqf {
         match self {
             Sqf::Run(command) => command.run(),
             Sqf::Check(command) => command.run(),
-            Sqf::Commands => {
-                let mut page = Page::default();
-                page.line(format_args!("{} commands run: {}", sqf::runnable().len(), sqf::runnable().join(" ")));
-                page.heading(format_args!(
-                    "Of those, these act on nothing that the world holds: {}",
-                    sqf::acts_only().join(" ")
-                ));
-                page.heading("Stand-ins");
-                STAND_INS.iter().for_each(|it| {
-                    page.line(format_args!("  {} = {}: {}", it.name, it.value.unwrap_or("(recorded)"), it.reason))
-                });
-                print(&page.take()).map(|()| Exit::Clean)
-            }
+            Sqf::Commands(command) => command.run(),
         }
+    }
+}
+
+/// List the engine commands that can be run, or how much of a mission they cover
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  wasp-replay sqf commands\n  wasp-replay sqf commands a2waspwarfare@HEAD")]
+pub struct Commands {
+    /// Count this mission's files that need no other command, and list the missing ones: a folder or REPO@REV
+    mission: Option<PathBuf>,
+    /// The folder of the mission whose files are counted
+    #[arg(long, value_name = "FOLDER", default_value = "Common/Functions", requires = "mission")]
+    under: String,
+    #[command(flatten)]
+    which: WhichMap,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+impl Commands {
+    fn run(self) -> Done {
+        let (text, json) = match &self.mission {
+            None => (report::sqf::commands(), json!({ "commands": sqf::runnable(), "acts": sqf::acts_only() })),
+            Some(mission) => {
+                let reach =
+                    Survey::of(&self.which.scripts(mission)?.files, Default::default())?.command_reach(&self.under);
+                if reach.files == 0 {
+                    return Err(Failure::in_file(
+                        mission.display(),
+                        format_args!("it has no script under {}", self.under),
+                    ));
+                }
+                (report::sqf::command_reach(&reach, &self.under), json!(reach))
+            }
+        };
+        print(&if self.format == Format::Json { report::json(&json)? } else { text }).map(|()| Exit::Clean)
     }
 }
 

@@ -93,6 +93,15 @@ impl<'a> Changes<'a> {
         }
     }
 
+    /// In lower case.
+    pub fn names_on_changed_lines(&self, pair: Pair) -> BTreeSet<SmolStr> {
+        let routine = &self.surveys[1][pair[1]];
+        let lines: BTreeSet<_> =
+            self.offsets(1, pair[1]).into_iter().map(|at| routine.source.file_and_line(at)).collect();
+        let tokens = routine.tokens.iter().filter(|token| lines.contains(&routine.source.file_and_line(token.offset)));
+        tokens.filter_map(Token::name).map(StrExt::to_ascii_lowercase_smolstr).collect()
+    }
+
     pub fn is_affected(&self, pair: Pair) -> bool {
         let has_changed = |side, id| self.pair_of(side, id).is_none_or(|pair| self.is_edited(pair));
         (0..2).any(|side| self.surveys[side].closure(pair[side]).into_iter().any(|id| has_changed(side, id)))

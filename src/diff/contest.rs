@@ -1,12 +1,13 @@
 //! Runs the old and the new version of one function on the same inputs.
 
+use smol_str::SmolStr;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::changes::{Changes, Pair, Site};
 use super::marks::Marks;
 use super::witness::{Shift, Witness};
 use super::{Both, switched_off};
-use crate::explore::{Budget, Input, Lore, Run, Search, Settings, Subject};
+use crate::explore::{Budget, Input, Lore, RARE, Run, Search, Settings, Subject};
 use crate::sqf::FaultKind;
 use crate::sqf::syntax::Place;
 use crate::world::World;
@@ -17,7 +18,7 @@ const BRIEF_STEPS: usize = 20_000;
 /// Once a difference is known, the search ends after this many runs without news.
 const PATIENCE_RUNS: u64 = 12_000;
 const UNCHANGED_RUNS: u64 = 2_000;
-const SHRINK_STEPS: usize = 12_000_000;
+const SHRINK_STEPS: usize = 5_000_000;
 
 #[derive(Default)]
 pub struct Tally {
@@ -41,9 +42,30 @@ struct Bucket {
     error: Option<(String, u32)>,
 }
 
+/// A line can hold several new settings, so a bucket keeps an input for each that is set.
+type Key = (Bucket, Vec<SmolStr>);
+
 struct Candidate {
     oddity: u32,
     input: Input,
+}
+
+impl Tally {
+    /// Takes in a search of the same function with another seed.
+    pub fn absorb(&mut self, other: Tally) {
+        (self.runs, self.compared) = (self.runs + other.runs, self.compared + other.compared);
+        self.reached.extend(other.reached);
+        other.obstacles.into_iter().for_each(|(obstacle, count)| *self.obstacles.entry(obstacle).or_default() += count);
+        for witness in other.witnesses {
+            match self.witnesses.iter_mut().find(|own| own.is_like(&witness)) {
+                Some(own) if witness.oddity < own.oddity => *own = witness,
+                Some(_) => {}
+                None => self.witnesses.push(witness),
+            }
+        }
+        self.witnesses.sort_by_key(|witness| witness.oddity);
+        self.witnesses.truncate(WITNESSES_MAX);
+    }
 }
 
 pub struct Contest<'a> {
@@ -69,7 +91,8 @@ impl<'a> Contest<'a> {
 
     /// A function that only calls what has changed gets one witness, not several.
     pub fn run(mut self, seed: u64, budget: Budget, is_thorough: bool) -> Tally {
-        let (mut tally, mut found, mut last_news) = (Tally::default(), BTreeMap::<Bucket, Candidate>::new(), 0);
+        let (mut tally, mut found, mut last_news) = (Tally::default(), BTreeMap::<Key, Candidate>::new(), 0);
+        let named = self.changes.names_on_changed_lines(self.pair);
         let (lore, is_affected) = (self.lore.clone(), self.changes.is_affected(self.pair));
         let mut search = Search::new(&lore, seed, budget);
         while let Some((input, world)) = search.next_input() {
@@ -85,6 +108,10 @@ impl<'a> Contest<'a> {
                 }
             }
             if let Some(bucket) = self.bucket(&runs) {
+                let bucket = (
+                    bucket,
+                    input.world.vars.iter().map(|it| it.0).filter(|&it| named.contains(it)).take(2).cloned().collect(),
+                );
                 let (oddity, best) = (self.oddity(&input, &runs), found.get(&bucket));
                 if best.is_none_or(|best| (oddity, input.size()) < (best.oddity, best.input.size())) && input.is_whole()
                 {
@@ -96,7 +123,11 @@ impl<'a> Contest<'a> {
                 last_news = search.runs;
                 let side = usize::from(runs[0].outcome.unknown.is_none() && !search.runs.is_multiple_of(4));
                 let clues = self.subjects[side].clues(&world, &input);
-                search.keep(input, self.marks.leads(side, self.subjects[side].steps(), clues), progress);
+                search.keep(
+                    input,
+                    self.marks.leads(side, self.subjects[side].steps(), clues),
+                    progress.boost() + self.marks.boost(),
+                );
             }
             let patience = if is_thorough { PATIENCE_RUNS } else { PATIENCE_RUNS / 100 };
             let is_settled = if found.is_empty() {
@@ -111,11 +142,11 @@ impl<'a> Contest<'a> {
         tally.runs = search.runs;
         (tally.needed, tally.switched_off) =
             switched_off::sort_out(self.pair, self.changes, self.subjects, self.lore.pins);
-        let chosen = choose(found, if is_thorough { WITNESSES_MAX } else { 1 });
+        let chosen = choose(found, if is_thorough { WITNESSES_MAX + 2 } else { 1 });
         let steps = if is_thorough { SHRINK_STEPS } else { SHRINK_STEPS / 20 };
-        tally.witnesses =
+        let witnesses =
             chosen.into_iter().filter_map(|(bucket, candidate)| self.witness(&bucket, candidate, steps)).collect();
-        tally.witnesses.sort_by_key(|witness| witness.oddity);
+        tally.absorb(Tally { witnesses, ..Tally::default() });
         tally
     }
 
@@ -125,7 +156,7 @@ impl<'a> Contest<'a> {
 
     /// An error that both versions raise is noise beside the difference.
     fn oddity(&self, input: &Input, runs: &Both<Run>) -> u32 {
-        self.lore.oddity(input) + u32::from(runs.iter().all(|run| !run.faults.is_empty()))
+        self.lore.oddity(input) + RARE * u32::from(runs.iter().all(|run| !run.faults.is_empty()))
     }
 
     fn shift(&self, runs: &Both<Run>) -> Option<Shift> {
@@ -198,13 +229,16 @@ fn obstacle(runs: &Both<Run>) -> Option<String> {
 }
 
 /// The most plausible first, and another line or kind before another error at the same.
-fn choose(found: BTreeMap<Bucket, Candidate>, most: usize) -> Vec<(Bucket, Candidate)> {
-    let (mut left, mut chosen) = (found.into_iter().collect::<Vec<_>>(), Vec::<(Bucket, Candidate)>::new());
+fn choose(found: BTreeMap<Key, Candidate>, most: usize) -> Vec<(Bucket, Candidate)> {
+    let (mut left, mut chosen) = (
+        found.into_iter().map(|((bucket, _), candidate)| (bucket, candidate)).collect::<Vec<_>>(),
+        Vec::<(Bucket, Candidate)>::new(),
+    );
     while chosen.len() < most {
         let rank = |(bucket, candidate): &(Bucket, Candidate)| {
             let alike = chosen
                 .iter()
-                .map(|(own, _)| u32::from(own.line == bucket.line) * (2 + 3 * u32::from(own.shift == bucket.shift)));
+                .map(|(own, _)| u32::from(own.line == bucket.line) * (1 + 2 * u32::from(own.shift == bucket.shift)));
             (candidate.oddity + alike.sum::<u32>(), candidate.input.size())
         };
         let Some(best) = (0..left.len()).min_by_key(|&at| rank(&left[at])) else { break };

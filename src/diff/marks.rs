@@ -101,7 +101,12 @@ impl Marks {
         (progress, self.ever_parted.len() > known)
     }
 
-    /// The clues of the runs last read. A loop gives the same ones again and again, so a few of each are kept.
+    /// The further the last runs' difference spread, the more.
+    pub fn boost(&self) -> u32 {
+        self.touched.len().checked_ilog2().unwrap_or(0).min(5)
+    }
+
+    /// The clues of the runs last read.
     pub fn leads(&self, side: usize, steps: &[Step], clues: Vec<(usize, Clue)>) -> Vec<Lead> {
         let is_notable = |step: &Step| {
             let mark = self.of(side, step);

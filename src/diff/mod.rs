@@ -26,6 +26,7 @@ const DEFAULT_WORK_EACH: u64 = 100_000_000;
 const DEFAULT_TIME: Duration = Duration::from_secs(22);
 /// A function whose own code changed gets this many times the search of one that only calls it.
 const OWN_CHANGE_SHARES: u32 = 10;
+const THOROUGH_SHARES_MAX: u32 = 150;
 
 /// The old version, then the new.
 pub type Both<T> = [T; 2];
@@ -109,11 +110,17 @@ fn search(jobs: &[Job], changes: &Changes<'_>, settings: &Settings, limits: Limi
     let is_default = limits.runs.is_none() && limits.time.is_none();
     let end = limits.time.or(is_default.then_some(DEFAULT_TIME)).and_then(|time| Instant::now().checked_add(time));
     let shares_from = |first: usize| jobs[first..].iter().map(|job| job.shares).sum::<u32>();
+    // With many changes there is no time, and no reader, for several witnesses each.
+    let is_thorough = |job: &Job| jobs.len() == 1 || (job.shares > 1 && shares_from(0) <= THOROUGH_SHARES_MAX);
     let start = || changes.surveys.map(Subject::start);
-    in_parallel(jobs.len(), limits.threads, start, |subjects, number| {
+    // Against the clock, spare threads search the same functions with other seeds.
+    let lanes = if limits.time.is_some() { (limits.threads / jobs.len().max(1)).max(1) } else { 1 };
+    let tallies = in_parallel(jobs.len() * lanes, limits.threads, start, |subjects, turn| {
+        let (number, seed) = (turn / lanes, limits.seed ^ ((turn % lanes) as u64).rotate_right(16));
         let (job, now) = (&jobs[number], Instant::now());
         // What an earlier job has left over goes to those after it.
-        let part = (limits.threads as f64 * f64::from(job.shares) / f64::from(shares_from(number))).min(1.0);
+        let part = limits.threads as f64 * f64::from(job.shares) / f64::from(shares_from(number));
+        let part = if jobs.len() <= limits.threads { 1.0 } else { part.min(1.0) };
         let own_end = |end: Instant| now + end.saturating_duration_since(now).mul_f64(part);
         let budget = Budget {
             runs: limits.runs,
@@ -121,10 +128,11 @@ fn search(jobs: &[Job], changes: &Changes<'_>, settings: &Settings, limits: Limi
                 .then(|| (DEFAULT_WORK * u64::from(job.shares) / u64::from(shares_from(0))).min(DEFAULT_WORK_EACH)),
             deadline: if is_default { end } else { end.map(own_end) },
         };
-        Contest::new(&job.name, job.pair, changes, settings, subjects).run(
-            limits.seed,
-            budget,
-            job.shares > 1 || jobs.len() == 1,
-        )
-    })
+        Contest::new(&job.name, job.pair, changes, settings, subjects).run(seed, budget, is_thorough(job))
+    });
+    let mut joined = Vec::<Tally>::new();
+    for (turn, tally) in tallies.into_iter().enumerate() {
+        if turn % lanes == 0 { joined.push(tally) } else { joined[turn / lanes].absorb(tally) }
+    }
+    joined
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Both;
-use crate::explore::Run;
+use crate::explore::{PLAUSIBLE, Run};
 use crate::hunt::Scenario;
 use crate::model::Fact;
 use crate::replay::{surplus, words};
@@ -62,6 +62,18 @@ pub struct Witness {
 }
 
 impl Witness {
+    /// Whether it shows the same thing, with the same settings.
+    pub(super) fn is_like(&self, other: &Witness) -> bool {
+        let settings = |it: &Witness| it.scenario.world.vars.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
+        let error = |it: &Witness| it.shift.erring_side().and_then(|side| it.outcomes[side].first().cloned());
+        (self.shift, &self.parts_at, settings(self), error(self))
+            == (other.shift, &other.parts_at, settings(other), error(other))
+    }
+
+    pub fn is_plausible(&self) -> bool {
+        self.oddity <= PLAUSIBLE
+    }
+
     pub(super) fn new(
         shift: Shift,
         (parts_at, is_in_old): (Place, bool),
@@ -89,7 +101,10 @@ impl Witness {
             // The same facts in another order.
             outcomes = facts.each_ref().map(words::facts);
         }
-        outcomes.iter_mut().filter(|lines| lines.is_empty()).for_each(|lines| lines.push("does not".into()));
+        outcomes
+            .iter_mut()
+            .filter(|lines| lines.is_empty())
+            .for_each(|lines| lines.push(if shift == Shift::AnswerChanged { "does not" } else { "no error" }.into()));
         Witness { shift, parts_at, is_in_old, oddity, scenario, outcomes, gone_under }
     }
 }

@@ -1,6 +1,7 @@
 //! Changes to an input that follow from what its run read and compared.
 
 use smol_str::{SmolStr, StrExt};
+use std::mem::discriminant;
 use strum::VariantArray;
 
 use super::inference::hinted;
@@ -74,6 +75,7 @@ impl Maker<'_> {
             (_, None, ..) if DERIVED.iter().any(|it| it.eq_ignore_ascii_case(&name)) => {
                 input.world.sides.entry(self.pick(crate::world::Side::WARRING)).or_default();
             }
+            (_, None, ..) if value.as_ref().is_some_and(|value| !self.lore.allows(&name, value)) => {}
             // A replay cannot write other names.
             _ if name.is_empty() || name.trim() != name => {}
             _ => input.vars_mut(holder).into_iter().for_each(|vars| match &value {
@@ -114,7 +116,8 @@ impl Maker<'_> {
             (5, Some(gap)) if self.one_in(4) => input.world.time = (input.world.time + gap).max(0.0),
             _ => {
                 let mut leaves = input.leaves();
-                let is_exact = way != 7 && leaves.iter().any(|leaf| *leaf == from);
+                let is_exact =
+                    way != 7 && discriminant(from) == discriminant(to) && leaves.iter().any(|leaf| *leaf == from);
                 leaves
                     .retain(|leaf| if is_exact { *leaf == from } else { gap.is_some() && leaf.as_number().is_some() });
                 self.among_mut(&mut leaves)

@@ -112,6 +112,12 @@ fn result_of(command: &str) -> Shape {
     Shape::of(sort, 2)
 }
 
+fn object_or_group() -> Shape {
+    let mut shape = Shape::of(Sort::Object, 1);
+    shape.vote(Sort::Group, 1);
+    shape
+}
+
 fn made(shape: Shape) -> Known {
     Known { shape, ..Known::default() }
 }
@@ -266,7 +272,7 @@ impl Inference<'_> {
             "typename" => return Known { is_type_name: true, ..known },
             "switch" | "+" => return known,
             "if" => self.expect_sort(&known, Sort::Bool),
-            "isnull" => self.expect(&known.origin, &Shape::of(Sort::Object, 1)),
+            "isnull" => self.expect(&known.origin, &object_or_group()),
             "count" => {
                 let mut list = Shape::of(Sort::Array, 2);
                 list.is_counted = true;
@@ -355,7 +361,7 @@ impl Inference<'_> {
         let sort = match name.as_deref() {
             Some("camps" | "supplyvalue" | "startingsupplyvalue") => Shape::of(Sort::Town, 4),
             Some("wfbe_camp_bunker" | "town") => Shape::of(Sort::Camp, 4),
-            _ => Shape::of(Sort::Object, 1),
+            _ => object_or_group(),
         };
         self.expect(&holder.origin, &sort);
         let Some(name) = name else { return Known::default() };

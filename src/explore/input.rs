@@ -98,6 +98,59 @@ impl Input {
             .collect()
     }
 
+    /// Adds the other's entities under new ids, and those of its variables that this one lacks. With `is_led`,
+    /// the other's call, clock and headquarters prevail.
+    pub(super) fn absorb(&mut self, other: &Input, is_led: bool) {
+        const SIZE_MAX: usize = 60;
+        if self.size() + other.size() > SIZE_MAX {
+            return;
+        }
+        let (mut other, mut taken) =
+            (other.clone(), entity_vars(&mut self.world).map(|(id, _)| id).collect::<Vec<_>>());
+        let mut renamed = foldhash::HashMap::default();
+        for (old, _) in entity_vars(&mut other.world) {
+            let stem = old.as_str().trim_end_matches(|c: char| c.is_ascii_digit());
+            taken.extend((1..).map(|number| Name::numbered(stem, number)).find(|name| !taken.contains(name)));
+            renamed.insert(old, taken[taken.len() - 1]);
+        }
+        other.rename(&|name| *name = renamed.get(name).copied().unwrap_or(*name));
+        if is_led {
+            std::mem::swap(self, &mut other);
+        }
+        let (own, added) = (&mut self.world, other.world);
+        own.towns.extend(added.towns);
+        own.camps.extend(added.camps);
+        own.groups.extend(added.groups);
+        own.units.extend(added.units);
+        own.vehicles.extend(added.vehicles);
+        added.sides.into_iter().for_each(|(side, logic)| _ = own.sides.entry(side).or_insert(logic));
+        let prevailing = std::mem::replace(&mut own.vars, added.vars);
+        own.vars.overlay(&prevailing);
+    }
+
+    fn rename(&mut self, rename: &dyn Fn(&mut Name)) {
+        for leaf in self.leaves() {
+            if let Value::Ref(name) = leaf {
+                rename(name);
+            }
+        }
+        let world = &mut self.world;
+        world.towns.iter_mut().for_each(|town| rename(&mut town.id.0));
+        world.camps.iter_mut().flat_map(|camp| [&mut camp.id.0, &mut camp.town.0]).for_each(rename);
+        world.groups.iter_mut().for_each(|group| rename(&mut group.id.0));
+        world.vehicles.iter_mut().for_each(|vehicle| rename(&mut vehicle.id.0));
+        for unit in &mut world.units {
+            [&mut unit.id.0, &mut unit.group.0]
+                .into_iter()
+                .chain(unit.vehicle.as_mut().map(|it| &mut it.0))
+                .for_each(rename);
+        }
+        for logic in world.sides.values_mut() {
+            logic.hq.iter_mut().chain(&mut logic.structures).for_each(|vehicle| rename(&mut vehicle.0));
+            logic.teams.iter_mut().flatten().chain(&mut logic.commander).for_each(|group| rename(&mut group.0));
+        }
+    }
+
     pub(super) fn unused_name(&mut self, stem: &str) -> Name {
         let taken: foldhash::HashSet<Name> = entity_vars(&mut self.world).map(|(id, _)| id).collect();
         (1..).map(|number| Name::numbered(stem, number)).find(|name| !taken.contains(name)).unwrap_or(Name::cut(stem))

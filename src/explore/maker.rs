@@ -2,12 +2,13 @@
 
 use smol_str::{SmolStr, StrExt};
 use std::collections::BTreeSet;
+use std::mem::discriminant;
 use strum::VariantArray;
 
 use super::inference::hinted;
-use super::shape::{DEPTH_MAX, Shape, sort_of};
+use super::shape::{BROKEN, DEPTH_MAX, RETUNED, Shape, sort_of};
 use super::{Input, RoutineId, Settings, Survey};
-use crate::hunt;
+use crate::hunt::{self, Reach};
 use crate::mission::scripts::Runtime;
 use crate::model::{Call, Function};
 use crate::sqf::{Role, Sort};
@@ -58,7 +59,9 @@ impl<'a> Lore<'a> {
             survey.closure(id).into_iter().take(8).flat_map(|id| &survey[id].tokens).for_each(|token| {
                 match token.role {
                     Role::Number => add_once(&mut lore.numbers, token.text.parse().unwrap_or(0.0)),
-                    Role::Text if token.text.len() < 48 => add_once(&mut lore.texts, token.text.clone()),
+                    Role::Text if token.text.len() < 48 && !token.text.starts_with('_') => {
+                        add_once(&mut lore.texts, token.text.clone())
+                    }
                     _ => {}
                 }
             });
@@ -95,17 +98,28 @@ impl<'a> Lore<'a> {
         let (world, call) = (&input.world, &input.call);
         let of_variable = |(name, value): (&SmolStr, &Value)| match value {
             _ if self.pins.stored(name).is_some() || name.starts_with('@') => 0,
-            Value::Nil => 2,
-            _ => self.variable(name, world).oddity(value, world),
+            _ => self.variable(name, world).oddity(value, world) + RETUNED * u32::from(self.constant(name).is_some()),
         };
-        let of_arguments = match call.function {
-            Function::Other => self.arguments.oddity(&call.args, world),
-            function if function.parameters().len() == 1 && call.args.as_number().is_some() => 0,
-            _ if self.whole_script.is_some() => 0,
-            _ => self.arguments.oddity(&call.args, world),
+        let of_arguments = if self.is_free(call) { self.arguments.oddity(&call.args, world) } else { 0 };
+        let of_state = match hunt::reach_of(&input.scenario(Default::default())).0 {
+            Reach::Live => 0,
+            Reach::StartUp => RETUNED,
+            Reach::Injected => BROKEN,
         };
-        let (reach, _) = hunt::reach_of(&input.scenario(Default::default()));
-        of_arguments + input.variables().flat_map(Vars::iter).map(of_variable).sum::<u32>() + reach as u32
+        of_arguments + input.variables().flat_map(Vars::iter).map(of_variable).sum::<u32>() + of_state
+    }
+
+    /// Whether the arguments go to the script as they are, and not to a model's view of it.
+    pub(super) fn is_free(&self, call: &Call) -> bool {
+        self.whole_script.is_none() || call.function == Function::Other
+    }
+
+    /// A constant of the mission may take another value or none, but no other type.
+    pub(super) fn allows(&self, name: &str, value: &Value) -> bool {
+        let is_logic = Runtime::is_logic(name);
+        value.is_nil()
+            || !is_logic
+                && self.constant(name).is_none_or(|own| discriminant(own) == discriminant(value) || *own == Value::Null)
     }
 
     pub fn keeps_pins(&self, input: &Input) -> bool {
@@ -150,6 +164,9 @@ impl Maker<'_> {
         let (world, call) =
             example.unwrap_or_else(|| (WorldSpec { time: START_S, ..WorldSpec::default() }, lore.call.clone()));
         let mut input = Input { world, call: Call { locals: Vars::default(), meanwhile: Vec::new(), ..call } };
+        if input.call.function == Function::GroupsGC && !self.one_in(3) {
+            input.call.args = self.pick([1.0, 2.0]).into();
+        }
         match &lore.whole_script {
             Some(path) if self.one_in(32) => {
                 input.call = Call { watch: Some(130.0), ..Call::named(path, Value::List(Vec::new())) }
@@ -165,10 +182,6 @@ impl Maker<'_> {
             _ => {}
         }
         input
-    }
-
-    pub fn has_free_arguments(&self, input: &Input) -> bool {
-        self.lore.whole_script.is_none() || input.call.function == Function::Other
     }
 
     pub fn value(&mut self, shape: &Shape, input: &mut Input, depth: usize) -> Value {

@@ -1,5 +1,6 @@
 //! A search for inputs that the mission's own scripts guide. `diff` and `audit` are built on it.
 
+mod command_reach;
 mod follow;
 mod inference;
 mod input;
@@ -11,9 +12,11 @@ mod shape;
 mod subject;
 mod survey;
 
+pub use command_reach::CommandReach;
 pub use input::Input;
 pub use maker::Lore;
 pub use search::{Budget, Lead, Search, in_parallel};
 pub use settings::{Pin, Settings};
+pub use shape::{PLAUSIBLE, RARE, RETUNED};
 pub use subject::{Progress, Run, Subject};
 pub use survey::{Routine, RoutineId, Survey};

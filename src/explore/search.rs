@@ -4,11 +4,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::maker::Maker;
-use super::{Input, Lore, Progress};
+use super::{Input, Lore};
 use crate::sqf::{Clue, Step};
 use crate::world::{Rng, World};
 
 const FIRST_FRESH: u64 = 48;
+/// One part in this many of the work goes to inputs that are made anew.
+const FRESH_SHARE: u64 = 8;
+const HANDICAP: u64 = 8;
 const CORPUS_MAX: usize = 4_000;
 /// What setting up one run and one entity cost, in steps.
 const RUN_WORK: u64 = 400;
@@ -50,7 +53,7 @@ struct Entry {
     input: Input,
     leads: Vec<Lead>,
     hot: Vec<usize>,
-    progress: Progress,
+    boost: u32,
     /// The work that its offspring have taken.
     spent: u64,
 }
@@ -62,6 +65,8 @@ pub struct Search<'a> {
     budget: Budget,
     pub runs: u64,
     work: u64,
+    fresh_work: u64,
+    last_work: u64,
 }
 
 impl<'a> Search<'a> {
@@ -73,6 +78,8 @@ impl<'a> Search<'a> {
             budget,
             runs: 0,
             work: 0,
+            fresh_work: 0,
+            last_work: 0,
         }
     }
 
@@ -99,14 +106,20 @@ impl<'a> Search<'a> {
     fn make(&mut self) -> Input {
         let (maker, corpus) = (&mut self.maker, &self.corpus);
         self.parent = None;
-        if self.runs <= FIRST_FRESH || corpus.is_empty() || maker.one_in(12) {
+        if self.runs <= FIRST_FRESH || corpus.is_empty() || self.fresh_work * FRESH_SHARE < self.work {
             return maker.fresh();
         }
         // Work, not turns, is shared out, so small inputs get more turns. One that came closer gets more work.
         let rivals = (0..6).map(|_| maker.rng.below(corpus.len()));
-        let parent = rivals.min_by_key(|&at| corpus[at].spent >> (3 * corpus[at].progress as u32)).unwrap_or(0);
+        let parent = rivals.min_by_key(|&at| corpus[at].spent >> corpus[at].boost).unwrap_or(0);
         self.parent = Some(parent);
         let (Entry { leads, hot, .. }, mut input) = (&corpus[parent], corpus[parent].input.clone());
+        if maker.one_in(10) {
+            // Two conditions that are hard to meet have often been met apart.
+            let mate = (0..3).map(|_| maker.rng.below(corpus.len())).max().unwrap_or(0);
+            input.absorb(&corpus[mate].input, maker.one_in(2));
+            return input;
+        }
         for _ in 0..maker.pick([1, 1, 1, 2, 2, 3, 5]) {
             let lead = match maker.rng.below(8) {
                 0..3 => maker.among(hot).copied(),
@@ -124,14 +137,15 @@ impl<'a> Search<'a> {
     /// Counts what the last input took.
     pub fn charge(&mut self, steps: usize, input: &Input) {
         let work = steps as u64 + RUN_WORK + ENTITY_WORK * input.size() as u64;
-        self.work += work;
-        self.parent.into_iter().for_each(|parent| self.corpus[parent].spent += work);
+        (self.work, self.last_work) = (self.work + work, work);
+        *self.parent.map_or(&mut self.fresh_work, |parent| &mut self.corpus[parent].spent) += work;
     }
 
-    pub fn keep(&mut self, input: Input, leads: Vec<Lead>, progress: Progress) {
+    pub fn keep(&mut self, input: Input, leads: Vec<Lead>, boost: u32) {
         if self.corpus.len() < CORPUS_MAX {
             let hot = (0..leads.len()).filter(|&at| leads[at].is_hot).collect();
-            self.corpus.push(Entry { input, leads, hot, progress, spent: 0 });
+            // A dear input starts in debt, so that cheap ones are built on first.
+            self.corpus.push(Entry { input, leads, hot, boost, spent: HANDICAP * self.last_work });
         }
     }
 }

@@ -8,6 +8,12 @@ use crate::world::{Side, Value, WorldSpec};
 const SAMPLES_MAX: usize = 12;
 pub const ITEMS_MAX: usize = 16;
 pub const DEPTH_MAX: usize = 4;
+/// What each departure from the expected adds to an input's oddity.
+pub const RETUNED: u32 = 1;
+pub const RARE: u32 = 2;
+pub const BROKEN: u32 = 5;
+/// Up to this, a live server may well see the input.
+pub const PLAUSIBLE: u32 = BROKEN - 1;
 const OBJECTS: [Sort; 5] = [Sort::Unit, Sort::Vehicle, Sort::Town, Sort::Camp, Sort::Logic];
 
 #[derive(Clone, Debug, Default)]
@@ -106,21 +112,31 @@ impl Shape {
         let likely = self.likely();
         let takes = |sorts: &[Sort]| likely.iter().any(|(sort, _)| sorts.contains(sort));
         match (value, sort_of(value, world)) {
-            _ if likely.is_empty() => 0,
-            (Value::Nil, _) => 2,
+            (Value::Nil, _) => BROKEN,
             (Value::List(items), _) if takes(&[Sort::Position]) && !takes(&[Sort::Array]) => {
-                3 * u32::from(value.as_pos().is_none()) + u32::from(items.len() == 2)
+                if value.as_pos().is_none() { BROKEN } else { RETUNED * u32::from(items.len() == 2) }
             }
             (Value::List(items), _) if takes(&[Sort::Array]) => {
                 let shape_at = |at: usize| self.items.get(at).filter(|it| !it.is_blank()).or(self.each.as_deref());
                 let inner = items.iter().enumerate().filter_map(|(at, item)| Some(shape_at(at)?.oddity(item, world)));
-                let missing = self.items.len().saturating_sub(items.len()) as u32;
-                inner.sum::<u32>() + if self.is_counted { missing.min(1) } else { 3 * missing }
+                let missing = match self.items.len().saturating_sub(items.len()) {
+                    0 => 0,
+                    _ if self.is_counted && !items.is_empty() => RETUNED,
+                    _ => BROKEN,
+                };
+                inner.sum::<u32>() + missing
             }
-            (_, Some(sort)) if takes(&[sort]) || (OBJECTS.contains(&sort) && takes(&[Sort::Object])) => 0,
-            (Value::Null, _) if takes(&OBJECTS) || takes(&[Sort::Object, Sort::Group]) => 1,
-            (_, Some(sort)) if OBJECTS.contains(&sort) && takes(&OBJECTS) => 2,
-            _ => 3,
+            (Value::Null, _) if likely.is_empty() || takes(&OBJECTS) || takes(&[Sort::Object, Sort::Group]) => RARE,
+            (_, Some(Sort::Logic)) if self.best() != Some(Sort::Logic) => BROKEN,
+            _ if likely.is_empty() => 0,
+            (_, Some(sort))
+                if self.best() == Some(sort) || (OBJECTS.contains(&sort) && self.best() == Some(Sort::Object)) =>
+            {
+                0
+            }
+            (_, Some(sort)) if takes(&[sort]) || (OBJECTS.contains(&sort) && takes(&[Sort::Object])) => RETUNED,
+            (_, Some(sort)) if OBJECTS.contains(&sort) && takes(&OBJECTS) => RARE,
+            _ => BROKEN,
         }
     }
 }

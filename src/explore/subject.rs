@@ -36,6 +36,13 @@ pub enum Progress {
     Infected,
 }
 
+impl Progress {
+    /// An input gets twice the work for each step of this.
+    pub fn boost(self) -> u32 {
+        3 * self as u32
+    }
+}
+
 impl Subject {
     pub fn start(survey: &Survey) -> Subject {
         let mut runtime = Runtime::start(&survey.files, survey.engine.of_syntax());

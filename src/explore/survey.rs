@@ -144,6 +144,8 @@ impl Survey {
         for at in 0..self.routines.len() {
             let named = |token: &Token| {
                 let name = token.name().filter(|name| !name.starts_with('_') && token.role != Role::Assigned)?;
+                // A string names a script, or a function of the newer style. Any other is just a word.
+                let name = Some(name).filter(|name| token.role != Role::Text || name.contains(['\\', '.', '_']))?;
                 Some((self.find(name).filter(|id| id.0 != at && is_run(name))?, token.offset))
             };
             self.routines[at].calls = self.routines[at].tokens.iter().filter_map(named).collect();
@@ -202,13 +204,29 @@ impl Survey {
         found
     }
 
-    pub fn callers(&self, of: RoutineId) -> impl Iterator<Item = &Routine> {
-        self.routines.iter().filter(move |routine| routine.calls.iter().any(|&(callee, _)| callee == of))
+    fn caller_ids(&self, of: RoutineId) -> impl Iterator<Item = RoutineId> {
+        self.ids().filter(move |&id| self[id].calls.iter().any(|&(callee, _)| callee == of))
     }
 
-    /// The commands that we cannot run, in the routine or in anything that it leads to.
-    pub fn missing_commands(&self, from: RoutineId) -> BTreeSet<&str> {
-        let tokens = self.closure(from).into_iter().flat_map(|id| &self[id].tokens);
-        tokens.filter(|token| token.role == Role::Unknown).map(|token| token.text.as_str()).collect()
+    pub fn callers(&self, of: RoutineId) -> impl Iterator<Item = &Routine> {
+        self.caller_ids(of).map(|id| &self[id])
+    }
+
+    /// Whether a caller, or a caller's, has a local of that name for the routine to see.
+    pub fn has_caller_with(&self, id: RoutineId, local: &str) -> bool {
+        let has = |id: RoutineId| {
+            self[id]
+                .tokens
+                .iter()
+                .any(|it| it.role != Role::Variable && it.name().is_some_and(|it| it.eq_ignore_ascii_case(local)))
+        };
+        let is_enclosing = |other: RoutineId| other != id && self[other].file == self[id].file;
+        let callers = self.caller_ids(id).flat_map(|caller| self.caller_ids(caller).chain([caller]));
+        callers.chain(self.ids().filter(|&other| is_enclosing(other))).any(has)
+    }
+
+    /// Whether it is a function, or a script that some other names. A mission keeps many files that nothing runs.
+    pub fn is_used(&self, id: RoutineId) -> bool {
+        self[id].name != self[id].file || self.caller_ids(id).next().is_some()
     }
 }

@@ -21,6 +21,7 @@ pub use campaign::{Campaign, Event as CampaignEvent, Rank, Shard};
 pub use canary::Canary;
 pub use finding::Finding;
 pub use generate::{Target, example};
+pub use invariants::{Breach, breach};
 pub use kind::{Class, Kind};
 pub use ledger::{Entry, Ledger, Run};
 pub use oracle::Oracle;

@@ -1,6 +1,7 @@
 //! A starting world and its steps: what the generators make and the shrinker cuts down.
 
 use crate::log::{self, Event, Form, LogError, MatchStart, Record};
+use crate::model::Quirk;
 use crate::world::{Assumptions, Edit, WorldSpec};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,6 +28,11 @@ impl Scenario {
             }
         }
         Ok(scenario)
+    }
+
+    pub fn example_of(quirk: Quirk) -> Scenario {
+        let read = log::Reader::new(quirk.entry().example.as_bytes()).and_then(Scenario::from_records);
+        read.expect("a snapshot test replays every example")
     }
 
     /// As the lines of a text replay, after its header.

@@ -44,8 +44,12 @@ fn scenario_of(tree: &Json) -> Option<Scenario> {
 fn rounder(number: f64) -> Vec<f64> {
     let cost = |number: f64| (number.to_string().trim_end_matches('0').len(), number.abs());
     let rounded = [1000.0, 100.0, 60.0, 10.0, 1.0].map(|unit: f64| (number / unit).round() * unit + 0.0);
-    let mut candidates: Vec<f64> =
-        [0.0, 60.0].into_iter().chain(rounded).filter(|&it| cost(it) < cost(number)).collect();
+    let mut candidates: Vec<f64> = [0.0, 1.0, 2.0, 60.0]
+        .into_iter()
+        .filter(|&it| it <= number.abs())
+        .chain(rounded)
+        .filter(|&it| cost(it) < cost(number))
+        .collect();
     candidates.dedup();
     candidates
 }

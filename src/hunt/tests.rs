@@ -43,12 +43,24 @@ fn first_failure(oracle: Oracle<'_>, runs: u64, stats: &mut Stats, kinds: &mut B
     })
 }
 
+/// The mission at the modelled revision, if `WASP_MISSION` names it.
+fn real_mission() -> Option<crate::mission::Scripts> {
+    let files = crate::mission::MissionFiles::open(std::env::var_os("WASP_MISSION")?.as_ref(), None);
+    Some(files.and_then(crate::mission::Scripts::new).unwrap())
+}
+
 #[test]
 fn oracles_hold() {
     let runs = std::env::var("WASP_ORACLE_RUNS").map_or(60_000, |runs| runs.parse().unwrap());
     let (mut stats, mut kinds) = (Stats::new(), BTreeSet::new());
     if let Some(failure) = first_failure(Oracle::default(), runs, &mut stats, &mut kinds) {
         panic!("{}: {:#?}\n{}", failure.kind, failure.detail, String::from_utf8(failure.replay().unwrap()).unwrap());
+    }
+    if let Some(mission) = real_mission() {
+        let oracle = Oracle { mission: Some(&mission), ..Oracle::default() };
+        let failure = first_failure(oracle, runs, &mut Stats::new(), &mut kinds);
+        assert!(failure.is_none(), "{:?}", failure.map(|failure| (failure.kind, failure.detail)));
+        assert!(!kinds.iter().any(|kind| matches!(kind, Kind::Mended(_) | Kind::Unanswered(_))), "{kinds:?}");
     }
     let alone: Quirks =
         Quirks::all().iter().filter(|&quirk| kinds.contains(&Kind::Explained(Cause(quirk.into())))).collect();
@@ -135,8 +147,7 @@ fn the_small_spaces_end_within_their_budget() {
 #[ignore = "needs the mission"]
 fn freeze_outcomes_of_the_real_scripts() {
     const CASES_PER_TRAIT: usize = 2;
-    let files = crate::mission::MissionFiles::open(std::env::var("WASP_MISSION").unwrap().as_ref(), None).unwrap();
-    let mission = crate::mission::Scripts::new(files).unwrap();
+    let mission = real_mission().expect("WASP_MISSION is set");
     let (mut seen, mut lines) = (std::collections::BTreeMap::<String, usize>::new(), Vec::new());
     for scenario in (0..300_000).map(|number| campaign(Oracle::default(), 0).input(number).0) {
         let mut stage = crate::replay::Stage::new(&scenario.world, scenario.engine).unwrap();

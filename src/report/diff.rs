@@ -47,7 +47,7 @@ pub fn witness_section(name: &str, witness: &Witness, labels: [&str; 2], mut lin
     lines.extend(rests_on(&witness.gone_under));
     lines.extend(setting(&witness.scenario));
     let column = |side: usize| Column { label: labels[side].into(), lines: witness.outcomes[side].clone() };
-    let oddness = if witness.oddity > 1 { ", on an unusual input" } else { "" };
+    let oddness = if witness.is_plausible() { "" } else { ", on an unusual input" };
     let heading = format!("{name}: {}{oddness}", witness.shift);
     Section {
         heading,
@@ -134,7 +134,7 @@ impl Diff<'_> {
 pub fn witness_json(witness: &Witness) -> Json {
     json!({
         "kind": witness.shift,
-        "plausible": witness.oddity <= 1,
+        "plausible": witness.is_plausible(),
         "parts_at": { "old": witness.is_in_old, "file": witness.parts_at.file, "line": witness.parts_at.line },
         "input": setting(&witness.scenario),
         "base": witness.outcomes[0],

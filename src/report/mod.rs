@@ -1,5 +1,6 @@
 //! Results for people and for programs. Nothing here decides anything.
 
+pub mod audit;
 pub mod catalogue;
 pub mod diff;
 pub mod html;

@@ -1,9 +1,11 @@
 //! Script errors and coverage, for people.
 
 use super::Page;
+use crate::explore::CommandReach;
+use crate::mission::STAND_INS;
 use crate::replay::words::{counted, joined};
 use crate::sqf::syntax::{Place, Problem, Severity};
-use crate::sqf::{Coverage, Fault, FaultKind, Reached};
+use crate::sqf::{Coverage, Fault, FaultKind, Reached, SKIPPED_SCRIPT, acts_only, runnable};
 
 fn excerpt(page: &mut Page, place: &Place) {
     let number = place.line.to_string();
@@ -58,5 +60,34 @@ pub fn coverage(coverage: &Coverage) -> String {
         let reached = lines.iter().filter(|line| line.1 != Reached::Never).count();
         page.line(format_args!("  {file}: {reached}/{} lines, {taken}/{branches} branches{missed}", lines.len()));
     }
+    page.take()
+}
+
+pub fn commands() -> String {
+    let mut page = Page::default();
+    page.line(format_args!("{} commands run: {}", runnable().len(), runnable().join(" ")));
+    page.heading(format_args!("Of those, these only act, and are recorded: {}", acts_only().join(" ")));
+    page.heading("Stand-ins");
+    for stand_in in STAND_INS {
+        page.line(format_args!(
+            "  {} = {}: {}",
+            stand_in.name,
+            stand_in.value.unwrap_or("(recorded)"),
+            stand_in.reason
+        ));
+    }
+    page.line(format_args!("  {SKIPPED_SCRIPT} is not run: it reaches the client's interface"));
+    page.take()
+}
+
+pub fn command_reach(reach: &CommandReach, folder: &str) -> String {
+    let mut page = Page::default();
+    let (runnable, files) = (reach.runnable, counted(reach.files, "file"));
+    page.line(format_args!("{runnable} of {files} in {folder} need no unknown command, with all that they call."));
+    page.heading("Missing command         files that need it, and that need no other");
+    reach
+        .missing
+        .iter()
+        .for_each(|it| page.line(format_args!("  {:<26} {:>4} {:>4}", it.command, it.needed_by, it.unlocks)));
     page.take()
 }

@@ -97,7 +97,9 @@ pub fn example(function: Function, rng: &mut Rng) -> Option<(WorldSpec, Call)> {
         theme.functions.contains(&function)
             || (function == Function::Other && theme.has_bases && theme.crowd != Crowd::Groups)
     };
-    let theme = rng.pick(&THEMES.iter().filter(suits).collect::<Vec<_>>())?;
+    let theme = rng.pick(
+        &THEMES.iter().filter(suits).flat_map(|theme| std::iter::repeat_n(theme, theme.weight)).collect::<Vec<_>>(),
+    )?;
     let bytes = random_bytes(rng);
     let mut maker = Maker::new(theme, Draw::new(&bytes));
     let call = if function == Function::Other { Call::new(function, Value::Nil) } else { maker.call(function)? };

@@ -5,6 +5,8 @@ mod collector;
 mod getters;
 mod idleness;
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use crate::model::{Call, Function, Implementation, Outcome, Query};
 use crate::world::{Assumptions, Value, World};
 
@@ -30,7 +32,7 @@ pub enum Invariant {
 
 /// The invariant, and the part of it that did not hold.
 pub type Breach = (Invariant, &'static str);
-type Held = Result<(), Breach>;
+pub type Held = Result<(), Breach>;
 
 impl Invariant {
     fn requires(self, holds: bool, claim: &'static str) -> Held {
@@ -45,6 +47,28 @@ pub struct Probe<'a> {
     pub world: &'a World,
     pub call: &'a Call,
     pub outcome: &'a Outcome,
+}
+
+/// Whether the subject keeps the invariants in that call. `None` if it has no answer, or raises an error.
+pub fn breach(subject: &dyn Implementation, world: &World, call: &Call, engine: Assumptions) -> Option<Held> {
+    /// Notes whether any of the questions that a check asks on the side went unanswered.
+    struct Watched<'a>(&'a dyn Implementation, AtomicBool);
+
+    impl Implementation for Watched<'_> {
+        fn name(&self) -> &str {
+            self.0.name()
+        }
+
+        fn answer(&self, world: &World, call: &Call, engine: Assumptions) -> Outcome {
+            let outcome = self.0.answer(world, call, engine);
+            self.1.fetch_or(outcome.unknown.is_some() || !outcome.errors.is_empty(), Relaxed);
+            outcome
+        }
+    }
+
+    let subject = Watched(subject, false.into());
+    let held = Probe { subject: &subject, engine, world, call, outcome: &subject.answer(world, call, engine) }.check();
+    (!subject.1.into_inner()).then_some(held)
 }
 
 impl Probe<'_> {

@@ -55,6 +55,10 @@ impl Runtime {
         runtime
     }
 
+    pub fn is_logic(global: &str) -> bool {
+        LOGICS.iter().any(|(_, name, _)| name.eq_ignore_ascii_case(global))
+    }
+
     fn run_init_files(&mut self) -> Result<(), Halt> {
         // An installed recorder is no part of the mission's behaviour.
         self.vm.provide("WASPREC_OFF", true);

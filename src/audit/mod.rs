@@ -1,0 +1,74 @@
+//! The faults that one mission has: known quirks, script errors and broken invariants.
+
+mod baseline;
+mod errors;
+mod invariants;
+mod quirks;
+
+pub use baseline::Baseline;
+pub use quirks::{Presence, QuirkState};
+
+use serde::Serialize;
+use std::time::{Duration, Instant};
+
+use crate::diff::Limits;
+use crate::explore::{Settings, Survey};
+use crate::hunt::{Reach, Scenario};
+use crate::mission::Scripts;
+use crate::sqf::syntax::Place;
+use crate::world::Assumption;
+
+/// Cuts a default run short on a slow machine, and only then does the result depend on the machine.
+const DEFAULT_TIME: Duration = Duration::from_secs(180);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "lowercase")]
+pub enum Class {
+    #[strum(to_string = "script error")]
+    ScriptError,
+    Quirk,
+    #[strum(to_string = "broken invariant")]
+    BrokenInvariant,
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    /// Holds no line number, so that it outlives edits elsewhere.
+    pub id: String,
+    pub class: Class,
+    pub reach: Reach,
+    pub headline: String,
+    #[serde(flatten)]
+    pub place: Place,
+    pub remedy: String,
+    /// What the mission does in the replay.
+    pub outcome: Vec<String>,
+    /// The baseline has it.
+    pub accepted: bool,
+    #[serde(skip)]
+    pub gone_under: Vec<Assumption>,
+    #[serde(skip)]
+    pub scenario: Scenario,
+}
+
+pub struct Audit {
+    pub quirks: Vec<QuirkState>,
+    /// Those that a live server can reach come first.
+    pub findings: Vec<Finding>,
+    /// The routines searched for errors, and those of them in which some run met a command that we cannot run.
+    pub searched: usize,
+    pub partly_unknown: usize,
+}
+
+/// With `is_suspicious`, an error counts even where it may stem from a world that no server has.
+pub fn audit(scripts: &Scripts, survey: &Survey, settings: &Settings, limits: Limits, is_suspicious: bool) -> Audit {
+    let is_default = limits.runs.is_none() && limits.time.is_none();
+    let end = limits.time.or(is_default.then_some(DEFAULT_TIME)).and_then(|time| Instant::now().checked_add(time));
+    let (quirks, mut findings) = quirks::survey_quirks(scripts, survey, &settings.pins);
+    findings.extend(invariants::broken(scripts, survey, &settings.pins, limits));
+    let hunt = errors::Hunt { survey, settings, limits, end, is_suspicious }.run();
+    findings.extend(hunt.findings);
+    findings.sort_by(|a, b| (a.reach, a.class, &a.id).cmp(&(b.reach, b.class, &b.id)));
+    Audit { quirks, findings, searched: hunt.searched, partly_unknown: hunt.partly_unknown }
+}
