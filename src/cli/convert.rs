@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::options::MissionMap;
 use super::{Done, Exit, Failure, files};
 use crate::log::{self, Form, LogError, Reader, WriteRecords};
+use crate::mission::Map;
 use crate::replay::{Simulation, simulate};
 
 const HOURS_MAX: f32 = 48.0;
@@ -88,10 +89,9 @@ impl Convert {
     }
 }
 
-/// Write a simulated match in which every fact is known
+/// Which simulated match.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  wasp-replay simulate --seed 7 --hours 2 -o match.jsonl")]
-pub struct Simulate {
+pub struct Shape {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// The match's length, up to 48; a fraction is allowed
@@ -100,6 +100,20 @@ pub struct Simulate {
     /// About how many groups the three sides keep in all
     #[arg(long, value_name = "N", default_value_t = 36, value_parser = clap::value_parser!(u16).range(12..=432))]
     groups: u16,
+}
+
+impl Shape {
+    pub fn simulation<'a>(&self, map: Option<&'a Map>) -> Simulation<'a> {
+        Simulation { seed: self.seed, seconds: libm::roundf(self.hours * 3600.0), groups: self.groups.into(), map }
+    }
+}
+
+/// Write a simulated match in which every fact is known
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  wasp-replay simulate --seed 7 --hours 2 -o match.jsonl")]
+pub struct Simulate {
+    #[command(flatten)]
+    shape: Shape,
     #[command(flatten)]
     mission: MissionMap,
     /// The file to write; - is standard output
@@ -117,8 +131,7 @@ fn hours(text: &str) -> Result<f32, String> {
 impl Simulate {
     pub fn run(self) -> Done {
         let map = self.mission.load()?;
-        let seconds = libm::roundf(self.hours * 3600.0);
-        let simulation = Simulation { seed: self.seed, seconds, groups: self.groups.into(), map: map.as_ref() };
+        let simulation = self.shape.simulation(map.as_ref());
         self.target.write(&self.output, |writer| {
             simulate(&simulation, &mut |record| writer.write(&record)).map_err(in_file(&self.output))
         })

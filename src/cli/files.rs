@@ -25,6 +25,10 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>, Failure> {
     Ok(Box::new(File::open(path).map_err(|error| Failure::in_file(path.display(), error))?))
 }
 
+pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    write_whole(path, |output| output.write_all(bytes).map_err(|error| Failure::in_file(path.display(), error)))
+}
+
 /// Writes all of a file or none of it: an older file of that name stays until the new one is whole.
 pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<(), Failure>) -> Result<(), Failure> {
     let failed = |error: io::Error| Failure::in_file(path.display(), error);
@@ -54,5 +58,8 @@ pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<(), 
     // Made like any other file, so that it gets the usual permissions and not a temporary file's.
     let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name)).map_err(failed)?;
     fill_file(draft.as_file_mut())?;
+    if let Ok(old) = fs::metadata(&target) {
+        draft.as_file().set_permissions(old.permissions()).map_err(failed)?;
+    }
     draft.persist(target).map(drop).map_err(|error| failed(error.error))
 }

@@ -5,6 +5,7 @@ mod encoding;
 mod event;
 pub mod json;
 mod lines;
+pub mod recording;
 mod rpt;
 mod telemetry;
 mod text;
@@ -12,6 +13,7 @@ mod text;
 pub use binary::file_of_block as binary_file_of_block;
 pub use encoding::decode_text;
 pub use event::{Cut, Event, LogLine, MatchStart, Record, ScriptError, check_version};
+pub use rpt::server_lines;
 pub use telemetry::{Handover, Source, Telemetry};
 pub use text::Objects;
 

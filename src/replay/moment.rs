@@ -78,13 +78,34 @@ impl Why {
 }
 
 impl Moment {
-    /// The answers are the faithful model's, which alone says by which rule it decided.
-    pub(super) fn of_world(world: &World, engine: Assumptions, inquiry: &Inquiry) -> Moment {
+    /// The answers are the reference's.
+    pub(super) fn of_world(
+        world: &World,
+        reference: &dyn Implementation,
+        engine: Assumptions,
+        inquiry: &Inquiry,
+    ) -> Moment {
+        // Only the faithful model says by which rule it decided, so its reason serves where it decides alike.
+        let explained = |why: &dyn Fn(Asker<'_>) -> Why| {
+            let (own, model) = (why(Asker(reference, engine)), why(Asker(&Faithful::MISSION, engine)));
+            match own.answer {
+                answer if answer == model.answer => model,
+                Answer::Unknown => own,
+                _ => Why {
+                    reason: format!(
+                        "so says {}, unlike the faithful model, in which {}",
+                        reference.name(),
+                        model.reason
+                    ),
+                    ..own
+                },
+            }
+        };
         let towns = world.towns().filter(|town| inquiry.covers(town.name()) || inquiry.covers(town.id.0.as_str()));
         let camps = |town: &Town| world.camps_of(town.id).filter(|camp| !camp.deleted);
         let mut answers = Vec::new();
         for (town, side) in towns.clone().filter_map(|town| Some((town, inquiry.side?))) {
-            answers.extend(camps(town).map(|camp| why_spawn(world, camp, side, engine)));
+            answers.extend(camps(town).map(|camp| explained(&|asker| why_spawn(world, camp, side, asker))));
             if camps(town).next().is_none() {
                 answers.push(Why::spawn(
                     side,
@@ -93,7 +114,7 @@ impl Moment {
                     "it has no camps",
                 ));
             }
-            answers.push(why_take(world, town, side, engine));
+            answers.push(explained(&|asker| why_take(world, town, side, asker)));
         }
         let camp_state =
             |camp: &Camp| CampState { name: camp.id.to_string(), owner: camp.owner, bunker: Some(camp.bunker) };
@@ -108,8 +129,13 @@ impl Moment {
     }
 }
 
-fn ask(world: &World, function: Function, args: impl Into<Value>, engine: Assumptions) -> Outcome {
-    Faithful::MISSION.answer(world, &Call::new(function, args), engine)
+#[derive(Clone, Copy)]
+struct Asker<'a>(&'a dyn Implementation, Assumptions);
+
+impl Asker<'_> {
+    fn ask(self, world: &World, function: Function, args: impl Into<Value>) -> Outcome {
+        self.0.answer(world, &Call::new(function, args), self.1)
+    }
 }
 
 fn cited(subject: impl std::fmt::Display, rule: Rule) -> String {
@@ -117,8 +143,12 @@ fn cited(subject: impl std::fmt::Display, rule: Rule) -> String {
 }
 
 /// For a death at the camp itself: the nearest there can be, and inside its safe radius.
-fn why_spawn(world: &World, camp: &Camp, side: Side, engine: Assumptions) -> Why {
-    let outcome = ask(world, Function::GetRespawnCamps, vec![Value::from(camp.pos), side.into()], engine);
+fn why_spawn(world: &World, camp: &Camp, side: Side, asker: Asker<'_>) -> Why {
+    let outcome = asker.ask(world, Function::GetRespawnCamps, vec![Value::from(camp.pos), side.into()]);
+    let place = format!("{}, after a death there", camp.id);
+    if let Some(reason) = outcome.unknown {
+        return Why::spawn(side, place, Answer::Unknown, reason);
+    }
     let mode = world.setting(Setting::RespawnMode);
     let deciding = outcome.rules.iter().find(|&&(rule, about)| about == camp.id.0 || rule == Rule::TownOutOfRange);
     let reason = match (deciding, outcome.errors.iter().next()) {
@@ -132,16 +162,11 @@ fn why_spawn(world: &World, camp: &Camp, side: Side, engine: Assumptions) -> Why
         (None, None) => format!("respawn mode {mode} offers no camp there"),
     };
     let is_offered = outcome.value.as_list().is_some_and(|camps| camps.contains(&camp.id.into()));
-    Why::spawn(
-        side,
-        format_args!("{}, after a death there", camp.id),
-        if is_offered { Answer::Yes } else { Answer::No },
-        reason,
-    )
+    Why::spawn(side, place, if is_offered { Answer::Yes } else { Answer::No }, reason)
 }
 
 /// With the troops that are there, or with one soldier if the side has none there.
-fn why_take(world: &World, town: &Town, side: Side, engine: Assumptions) -> Why {
+fn why_take(world: &World, town: &Town, side: Side, asker: Asker<'_>) -> Why {
     if town.is_held_by(side) {
         return Why::take(side, town.name(), Answer::No, format!("{side} holds it already"));
     }
@@ -158,10 +183,10 @@ fn why_take(world: &World, town: &Town, side: Side, engine: Assumptions) -> Why 
         world.insert_unit(soldier);
         premise = format!("{side} has nobody within {} m; with one soldier there, ", world.setting(range));
     }
-    let outcome = ask(&world, Function::CaptureTick, town.id, engine);
+    let outcome = asker.ask(&world, Function::CaptureTick, town.id);
     // With the least supply left, the town falls to whichever side drains it.
     world.town_mut(town.id).into_iter().for_each(|town| town.supply = Some(1.0));
-    let taker = ask(&world, Function::CaptureTick, town.id, engine).world.town(town.id).and_then(|town| town.owner);
+    let taker = asker.ask(&world, Function::CaptureTick, town.id).world.town(town.id).and_then(|town| town.owner);
     let rules = words::joined(outcome.rules.iter().map(|&(rule, _)| cited(town.name(), rule)), "; ");
     let (answer, reason) = match (outcome.unknown, outcome.errors.iter().next()) {
         (Some(reason), _) => (Answer::Unknown, reason),

@@ -3,27 +3,37 @@
 use super::verdict::{LIST_MAX, MatchVerdict, Parting, Unanswered};
 use super::{Cause, Clock, Difference, Turn, words};
 use crate::model::{Fact, Function, Outcome, Topic};
-use crate::world::{Object, Value, World};
+use crate::world::{GroupId, Name, Object, Pos, Value, World};
 
 const SUBJECTS_MAX: usize = 200;
 const FACTS_MAX: usize = 20;
 
-pub fn note(verdict: &mut MatchVerdict, line: u64, turn: &Turn, variant: &Outcome, differences: &[Difference]) {
+/// `is_judging`: the reference is the user's own build, which is free to have moved on from the models.
+pub fn note(
+    verdict: &mut MatchVerdict,
+    line: u64,
+    turn: &Turn,
+    variant: &Outcome,
+    differences: &[Difference],
+    is_judging: bool,
+) {
     match turn.outcome.unknown.as_ref().or(variant.unknown.as_ref()) {
         None => verdict.calls_compared += 1,
         Some(reason) => note_unanswered(&mut verdict.unanswered, line, reason),
     }
     for (cause, alike) in Cause::each_in(differences) {
         let time_s = time_of(turn, &alike);
-        let known = verdict.partings.iter().position(|it| (it.cause, it.function) == (cause, turn.call.function));
+        let is_change = is_judging && cause == Cause::UNEXPLAINED;
+        let partings = if is_change { &mut verdict.changes } else { &mut verdict.partings };
+        let known = partings.iter().position(|it| (it.cause, it.function) == (cause, turn.call.function));
         let at = known.unwrap_or_else(|| {
-            verdict.partings.push(first_of_its_kind(line, time_s, turn, &alike));
-            verdict.partings.len() - 1
+            partings.push(first_of_its_kind(line, time_s, turn, &alike));
+            partings.len() - 1
         });
-        let parting = &mut verdict.partings[at];
+        let parting = &mut partings[at];
         parting.count += 1;
         parting.last_time_s = time_s;
-        for subject in subjects(turn, &alike) {
+        for subject in subjects(turn, entities(&alike)) {
             if parting.subjects.len() < SUBJECTS_MAX && !parting.subjects.contains(&subject) {
                 parting.subjects.push(subject);
             }
@@ -59,18 +69,30 @@ fn first_of_its_kind(line: u64, time_s: Clock, turn: &Turn, differences: &[&Diff
         last_time_s: time_s,
         call: words::call(&turn.call),
         subjects: Vec::new(),
+        pos: place(turn, &entities(differences)),
         reference,
         variant,
     }
 }
 
-/// The entities that differ, or else the first that the call names, or the town nearest its position.
-fn subjects(turn: &Turn, differences: &[&Difference]) -> Vec<String> {
+fn entities(differences: &[&Difference]) -> Vec<Name> {
+    differences.iter().filter_map(|it| if let Topic::Entity(name) = it.topic { Some(name) } else { None }).collect()
+}
+
+/// Where the first of these entities is, or else what the call names.
+pub fn place(turn: &Turn, entities: &[Name]) -> Option<Pos> {
+    let (world, mut names) = (&turn.before, entities.to_vec());
+    turn.call.args.mentions(&mut names);
+    let of_entity = |name: Name| match world.leader(GroupId(name)) {
+        Some(leader) => Some(world.unit_pos(leader)),
+        None => world.object(name).map(|object| world.pos(object)),
+    };
+    names.into_iter().find_map(of_entity).or_else(|| turn.call.args.as_list()?.first()?.as_pos())
+}
+
+/// These entities, or else the first that the call names, or the town nearest its position.
+pub fn subjects(turn: &Turn, mut names: Vec<Name>) -> Vec<String> {
     let world: &World = &turn.before;
-    let mut names: Vec<_> = differences
-        .iter()
-        .filter_map(|it| if let Topic::Entity(name) = it.topic { Some(name) } else { None })
-        .collect();
     if names.is_empty() && turn.call.function != Function::GroupsGC {
         turn.call.args.mentions(&mut names);
         names.truncate(1);

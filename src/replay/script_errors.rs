@@ -5,7 +5,8 @@ use serde::Serialize;
 
 use super::Clock;
 use super::verdict::{LIST_MAX, clipped};
-use crate::log::ScriptError;
+use crate::log::{ScriptError, decode_text};
+use crate::mission::MissionFiles;
 
 /// The files whose behaviour the models describe, in whole or in part.
 const MODELLED_FILES: &str = "server_groupsGC server_town server_town_camp Common_GetTotalCamps \
@@ -24,12 +25,41 @@ pub struct ErrorSite {
     pub file: Option<String>,
     pub line: Option<u32>,
     pub modelled: bool,
+    #[serde(skip)]
+    is_in_mission: bool,
     pub count: u64,
     pub first_log_line: u64,
     /// The last time that the log gave before it.
     pub first_time_s: Option<Clock>,
     pub message: String,
     pub position: String,
+    /// That line in the mission of `--mission`.
+    pub source: Option<SourceLine>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SourceLine {
+    /// `None` if the mission has no such file or line.
+    pub text: Option<String>,
+    /// The line holds the code that the error quotes. If not, another build wrote the log, or a macro is in the way.
+    pub is_quoted: bool,
+}
+
+impl SourceLine {
+    fn of(site: &ErrorSite, mission: &MissionFiles) -> Option<SourceLine> {
+        let (file, number) = (site.file.as_deref()?, site.line? as usize);
+        // The game's and the addons' own scripts are no mission's.
+        let text = mission.get(file).map(|file| decode_text(&file.bytes));
+        if text.is_none() && !site.is_in_mission {
+            return None;
+        }
+        let line = text.as_deref().and_then(|text| text.lines().nth(number.checked_sub(1)?)).map(str::trim);
+        let line = line.map(without_comment);
+        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+        let is_quoted =
+            line.is_some_and(|line| squeezed(line).contains(squeezed(&site.position).trim_end_matches('>')));
+        Some(SourceLine { text: line.map(|line| clipped(line).replace('\t', " ")), is_quoted })
+    }
 }
 
 #[derive(Default)]
@@ -49,6 +79,8 @@ impl ErrorSites {
             let site = ErrorSite {
                 file: file.map(str::to_owned),
                 line: error.line,
+                is_in_mission: error.file.as_deref().is_some_and(|path| from_mission_folder(path) != path),
+                source: None,
                 modelled: file.is_some_and(is_modelled),
                 count: 1,
                 first_log_line,
@@ -60,12 +92,35 @@ impl ErrorSites {
         }
     }
 
+    /// Takes an error that the interpreter raised, written as `file:line: message`.
+    pub fn note_raised(&mut self, raised: &str, log_line: u64, time: Clock) {
+        let placed = raised.split_once(": ").and_then(|(place, message)| Some((place.rsplit_once(':')?, message)));
+        let error = match placed {
+            Some(((file, line), message)) => ScriptError {
+                message: message.into(),
+                file: Some(file.into()),
+                line: line.parse().ok(),
+                ..Default::default()
+            },
+            None => ScriptError { message: raised.into(), ..Default::default() },
+        };
+        self.note(&error, log_line, Some(time));
+    }
+
     /// Those in modelled files first, then the most frequent.
-    pub fn ranked(self) -> Vec<ErrorSite> {
+    pub fn ranked(self, mission: Option<&MissionFiles>) -> Vec<ErrorSite> {
         let mut sites: Vec<ErrorSite> = self.sites.into_values().collect();
+        for site in &mut sites {
+            site.source = mission.and_then(|mission| SourceLine::of(site, mission));
+        }
         sites.sort_by_key(|site| (!site.modelled, std::cmp::Reverse(site.count)));
         sites
     }
+}
+
+fn without_comment(line: &str) -> &str {
+    let is_outside_strings = |&(at, _): &(usize, &str)| at > 0 && line[..at].matches('"').count().is_multiple_of(2);
+    line.match_indices("//").find(is_outside_strings).map_or(line, |(at, _)| line[..at].trim_end())
 }
 
 /// Drops `mpmissions\name.world\`, which differs from server to server.

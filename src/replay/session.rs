@@ -2,11 +2,11 @@
 
 use super::game::Game;
 use super::script_errors::ErrorSites;
-use super::{Clock, Difference, Inquiry, LogVerdict, MatchVerdict, Turn};
-use crate::log::{Cut, Event, LogError, Record};
-use crate::mission::Map;
+use super::{Clock, Difference, Inquiry, LogVerdict, MatchVerdict, Miss, TownState, Turn};
+use crate::log::{Cut, Event, LogError, Record, Telemetry, recording};
+use crate::mission::{Map, MissionFiles};
 use crate::model::{Faithful, Fixed, Implementation, Outcome};
-use crate::world::{Assumptions, Edit, World};
+use crate::world::{Assumptions, Edit, Name, Pos, World};
 
 #[derive(Clone, Copy)]
 pub struct Settings<'a> {
@@ -15,6 +15,10 @@ pub struct Settings<'a> {
     /// Is asked each call from the reference's state, so one difference does not spoil the rest.
     pub variant: &'a dyn Implementation,
     pub map: Option<&'a Map>,
+    /// The build that wrote the log, whose lines are shown at script errors.
+    pub source: Option<&'a MissionFiles>,
+    /// The reference is that build: what it does unlike the variant is a fault only if a known quirk explains it.
+    pub is_judging: bool,
     /// Laid over those that a replay names.
     pub assumptions: Assumptions,
     pub inquiry: Option<&'a Inquiry>,
@@ -23,21 +27,54 @@ pub struct Settings<'a> {
 impl Default for Settings<'_> {
     fn default() -> Self {
         let assumptions = Assumptions::default();
-        Settings { reference: &Faithful::MISSION, variant: &Fixed, map: None, assumptions, inquiry: None }
+        Settings {
+            reference: &Faithful::MISSION,
+            variant: &Fixed,
+            map: None,
+            source: None,
+            is_judging: false,
+            assumptions,
+            inquiry: None,
+        }
     }
 }
 
 /// One thing that happens in a match.
+#[derive(Clone, Copy)]
 pub enum Scene<'a> {
     World(&'a World),
     Note(&'a str),
     Edit(&'a Edit),
-    Turn { turn: &'a Turn, variant: &'a Outcome, differences: &'a [Difference] },
+    Turn {
+        turn: &'a Turn,
+        variant: &'a Outcome,
+        differences: &'a [Difference],
+    },
+    /// The server did otherwise than the last turn predicted.
+    Miss(&'a Miss),
+    /// The whole world, whenever time is about to pass.
+    State(&'a World),
+    /// The world is unknown until the next state.
+    Blind,
+    Death(Pos),
+    /// A line that the mission logged, or would.
+    Logged(&'a Telemetry<'a>),
+    /// What a stock log implies of a town. These come last, town by town.
+    Town {
+        state: &'a TownState,
+        pos: Option<Pos>,
+        camps: &'a [(Name, Pos)],
+    },
 }
 
 pub trait Audience {
     fn scene(&mut self, time: Clock, scene: Scene<'_>);
     fn verdict(&mut self, verdict: MatchVerdict);
+
+    /// Whether [`Scene::Town`] is worth working out.
+    fn draws_map(&self) -> bool {
+        false
+    }
 }
 
 pub struct Session<'a> {
@@ -66,7 +103,7 @@ impl<'a> Session<'a> {
         session.close();
         Ok(LogVerdict {
             script_error_count: session.errors.count,
-            script_errors: session.errors.ranked(),
+            script_errors: session.errors.ranked(settings.source),
             ..session.log
         })
     }
@@ -81,10 +118,15 @@ impl<'a> Session<'a> {
                 Some(game) => game.note_error(line, error),
                 None => self.errors.note(error, line, None),
             },
+            Event::Log(logged) if logged.text.starts_with(recording::TAG) => {
+                let (game, audience) = self.open(line, |game| game.is_ended_by_recorder(logged));
+                game.follow_recorder(line, logged, audience);
+            }
             Event::Log(logged) => {
                 let telemetry = logged.telemetry();
                 if let Ok(Some(telemetry)) = &telemetry {
-                    self.open(line, |game| game.is_ended_by(telemetry)).0.observe(line, telemetry);
+                    let (game, audience) = self.open(line, |game| game.is_ended_by(telemetry));
+                    game.observe(line, telemetry, audience);
                 }
                 if let (Some(game), Some(number)) = (&mut self.game, logged.sequence()) {
                     game.note_sequence(line, number);
@@ -122,7 +164,8 @@ impl<'a> Session<'a> {
 
     fn close(&mut self) {
         if let Some(game) = self.game.take() {
-            self.audience.verdict(game.finish());
+            let verdict = game.finish(self.audience);
+            self.audience.verdict(verdict);
         }
     }
 }

@@ -3,9 +3,9 @@
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-use super::{Cause, Clock, ErrorSite, Moment};
+use super::{Cause, Clock, ErrorSite, Moment, Recording};
 use crate::model::Function;
-use crate::world::{Assumptions, Owner};
+use crate::world::{Assumptions, Owner, Pos};
 
 /// Lists in a verdict stop growing here, so that memory stays bounded. Counts go on.
 pub const LIST_MAX: usize = 20_000;
@@ -42,6 +42,10 @@ pub struct MatchVerdict {
     pub findings: Vec<Finding>,
     pub damaged: Damaged,
     pub partings: Vec<Parting>,
+    /// Where the mission that is judged parts from the variant through no known quirk. These are no faults.
+    pub changes: Vec<Parting>,
+    /// The check against the recorder's lines, if the log has any.
+    pub recording: Option<Recording>,
     /// Calls that both implementations answered.
     pub calls_compared: u64,
     pub unanswered: Vec<Unanswered>,
@@ -108,6 +112,7 @@ pub struct Finding {
     pub time_s: Clock,
     pub count: u64,
     pub message: String,
+    pub town: Option<String>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -137,6 +142,8 @@ pub struct Parting {
     pub call: String,
     /// The towns, groups or vehicles concerned.
     pub subjects: Vec<String>,
+    /// Where the first one happened.
+    pub pos: Option<Pos>,
     pub reference: Vec<String>,
     pub variant: Vec<String>,
 }
@@ -222,7 +229,15 @@ impl Damaged {
 
 impl MatchVerdict {
     pub fn has_bad_news(&self) -> bool {
-        self.script_error_count + self.damaged.count > 0 || !self.findings.is_empty() || !self.partings.is_empty()
+        self.script_error_count + self.damaged.count > 0
+            || !self.findings.is_empty()
+            || !self.partings.is_empty()
+            || self.recording.as_ref().is_some_and(Recording::has_bad_news)
+    }
+
+    /// Calls that got no answer, or whose check against the recording is open.
+    pub fn has_open_questions(&self) -> bool {
+        !self.unanswered.is_empty() || self.recording.as_ref().is_some_and(|it| it.open_questions() > 0)
     }
 
     pub(super) fn note_capture(&mut self, capture: Capture) {

@@ -4,6 +4,7 @@ use serde::Serialize;
 use std::io::{self, Seek, Write};
 use tempfile::SpooledTempFile;
 
+use super::html::MatchPage;
 use super::screen::Screen;
 use super::{JSON_VERSION, Page, Story};
 use crate::log::json;
@@ -40,6 +41,11 @@ pub struct Summary {
     pub damaged_lines: u64,
     pub unanswered_calls: u64,
     pub server_starts: u64,
+    /// Predictions that the server's recording contradicts.
+    pub misses: u64,
+    pub gaps: u64,
+    /// Recorded calls and passes that are undecided or unknown.
+    pub open_checks: u64,
     /// Matches whose moment holds a town.
     #[serde(skip)]
     pub moments_with_town: u64,
@@ -64,6 +70,7 @@ pub struct Report<'a> {
     body: SpooledTempFile,
     story: SpooledTempFile,
     logs_json: Vec<String>,
+    page: Option<MatchPage<'a>>,
     failure: io::Result<()>,
 }
 
@@ -71,7 +78,16 @@ impl<'a> Report<'a> {
     pub fn new(style: Style, choice: Choice, names: [&'a str; 2]) -> Report<'a> {
         let (body, story) = (SpooledTempFile::new(IN_MEMORY_BYTES), SpooledTempFile::new(IN_MEMORY_BYTES));
         let (file, summary, logs_json) = Default::default();
-        Report { style, choice, names, file, summary, body, story, logs_json, failure: Ok(()) }
+        Report { style, choice, names, file, summary, body, story, logs_json, page: None, failure: Ok(()) }
+    }
+
+    /// Makes a page of the same matches too.
+    pub fn draw_page(&mut self) {
+        self.page = Some(MatchPage::new(self.names));
+    }
+
+    pub fn take_page(&mut self) -> Option<String> {
+        self.page.take().map(MatchPage::html)
     }
 
     fn separate(&mut self) -> io::Result<()> {
@@ -81,6 +97,9 @@ impl<'a> Report<'a> {
 
     fn add_match(&mut self, verdict: &MatchVerdict) -> io::Result<()> {
         let mut story = std::mem::replace(&mut self.story, SpooledTempFile::new(IN_MEMORY_BYTES));
+        if let Some(page) = &mut self.page {
+            page.end_match(verdict, self.choice);
+        }
         match self.choice {
             Choice::Number(number) if number != verdict.number => return Ok(()),
             Choice::Last => (self.body, self.summary) = (SpooledTempFile::new(IN_MEMORY_BYTES), Summary::default()),
@@ -95,7 +114,7 @@ impl<'a> Report<'a> {
         let mut page = Page::default();
         Screen { page: &mut page, names: self.names }.show(verdict, self.file.as_deref());
         if story.stream_position()? > 0 {
-            page.heading("The story");
+            page.heading(super::story::HEADING);
         }
         self.body.write_all(page.take().as_bytes())?;
         story.rewind()?;
@@ -108,6 +127,7 @@ impl<'a> Report<'a> {
         if self.choice != Choice::All {
             return Ok(());
         }
+        self.page.iter_mut().for_each(|page| page.end_log(log));
         self.summary.server_starts += log.server_starts;
         self.summary.script_errors += log.script_error_count;
         self.summary.damaged_lines += log.damaged.count;
@@ -137,11 +157,16 @@ impl<'a> Report<'a> {
 
 impl Audience for Report<'_> {
     fn scene(&mut self, time: Clock, scene: Scene<'_>) {
+        self.page.iter_mut().for_each(|page| page.scene(time, scene));
         if self.style == Style::Story && self.failure.is_ok() {
             let mut page = Page::default();
             Story { page: &mut page, names: self.names }.tell(time, scene);
             self.failure = self.story.write_all(page.take().as_bytes());
         }
+    }
+
+    fn draws_map(&self) -> bool {
+        self.page.is_some()
     }
 
     fn verdict(&mut self, verdict: MatchVerdict) {
@@ -162,10 +187,15 @@ impl Summary {
         self.partings += verdict.partings.len() as u64;
         self.damaged_lines += verdict.damaged.count;
         self.unanswered_calls += verdict.unanswered.iter().map(|call| call.count).sum::<u64>();
+        if let Some(recording) = &verdict.recording {
+            self.misses += recording.calls.missed + recording.passes.missed;
+            self.gaps += recording.gaps.len() as u64;
+            self.open_checks += recording.open_questions();
+        }
         self.moments_with_town += u64::from(verdict.moment.as_ref().is_some_and(|moment| !moment.towns.is_empty()));
     }
 
     pub fn has_bad_news(&self) -> bool {
-        self.script_errors + self.findings + self.partings + self.damaged_lines > 0
+        self.script_errors + self.findings + self.partings + self.damaged_lines + self.misses + self.gaps > 0
     }
 }

@@ -9,6 +9,7 @@ pub mod map;
 mod markdown;
 mod matches;
 mod page;
+pub mod recorder;
 pub mod review;
 mod screen;
 pub mod snapshot;

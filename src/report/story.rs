@@ -7,6 +7,9 @@ use crate::world::{Value, World};
 
 /// More groups than this that differ only in their ids take one line.
 const ALIKE_GROUPS_MAX: usize = 5;
+pub const HEADING: &str = "The story";
+pub const ROW_INDENT: &str = "           ";
+pub const LABEL_WIDTH: usize = 9;
 
 pub struct Story<'a> {
     pub page: &'a mut Page,
@@ -27,11 +30,17 @@ impl Story<'_> {
                 self.page.line(format_args!("{time:>7}  {}", words::call(&turn.call)));
                 self.compare(turn, variant, differences);
             }
+            Scene::Miss(miss) => {
+                miss.predicted.iter().for_each(|fact| self.row("not seen", fact));
+                miss.observed.iter().for_each(|fact| self.row("server", fact));
+            }
+            Scene::Blind => self.page.line(format_args!("{time:>7}  a gap in the recorder's lines")),
+            Scene::State(_) | Scene::Death(_) | Scene::Logged(_) | Scene::Town { .. } => {}
         }
     }
 
     fn row(&mut self, label: &str, text: impl std::fmt::Display) {
-        self.page.line(format_args!("           {label:<9} {text}"));
+        self.page.line(format_args!("{ROW_INDENT}{label:<LABEL_WIDTH$} {text}"));
     }
 
     fn entity(&mut self, kind: &str, id: impl std::fmt::Display, fields: Vec<String>) {

@@ -7,7 +7,7 @@ mod stamp;
 mod writer;
 
 pub use reader::Reader;
-pub use writer::Writer;
+pub use writer::{Writer, server_lines};
 
 /// Starts the one line of a server's header that a crash report does not repeat.
 const SERVER_START: &str = "Current time:";

@@ -37,6 +37,11 @@ impl<W: Write> WriteRecords for Writer<W> {
     }
 }
 
+/// The lines that a server would write for the event, or else ours.
+pub fn server_lines(event: &Event) -> Result<Vec<String>, LogError> {
+    native_lines(event).map_or_else(|| Ok(embedded::lines(&crate::log::json::to_string(event)?)), Ok)
+}
+
 fn native_lines(event: &Event) -> Option<Vec<String>> {
     Some(match event {
         Event::Server(time) => vec![format!("{SERVER_START}  {time}")],

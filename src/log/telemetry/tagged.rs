@@ -51,6 +51,8 @@ const READERS: &[(&str, &[&str], Reader)] = &[
     ("CAPGATE", &["v1"], |_| Ok(NOTHING)),
     ("TOWNENTRY", &["v1"], |_| Ok(NOTHING)),
     ("TOWNINIT", &["v1"], |_| Ok(NOTHING)),
+    // These have a reader of their own. A row here keeps even one that is cut before its version.
+    ("WASPREC", &[], |_| Ok(NOTHING)),
     // The RPT reader unpacks whole ones, so only the stub of a cut one comes here.
     ("WASPREPLAY", &[], |_| Ok(NOTHING)),
 ];

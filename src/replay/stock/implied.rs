@@ -7,11 +7,13 @@ use crate::log::Telemetry;
 use crate::model::{Call, Function};
 use crate::replay::moment::{CampState, TownState, Why};
 use crate::replay::verdict::Capture;
-use crate::replay::{Answer, Clock, Inquiry, Moment};
-use crate::world::{Owner, Setting, Side, Value, World, WorldSpec};
+use crate::replay::{Answer, Audience, Clock, Inquiry, Moment, Scene};
+use crate::world::{Name, Owner, Pos, Setting, Side, Value, World, WorldSpec};
 
 /// Below this share of its limit, no implementation has anything to say about resistance.
 const QUIET_SHARE: f32 = 0.75;
+/// As many as a `mission.sqm` may have.
+const TOWNS_TOLD_MAX: usize = 2_000;
 
 impl Stock<'_> {
     /// The calls whose whole input is known just after this line, and a world that holds that input.
@@ -39,12 +41,31 @@ impl Stock<'_> {
         }
     }
 
+    fn town_names(&self) -> BTreeSet<&str> {
+        let logged = self.verdict.owners.keys().chain(self.towns.positioned.keys()).map(String::as_str);
+        logged.chain(self.map.into_iter().flat_map(|map| &map.towns).map(|town| town.name.as_str())).collect()
+    }
+
+    /// Tells each town as it is known at the start, and whenever that may have changed.
+    pub fn tell_towns(&self, audience: &mut dyn Audience) {
+        for name in self.town_names().into_iter().take(TOWNS_TOLD_MAX) {
+            let captures = self.verdict.captures.iter().filter(|capture| capture.town == name);
+            let mut times: BTreeSet<Clock> = captures.filter_map(|capture| capture.time_s).collect();
+            times.extend([Clock(0), self.verdict.duration_s]);
+            let on_map = self.map.and_then(|map| map.town(name));
+            let pos = on_map.map(|town| town.pos).or(self.towns.positioned.get(name).copied());
+            let camps = on_map.map_or(&[][..], |town| &town.camps);
+            let camps: Vec<(Name, Pos)> = camps.iter().map(|camp| (camp.name, camp.pos)).collect();
+            for time in times {
+                audience.scene(time, Scene::Town { state: &self.town_at(name, time), pos, camps: &camps });
+            }
+        }
+    }
+
     pub fn moment(&self, inquiry: &Inquiry) -> Moment {
         let verdict = &self.verdict;
         let time_s = inquiry.at.map_or(verdict.duration_s, |at| at.min(verdict.duration_s));
-        let mut names: BTreeSet<&str> =
-            verdict.owners.keys().chain(&self.towns.positioned).map(String::as_str).collect();
-        names.extend(self.map.into_iter().flat_map(|map| &map.towns).map(|town| town.name.as_str()));
+        let mut names = self.town_names();
         names.retain(|name| inquiry.covers(name));
         if self.map.is_none() && self.towns.positioned.is_empty() && names.is_empty() {
             names.extend(inquiry.town.as_deref());

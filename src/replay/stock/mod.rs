@@ -90,6 +90,14 @@ impl<'a> Stock<'a> {
         self.watch_collector(line, telemetry);
     }
 
+    /// Takes the time of one of the recorder's lines.
+    pub fn take_time(&mut self, line: u64, time: Clock) {
+        self.verdict.last_line = self.verdict.last_line.max(line);
+        if time > self.verdict.duration_s && self.verdict.end.is_none() {
+            (self.verdict.duration_s, self.clock_line) = (time, line);
+        }
+    }
+
     /// Takes a line that a model says the server would log.
     pub fn take_predicted(&mut self, line: u64, time: Clock, telemetry: &Telemetry<'_>) {
         self.verdict.duration_s = time;
@@ -105,7 +113,8 @@ impl<'a> Stock<'a> {
 
     fn find_at(&mut self, check: Check, subject: Subject, line: u64, time_s: Clock, message: impl FnOnce() -> String) {
         let subject = if self.findings.len() < super::verdict::LIST_MAX { subject } else { Subject::Match };
-        let first = || Finding { check, line, time_s, count: 0, message: message() };
+        let town = if let Subject::Town(town) = &subject { Some(town.clone()) } else { None };
+        let first = || Finding { check, line, time_s, count: 0, message: message(), town };
         self.findings.entry((check, subject)).or_insert_with(first).count += 1;
     }
 
@@ -115,7 +124,7 @@ impl<'a> Stock<'a> {
         self.report_gaps();
     }
 
-    pub fn unknowns(&self) -> Vec<String> {
+    pub fn unknowns(&self, has_recorder: bool) -> Vec<String> {
         let mut unknown = Vec::new();
         if !self.is_server {
             unknown.push("Anything that only the server logs: this is a client's or headless client's log.".into());
@@ -125,6 +134,9 @@ impl<'a> Stock<'a> {
         }
         if self.verdict.collector.passes == 0 {
             unknown.push("What the collector did: there is no GCSTAT line.".into());
+        }
+        if has_recorder {
+            return unknown;
         }
         unknown.extend(self.towns.doubt.clone());
         if self.verdict.duration_s > Clock(0) || self.verdict.capture_count > 0 {

@@ -7,12 +7,12 @@ use super::{Check, Stock, Subject};
 use crate::log::{Handover, Source, Telemetry};
 use crate::replay::Clock;
 use crate::replay::verdict::{Capture, LIST_MAX, clipped};
-use crate::world::{Owner, Side};
+use crate::world::{Owner, Pos, Side};
 
 #[derive(Default)]
 pub struct Watch {
     /// The towns of the `TOWNPOS` lines.
-    pub positioned: std::collections::BTreeSet<String>,
+    pub positioned: BTreeMap<String, Pos>,
     last_captures: BTreeMap<String, LastCapture>,
     /// For each side, its towns that no capture has named. Known from the first count on.
     unnamed: Option<[i64; 3]>,
@@ -37,10 +37,10 @@ fn slot(owner: Owner) -> Option<usize> {
 impl Stock<'_> {
     pub(super) fn watch_towns(&mut self, line: u64, telemetry: &Telemetry<'_>) {
         match telemetry {
-            Telemetry::TownPosition { town, .. } => {
+            Telemetry::TownPosition { town, pos } => {
                 self.check_name(line, town);
                 if self.towns.positioned.len() < LIST_MAX {
-                    self.towns.positioned.insert(clipped(town).into());
+                    self.towns.positioned.insert(clipped(town).into(), *pos);
                 }
                 self.verdict.towns_positioned = self.towns.positioned.len();
             }

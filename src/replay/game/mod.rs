@@ -1,5 +1,7 @@
 //! One match being replayed: what the server logged, and what a scenario's steps lead to.
 
+mod recorder;
+
 use strum::VariantArray;
 
 use super::script_errors::ErrorSites;
@@ -17,6 +19,7 @@ pub struct Game<'a> {
     /// Holds the verdict so far.
     stock: Stock<'a>,
     stage: Option<Stage>,
+    recorder: Option<recorder::Follower>,
     errors: ErrorSites,
     has_begun: bool,
     /// The server's own lines are in the log, so the checks do not need the reference's.
@@ -28,7 +31,7 @@ impl<'a> Game<'a> {
         let assumptions = settings.assumptions;
         let verdict = MatchVerdict { number, first_line: line, last_line: line, assumptions, ..Default::default() };
         let (stock, errors) = (Stock::new(verdict, settings.map), ErrorSites::default());
-        Game { settings, stock, stage: None, errors, has_begun: false, is_observed: false }
+        Game { settings, stock, stage: None, recorder: None, errors, has_begun: false, is_observed: false }
     }
 
     /// Notes before a match's first event belong to it.
@@ -62,6 +65,9 @@ impl<'a> Game<'a> {
     }
 
     pub fn note_error(&mut self, line: u64, error: &ScriptError) {
+        if self.recorder.as_ref().is_some_and(|recorder| recorder.has_provoked(error)) {
+            return;
+        }
         let verdict = &mut self.stock.verdict;
         verdict.last_line = line;
         self.errors.note(error, line, Some(verdict.duration_s).filter(|&time| time > Clock(0)));
@@ -71,15 +77,17 @@ impl<'a> Game<'a> {
         self.stock.note_sequence(line, number);
     }
 
-    pub fn observe(&mut self, line: u64, telemetry: &Telemetry<'_>) {
+    pub fn observe(&mut self, line: u64, telemetry: &Telemetry<'_>, audience: &mut dyn Audience) {
         self.is_observed = true;
         self.stock.take(line, telemetry);
+        self.recorder.iter_mut().for_each(|recorder| recorder.observe(telemetry));
+        audience.scene(self.stock.verdict.duration_s, Scene::Logged(telemetry));
     }
 
     /// Asks the calls whose whole input a stock line implies: the counts of a town just taken, and
     /// the warnings for a count of groups.
     pub fn ask_what_follows(&mut self, line: u64, telemetry: &Telemetry<'_>, audience: &mut dyn Audience) {
-        if self.has_world() {
+        if self.has_world() || self.recorder.is_some() {
             return;
         }
         let Some((mut world, calls)) = self.stock.implied_calls(telemetry) else { return };
@@ -101,6 +109,9 @@ impl<'a> Game<'a> {
             (None, Event::World(spec)) => self.set_stage(spec, audience)?,
             (None, _) => self.set_stage(&WorldSpec::default(), audience)?,
         };
+        if duration_s(event) > 0.0 {
+            audience.scene(stage.world.time.into(), Scene::State(&stage.world));
+        }
         self.look_if_due(&stage, event);
         if let Event::Edit(edit) = event {
             self.note_edit(line, &stage.world, edit);
@@ -108,7 +119,7 @@ impl<'a> Game<'a> {
         }
         if let Some(turn) = stage.play(event, self.settings.reference)? {
             self.compare(line, &turn, audience);
-            self.note_turn(line, &turn);
+            self.note_turn(line, &turn, audience);
         }
         self.stock.verdict.duration_s = stage.world.time.into();
         self.stage = Some(stage);
@@ -134,7 +145,11 @@ impl<'a> Game<'a> {
         let engine = self.stock.verdict.assumptions;
         let variant = self.settings.variant.answer(&turn.before, &turn.call, engine);
         let differences = differences(turn, &variant, engine);
-        partings::note(&mut self.stock.verdict, line, turn, &variant, &differences);
+        partings::note(&mut self.stock.verdict, line, turn, &variant, &differences, self.settings.is_judging);
+        // A server logs its own.
+        for raised in turn.outcome.error_places.iter().filter(|_| self.settings.is_judging && !self.is_observed) {
+            self.errors.note_raised(raised, line, turn.outcome.world.time.into());
+        }
         audience
             .scene(turn.outcome.world.time.into(), Scene::Turn { turn, variant: &variant, differences: &differences });
     }
@@ -159,13 +174,14 @@ impl<'a> Game<'a> {
         }
     }
 
-    fn note_turn(&mut self, line: u64, Turn { before, call, outcome }: &Turn) {
+    fn note_turn(&mut self, line: u64, Turn { before, call, outcome }: &Turn, audience: &mut dyn Audience) {
         if let Call { function: Function::CaptureTick, args: Value::Ref(town), .. } = *call {
             self.note_owner(line, before, TownId(town), outcome.world.town(TownId(town)).and_then(|town| town.owner));
         }
         for logged in outcome.log.iter().filter(|_| !self.is_observed) {
             if let Ok(Some(telemetry)) = (LogLine { text: logged.to_string(), cut: None }).telemetry() {
                 self.stock.take_predicted(line, logged.time.into(), &telemetry);
+                audience.scene(logged.time.into(), Scene::Logged(&telemetry));
             }
         }
     }
@@ -173,43 +189,61 @@ impl<'a> Game<'a> {
     /// Takes the moment that the user asked for, if this step would pass it.
     fn look_if_due(&mut self, stage: &Stage, event: &Event) {
         let Some(inquiry) = self.settings.inquiry.filter(|_| self.stock.verdict.moment.is_none()) else { return };
-        let step_s = match event {
-            Event::Wait(seconds) => *seconds,
-            Event::Ask(Call { function: Function::GroupsGC, args: Value::Number(passes), .. }) => {
-                passes * crate::model::PASS_INTERVAL_S
-            }
-            _ => 0.0,
-        };
+        let step_s = duration_s(event);
         let Some(to_go_s) = inquiry.at.map(|at| at.0 as f32 - stage.world.time).filter(|&to_go_s| to_go_s < step_s)
         else {
             return;
         };
         let mut aside = stage.clone();
         if aside.play(&Event::Wait(to_go_s.max(0.0)), self.settings.reference).is_ok() {
-            self.stock.verdict.moment = Some(Moment::of_world(&aside.world, aside.engine, inquiry));
+            self.stock.verdict.moment =
+                Some(Moment::of_world(&aside.world, self.settings.reference, aside.engine, inquiry));
         }
     }
 
-    pub fn finish(self) -> MatchVerdict {
+    pub fn finish(mut self, audience: &mut dyn Audience) -> MatchVerdict {
+        let doubts = self.finish_recording();
         let Game { settings, mut stock, stage, errors, is_observed, .. } = self;
+        match &stage {
+            Some(stage) => audience.scene(stage.world.time.into(), Scene::State(&stage.world)),
+            None if audience.draws_map() => stock.tell_towns(audience),
+            None => {}
+        }
         if is_observed {
             stock.check_ending();
         }
-        let unknown = match &stage {
+        let mut unknown: Vec<String> = match &stage {
             Some(stage) => unread_settings(&stage.world).into_iter().collect(),
-            None if is_observed || stock.start != Start::Unseen => stock.unknowns(),
+            None if is_observed || stock.start != Start::Unseen => stock.unknowns(stock.verdict.recording.is_some()),
             None => Vec::new(),
         };
+        unknown.extend(doubts);
         if let Some(inquiry) = settings.inquiry.filter(|_| stock.verdict.moment.is_none()) {
             stock.verdict.moment = Some(match &stage {
-                Some(stage) => Moment::of_world(&stage.world, stage.engine, inquiry),
+                Some(stage) => Moment::of_world(&stage.world, settings.reference, stage.engine, inquiry),
                 None => stock.moment(inquiry),
             });
         }
         let mut verdict = stock.into_verdict();
         verdict.predicted = !is_observed;
         verdict.partings.sort_by_key(|parting| !parting.cause.0.is_empty());
-        MatchVerdict { script_error_count: errors.count, script_errors: errors.ranked(), unknown, ..verdict }
+        MatchVerdict {
+            script_error_count: errors.count,
+            script_errors: errors.ranked(settings.source),
+            unknown,
+            ..verdict
+        }
+    }
+}
+
+/// The match time that a step takes.
+fn duration_s(event: &Event) -> f32 {
+    match event {
+        Event::Wait(seconds) => *seconds,
+        Event::Ask(Call { function: Function::GroupsGC, args: Value::Number(passes), .. }) => {
+            passes * crate::model::PASS_INTERVAL_S
+        }
+        _ => 0.0,
     }
 }
 

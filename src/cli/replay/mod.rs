@@ -1,19 +1,22 @@
 //! `replay`.
 
+pub mod cast;
+
 use std::path::PathBuf;
 
-use super::options::{Format, MissionMap, Switches};
+use super::options::Format;
 use super::{Done, Exit, Failure, files, print_with};
 use crate::log::Reader;
 use crate::replay::words::counted;
 use crate::replay::{Clock, Inquiry, Session, Settings};
 use crate::report::{Choice, Report, Style};
 use crate::world::Side;
+use cast::Casting;
 
 /// Give the verdict on each match in server logs or replays
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  wasp-replay replay arma2oaserver.RPT --match last
+  wasp-replay replay arma2oaserver.RPT --match last --html match.html
   wasp-replay replay match.jsonl --at 41:07 --town Vybor --side west")]
 pub struct Replay {
     /// An RPT, a text replay or a binary replay; - is standard input
@@ -23,13 +26,7 @@ pub struct Replay {
     #[arg(long = "match", value_name = "last|N", value_parser = choice)]
     choice: Option<Choice>,
     #[command(flatten)]
-    mission: MissionMap,
-    /// Whom the match follows: faithful, fixed, or a mission's own scripts (a folder or REPO@REV)
-    #[arg(long, value_name = "IMPLEMENTATION", default_value = "faithful")]
-    with: PathBuf,
-    /// Whom each answer is compared with
-    #[arg(long, value_name = "IMPLEMENTATION", default_value = "fixed")]
-    against: PathBuf,
+    casting: Casting,
     /// Show the world at this match time: 41:07, 1:05:00, 21m, or seconds
     #[arg(long, value_name = "TIME")]
     at: Option<Clock>,
@@ -42,8 +39,9 @@ pub struct Replay {
     /// After the verdict, tell every step with both answers
     #[arg(long, conflicts_with = "format")]
     story: bool,
-    #[command(flatten)]
-    switches: Switches,
+    /// Also write the matches as one page with a map, which works offline and holds no player's name
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 }
@@ -62,26 +60,32 @@ fn side(text: &str) -> Result<Side, &'static str> {
 
 impl Replay {
     pub fn run(self) -> Done {
-        let map = self.mission.load()?;
-        let [reference, variant] =
-            [&self.with, &self.against].map(|name| self.switches.implementation(name, &self.mission.which));
-        let (reference, variant) = (reference?, variant?);
-        let town =
-            self.town.as_ref().map(|name| map.as_ref().and_then(|map| map.town(name)).map_or(name, |town| &town.name));
+        let cast = self.casting.load()?;
+        let town = self
+            .town
+            .as_ref()
+            .map(|name| cast.map.as_ref().and_then(|map| map.town(name)).map_or(name, |town| &town.name));
         let inquiry = Inquiry { at: self.at, town: town.cloned(), side: self.side };
-        let settings = Settings {
-            reference: &*reference,
-            variant: &*variant,
-            map: map.as_ref(),
-            assumptions: self.switches.assuming.assumptions(),
-            inquiry: (self.at.is_some() || town.is_some()).then_some(&inquiry),
-        };
+        let settings =
+            Settings { inquiry: (self.at.is_some() || town.is_some()).then_some(&inquiry), ..cast.settings() };
         let style = match self.format {
             Format::Json => Style::Json,
             Format::Text if self.story => Style::Story,
             Format::Text => Style::Screen,
         };
-        let mut report = Report::new(style, self.choice.unwrap_or(Choice::All), [reference.name(), variant.name()]);
+        let mut report = Report::new(style, self.choice.unwrap_or(Choice::All), cast.names());
+        if let Some(page) = &self.html {
+            if page
+                .canonicalize()
+                .is_ok_and(|page| self.logs.iter().any(|log| log.canonicalize().is_ok_and(|log| log == page)))
+            {
+                return Err(Failure::in_file(
+                    page.display(),
+                    "this is a log to be read: give the page a name of its own",
+                ));
+            }
+            report.draw_page();
+        }
         let mut matches = 0;
         for path in &self.logs {
             let (label, input) = (files::label(path), files::open(path)?);
@@ -98,7 +102,12 @@ impl Replay {
         if let Some(town) = town.filter(|_| summary.moments_with_town == 0) {
             return Err(Failure(format!("--town: no match has a town named {town:?}; --at alone lists them")));
         }
-        print_with(|output| report.write_to(output))?;
-        Ok(Exit::of(summary.has_bad_news(), summary.unanswered_calls > 0))
+        if let Some((path, page)) = self.html.as_ref().zip(report.take_page()) {
+            files::write_bytes(path, page.as_bytes())?;
+        }
+        if self.html.as_ref().is_none_or(|path| path.as_os_str() != "-") {
+            print_with(|output| report.write_to(output))?;
+        }
+        Ok(Exit::of(summary.has_bad_news(), summary.unanswered_calls + summary.open_checks > 0))
     }
 }

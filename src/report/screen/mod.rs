@@ -1,5 +1,7 @@
 //! The verdict on one match, worst news first.
 
+pub mod recording;
+
 use super::Page;
 use crate::model::{Quirks, REVISION};
 use crate::replay::words::{counted, joined};
@@ -20,11 +22,12 @@ pub struct Screen<'a> {
 
 impl Screen<'_> {
     pub fn show(&mut self, verdict: &MatchVerdict, file: Option<&str>) {
-        self.title(verdict, file);
+        self.page.line(title(verdict));
+        self.page.line(particulars(verdict, file));
         if let Some(moment) = &verdict.moment {
             self.moment(moment);
         }
-        if !verdict.has_bad_news() && verdict.unanswered.is_empty() {
+        if !verdict.has_bad_news() && !verdict.has_open_questions() {
             self.page.heading("Nothing wrong was found.");
         }
         self.script_errors(verdict.script_error_count, &verdict.script_errors);
@@ -32,7 +35,7 @@ impl Screen<'_> {
             let by = if !verdict.predicted {
                 String::new()
             } else {
-                format!(", in the lines that {} would log", self.names[0])
+                format!(", in the lines that {} would log", self.called(0))
             };
             self.page.heading(format_args!("Findings{by}"));
             self.list(&verdict.findings, 2 * ITEMS_MAX, |finding| {
@@ -40,6 +43,9 @@ impl Screen<'_> {
             });
         }
         self.damaged(&verdict.damaged);
+        if let Some(recording) = &verdict.recording {
+            self.recording(recording, verdict.origin == Origin::Simulated);
+        }
         self.groups(&verdict.groups);
         self.partings(verdict);
         self.totals(verdict);
@@ -76,54 +82,20 @@ impl Screen<'_> {
         }
     }
 
-    fn title(&mut self, verdict: &MatchVerdict, file: Option<&str>) {
-        let origin = match verdict.origin {
-            Origin::Recorded => "",
-            Origin::Written => " (written scenario)",
-            Origin::Simulated => " (simulated)",
-        };
-        let title =
-            verdict.title.as_ref().or(verdict.world.as_ref()).map(|title| format!(": {title}")).unwrap_or_default();
-        self.page.line(format_args!("Match {}{origin}{title}", verdict.number));
-        let end = match &verdict.end {
-            Some(end) => Some(match (&end.winner, &end.named_side) {
-                (Some(winner), _) => format!("won by {winner}"),
-                (None, side) => format!(
-                    "ROUNDEND names {} (the winner, or at {REVISION} perhaps the loser)",
-                    side.as_deref().unwrap_or("nobody")
-                ),
-            }),
-            None => (!verdict.predicted).then(|| "no end in the log".into()),
-        };
-        let assumptions = joined(verdict.assumptions.iter(), ", ");
-        let parts = [
-            file.map(str::to_owned),
-            Some(format!("lines {}-{}", verdict.first_line, verdict.last_line)),
-            Some(format!("to {}", verdict.duration_s)),
-            end,
-            verdict.build.clone(),
-            (!assumptions.is_empty()).then(|| format!("assuming {assumptions}")),
-        ];
-        self.page.line(joined(parts.into_iter().flatten(), ", "));
-    }
-
     fn script_errors(&mut self, count: u64, sites: &[ErrorSite]) {
         if count == 0 {
             return;
         }
         self.page.heading(format_args!("Script errors: {count}"));
-        self.list(sites, ITEMS_MAX, |site| {
-            let place = match (&site.file, site.line) {
-                (Some(file), Some(line)) => format!("{file}:{line}"),
-                (file, _) => file.as_deref().unwrap_or("(no file named)").into(),
-            };
+        for site in sites.iter().take(ITEMS_MAX) {
             let modelled = if site.modelled { " (modelled)" } else { "" };
             let after = site.first_time_s.map(|time| format!(", after {time}")).unwrap_or_default();
-            format!(
-                "{} x {place}{modelled}: {} [first on line {}{after}]",
-                site.count, site.message, site.first_log_line
-            )
-        });
+            let (place, ErrorSite { count, message, first_log_line, .. }) = (error_place(site), site);
+            self.page
+                .line(format_args!("  {count} x {place}{modelled}: {message} [first on line {first_log_line}{after}]"));
+            source_lines(site).iter().for_each(|line| self.page.line(format_args!("      {line}")));
+        }
+        self.list(&sites[sites.len().min(ITEMS_MAX)..], 0, |_| String::new());
     }
 
     fn damaged(&mut self, damaged: &Damaged) {
@@ -172,34 +144,57 @@ impl Screen<'_> {
     }
 
     fn partings(&mut self, verdict: &MatchVerdict) {
-        let ([reference, variant], calls) = (self.names, counted(verdict.calls_compared, "call"));
-        let models = format!("the models are those of {REVISION}");
+        let ([reference, variant], calls) =
+            ([0, 1].map(|side| self.called(side)), counted(verdict.calls_compared, "call"));
+        let models = match self.names.iter().filter(|name| !name.starts_with("mission")).collect::<Vec<_>>()[..] {
+            [] => String::new(),
+            [model] => format!(" ({model} is a model of {REVISION})"),
+            _ => format!(" (the models are those of {REVISION})"),
+        };
         self.page.heading(match (verdict.partings.is_empty(), verdict.calls_compared) {
-            (_, 0) => format!("No call could be put to {reference} and {variant} ({models})."),
-            (true, _) => format!("{reference} and {variant} agree on {calls} ({models})."),
-            (false, _) => format!("Where {reference} and {variant} part, in {calls} ({models})"),
+            (_, 0) => format!("No call could be put to {reference} and {variant}{models}."),
+            (true, _) if !verdict.changes.is_empty() => format!("No known quirk of {reference} shows in {calls}."),
+            (true, _) => format!("{reference} and {variant} agree on {calls}{models}."),
+            (false, _) => format!("Where {reference} and {variant} part, in {calls}{models}"),
         });
         let causes = verdict.partings.iter().map(|parting| parting.cause.0);
         let seen_alone: Quirks = causes.filter(|quirks| quirks.len() == 1).flatten().collect();
         let is_mix = |parting: &&Parting| parting.cause.0.len() > 1 && parting.cause.0.is_subset(seen_alone);
         let (mixes, plain): (Vec<&Parting>, _) = verdict.partings.iter().partition(is_mix);
-        plain.into_iter().for_each(|parting| self.parting(parting));
+        plain.into_iter().for_each(|parting| {
+            self.parting(
+                parting,
+                if self.names.iter().all(|name| name.starts_with("mission")) { "differs" } else { "UNEXPLAINED" },
+            )
+        });
         if !mixes.is_empty() {
             let times = counted(mixes.iter().map(|parting| parting.count).sum::<u64>(), "more time");
             self.page.line(format_args!("  and {times} through several of these at once, which --format json lists"));
         }
+        if !verdict.changes.is_empty() {
+            self.page.heading(format_args!(
+                "Not counted as faults: where {reference} has moved on from the models of {REVISION}"
+            ));
+            verdict.changes.iter().for_each(|change| self.parting(change, "changed"));
+        }
     }
 
-    fn parting(&mut self, parting: &Parting) {
-        let mut subjects = joined(parting.subjects.iter().take(SUBJECTS_MAX), ", ");
-        if parting.subjects.len() > SUBJECTS_MAX {
-            subjects += &format!(" and {} more", parting.subjects.len() - SUBJECTS_MAX);
-        }
-        let subjects = if subjects.is_empty() { subjects } else { format!(" ({subjects})") };
-        let cause = if parting.cause == Cause::UNEXPLAINED { "UNEXPLAINED".into() } else { parting.cause.to_string() };
+    /// An implementation's name in a sentence.
+    fn called(&self, side: usize) -> String {
+        if self.names[side] == "mission" { "the mission".into() } else { self.names[side].into() }
+    }
+
+    /// `unexplained` stands for the cause where no quirk is one.
+    fn parting(&mut self, parting: &Parting, unexplained: &str) {
+        let subjects = subjects(&parting.subjects);
+        let cause = if parting.cause == Cause::UNEXPLAINED { unexplained.into() } else { parting.cause.to_string() };
         let Parting { function, time_s, line, count, .. } = parting;
         self.page.line(format_args!("  {cause}: {function}{subjects}, line {line}, {time_s}{}", repeats(*count)));
-        for (name, facts) in self.names.into_iter().zip([&parting.reference, &parting.variant]) {
+        self.sides(self.names, [&parting.reference, &parting.variant]);
+    }
+
+    fn sides(&mut self, names: [&str; 2], facts: [&[String]; 2]) {
+        for (name, facts) in names.into_iter().zip(facts) {
             let more = if facts.len() > 1 { format!(" (and {} more)", facts.len() - 1) } else { String::new() };
             self.page.line(format_args!("    {name:<9} {}{more}", facts.first().map_or("does not", String::as_str)));
         }
@@ -277,6 +272,62 @@ impl Screen<'_> {
             self.page.line(format_args!("    {}", why.reason));
         }
     }
+}
+
+pub fn title(verdict: &MatchVerdict) -> String {
+    let origin = match verdict.origin {
+        Origin::Recorded => "",
+        Origin::Written => " (written scenario)",
+        Origin::Simulated => " (simulated)",
+    };
+    let title = verdict.title.as_ref().or(verdict.world.as_ref()).map(|title| format!(": {title}")).unwrap_or_default();
+    format!("Match {}{origin}{title}", verdict.number)
+}
+
+pub fn particulars(verdict: &MatchVerdict, file: Option<&str>) -> String {
+    let end = match &verdict.end {
+        Some(end) => Some(match (&end.winner, &end.named_side) {
+            (Some(winner), _) => format!("won by {winner}"),
+            (None, side) => format!(
+                "ROUNDEND names {} (the winner, or at {REVISION} perhaps the loser)",
+                side.as_deref().unwrap_or("nobody")
+            ),
+        }),
+        None => (!verdict.predicted).then(|| "no end in the log".into()),
+    };
+    let assumptions = joined(verdict.assumptions.iter(), ", ");
+    let parts = [
+        file.map(str::to_owned),
+        Some(format!("lines {}-{}", verdict.first_line, verdict.last_line)),
+        Some(format!("to {}", verdict.duration_s)),
+        end,
+        verdict.build.clone(),
+        (!assumptions.is_empty()).then(|| format!("assuming {assumptions}")),
+    ];
+    joined(parts.into_iter().flatten(), ", ")
+}
+
+pub fn error_place(site: &ErrorSite) -> String {
+    match (&site.file, site.line) {
+        (Some(file), Some(line)) => format!("{file}:{line}"),
+        (file, _) => file.as_deref().unwrap_or("(no file named)").into(),
+    }
+}
+
+/// The error's line in the user's mission, and any doubt about it.
+pub fn source_lines(site: &ErrorSite) -> Vec<String> {
+    let Some((source, number)) = site.source.as_ref().zip(site.line) else { return Vec::new() };
+    let Some(text) = &source.text else {
+        return vec!["--mission has no such line: did another build write the log?".into()];
+    };
+    let doubt = "that is not the code which the error quotes: did another build write the log?";
+    [format!("{number} | {text}")].into_iter().chain((!source.is_quoted).then(|| doubt.into())).collect()
+}
+
+/// In brackets after a space, or nothing.
+pub fn subjects(all: &[String]) -> String {
+    let more = if all.len() > SUBJECTS_MAX { format!(" and {} more", all.len() - SUBJECTS_MAX) } else { String::new() };
+    if all.is_empty() { more } else { format!(" ({}{more})", joined(all.iter().take(SUBJECTS_MAX), ", ")) }
 }
 
 fn repeats(count: u64) -> String {

@@ -1,0 +1,102 @@
+//! Who plays a replay: the two implementations, and the mission behind them.
+
+use std::path::{Path, PathBuf};
+
+use crate::cli::Failure;
+use crate::cli::options::{MissionMap, Switches, WhichMap};
+use crate::mission::{Map, MissionFiles};
+use crate::model::{Call, Implementation, Outcome};
+use crate::replay::Settings;
+use crate::world::{Assumptions, World};
+
+#[derive(clap::Args)]
+pub struct Casting {
+    /// The build to judge, and the map: a folder or REPO@REV. A bare mission.sqm gives the map alone
+    #[arg(long, value_name = "MISSION")]
+    pub mission: Option<PathBuf>,
+    #[command(flatten)]
+    pub which: WhichMap,
+    /// Whom the match follows: faithful, fixed, or a mission's own scripts [default: those of --mission, else faithful]
+    #[arg(long, value_name = "IMPLEMENTATION")]
+    pub with: Option<PathBuf>,
+    /// Whom each answer is compared with [default: fixed]
+    #[arg(long, value_name = "IMPLEMENTATION")]
+    pub against: Option<PathBuf>,
+    #[command(flatten)]
+    switches: Switches,
+}
+
+pub struct Cast {
+    pub map: Option<Map>,
+    source: Option<MissionFiles>,
+    pair: [Box<dyn Implementation>; 2],
+    is_judging: bool,
+    assumptions: Assumptions,
+}
+
+/// Tells two missions apart.
+struct Renamed(&'static str, Box<dyn Implementation>);
+
+impl Implementation for Renamed {
+    fn name(&self) -> &str {
+        self.0
+    }
+
+    fn answer(&self, world: &World, call: &Call, engine: Assumptions) -> Outcome {
+        self.1.answer(world, call, engine)
+    }
+}
+
+impl Casting {
+    pub fn load(&self) -> Result<Cast, Failure> {
+        let map =
+            MissionMap { mission: self.mission.clone(), which: WhichMap { map: self.which.map.clone() } }.load()?;
+        let files = self.mission.as_ref().map(|mission| MissionFiles::open(mission, self.which.map.as_deref()));
+        let source = files.transpose()?.filter(|files| files.paths().any(|path| path.to_lowercase().ends_with(".sqf")));
+        let judged = self.mission.as_deref().filter(|_| source.is_some() && self.with.is_none());
+        let reference = match judged {
+            Some(mission) => Box::new(self.which.scripts(mission)?),
+            None => self.implementation(self.with.as_deref(), "faithful")?,
+        };
+        let variant = self.implementation(self.against.as_deref(), "fixed")?;
+        let pair: [Box<dyn Implementation>; 2] = match [reference.name(), variant.name()] {
+            ["mission", "mission"] => {
+                [Box::new(Renamed("mission 1", reference)), Box::new(Renamed("mission 2", variant))]
+            }
+            _ => [reference, variant],
+        };
+        let is_judging = judged.is_some() && self.against.is_none();
+        Ok(Cast { map, source, pair, is_judging, assumptions: self.switches.assuming.assumptions() })
+    }
+
+    /// The options that were given, each with its value.
+    pub fn typed(&self) -> Vec<(&'static str, String)> {
+        let paths = [("mission", &self.mission), ("with", &self.with), ("against", &self.against)];
+        let paths = paths.into_iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?.to_string_lossy().into())));
+        let assumed = self.switches.assuming.assumptions().iter().map(|assumption| ("assume", assumption.to_string()));
+        let off = self.switches.quirk_off.iter().map(|quirk| ("quirk-off", quirk.to_string()));
+        paths.chain(self.which.map.clone().map(|map| ("map", map))).chain(assumed).chain(off).collect()
+    }
+
+    fn implementation(&self, named: Option<&Path>, default: &str) -> Result<Box<dyn Implementation>, Failure> {
+        self.switches.implementation(named.unwrap_or(Path::new(default)), &self.which)
+    }
+}
+
+impl Cast {
+    pub fn names(&self) -> [&str; 2] {
+        self.pair.each_ref().map(|implementation| implementation.name())
+    }
+
+    pub fn settings(&self) -> Settings<'_> {
+        Settings {
+            reference: &*self.pair[0],
+            variant: &*self.pair[1],
+            map: self.map.as_ref(),
+            source: self.source.as_ref(),
+            is_judging: self.is_judging,
+            assumptions: self.assumptions,
+            inquiry: None,
+        }
+    }
+}

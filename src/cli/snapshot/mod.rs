@@ -1,0 +1,110 @@
+//! `snapshot`.
+
+mod folder;
+mod review;
+mod sitting;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use super::options::Format;
+use super::replay::cast::Casting;
+use super::{Done, Exit, Failure, print};
+use crate::replay::words::counted;
+use crate::report::snapshot::{Standing, Summary};
+use crate::report::{self, plain};
+use folder::Folder;
+
+/// Lock the results of your own matches, and review changes
+#[derive(clap::Subcommand)]
+pub enum Snapshot {
+    /// Replay a folder's matches, and say what changed since they were accepted
+    #[command(after_help = "Example:\n  wasp-replay snapshot check matches")]
+    Check {
+        #[command(flatten)]
+        matches: Matches,
+        /// Show every changed line, not only the first change of each kind
+        #[arg(long, conflicts_with = "format")]
+        all_lines: bool,
+        #[arg(long, value_enum, default_value_t = Format::Text)]
+        format: Format,
+    },
+    /// Step through the changes, to accept, reject or skip each
+    #[command(after_help = "Example:\n  wasp-replay snapshot review matches")]
+    Review(Matches),
+    /// Lock the results as they are now, and delete orphaned snapshots
+    #[command(after_help = "Example:\n  wasp-replay snapshot accept matches --with \"[55]warfare.chernarus\"")]
+    Accept {
+        #[command(flatten)]
+        matches: Matches,
+        /// Only these matches, named from the folder
+        #[arg(value_name = "MATCH")]
+        only: Vec<String>,
+        #[arg(long, value_enum, default_value_t = Format::Text)]
+        format: Format,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Matches {
+    /// A folder of .rpt, .log, .jsonl and .wrb files. It remembers --with, --against, --mission and --map
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[command(flatten)]
+    casting: Casting,
+}
+
+impl Snapshot {
+    pub fn run(self) -> Done {
+        match self {
+            Snapshot::Check { matches, all_lines, format } => check(&Folder::open(matches)?, all_lines, format),
+            Snapshot::Accept { matches, only, format } => accept(Folder::open(matches)?, &only, format),
+            Snapshot::Review(matches) => {
+                let folder = Folder::open(matches)?;
+                if Summary::of(folder.items()).is_clean() {
+                    check(&folder, false, Format::Text)
+                } else if io::stdin().is_terminal() && io::stdout().is_terminal() {
+                    review::ask(&folder, &mut io::stdin().lock())
+                } else {
+                    review::print_commands(&folder)
+                }
+            }
+        }
+    }
+}
+
+fn check(folder: &Folder, all_lines: bool, format: Format) -> Done {
+    let summary = Summary::of(folder.items());
+    if format == Format::Json {
+        print(&report::json(&summary)?)?;
+    } else {
+        let changed = folder.items().filter(|item| item.changes().is_some());
+        let lines = if all_lines { changed.map(|item| item.text(usize::MAX)).collect() } else { summary.examples() };
+        let [review, accept] = ["review", "accept"].map(|command| folder.command(command, None));
+        let next = format!("\nTo go through these: {review}\nTo accept them all:  {accept}\n");
+        print(&(summary.headlines() + &lines + if summary.is_clean() { "" } else { &next }))?;
+        print(&folder.caveat())?;
+    }
+    Ok(Exit::of(!summary.is_clean(), false))
+}
+
+fn accept(mut folder: Folder, only: &[String], format: Format) -> Done {
+    let only: Vec<String> = only.iter().map(|name| name.replace('\\', "/")).collect();
+    if let Some(name) = only.iter().find(|&name| folder.items().all(|item| item.name != *name)) {
+        return Err(Failure::in_file(name, "the folder has no such match or snapshot; name it from the folder"));
+    }
+    folder.entries.retain(|entry| only.is_empty() || only.contains(&entry.item.name));
+    folder.remember()?;
+    folder.entries.iter().try_for_each(|entry| folder.accept(entry))?;
+    let summary = Summary::of(folder.items());
+    let done = folder.items().filter(|item| !matches!(item.standing, Standing::Same)).count();
+    print(&match format {
+        Format::Json => report::json(&summary)?,
+        Format::Text if done == 0 => summary.headlines() + &folder.caveat(),
+        Format::Text => {
+            let place = plain(folder.snapshots().display());
+            format!("{}Accepted {}, in {place}\n{}", summary.headlines(), counted(done, "snapshot"), folder.caveat())
+        }
+    })
+    .map(|()| Exit::Clean)
+}

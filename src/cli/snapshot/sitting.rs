@@ -1,0 +1,84 @@
+//! Whom a folder's snapshots were taken of, so that a check needs no options.
+
+use serde::{Deserialize, Serialize};
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+use crate::cli::replay::cast::Casting;
+use crate::cli::{Failure, files};
+use crate::log::{check_version, decode_text};
+
+const FILE: &str = "taken-with.json";
+const VERSION: u32 = 1;
+
+/// A mission is a path from the snapshots' folder, so that a checkout can lie anywhere.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sitting {
+    version: u32,
+    with: Option<String>,
+    against: Option<String>,
+    mission: Option<String>,
+    map: Option<String>,
+}
+
+impl Sitting {
+    /// The options that were typed, or else those that are stored, which then fill `casting`.
+    pub fn settle(snapshots: &Path, casting: &mut Casting) -> Result<Sitting, Failure> {
+        let (file, base) = (snapshots.join(FILE), normal(snapshots)?);
+        if casting.with.is_some() || casting.against.is_some() || casting.mission.is_some() || !file.exists() {
+            let stored = |path: &Option<PathBuf>| path.as_deref().map(|path| from_folder(&base, path)).transpose();
+            let (with, against, mission) =
+                (stored(&casting.with)?, stored(&casting.against)?, stored(&casting.mission)?);
+            return Ok(Sitting { version: VERSION, with, against, mission, map: casting.which.map.clone() });
+        }
+        let mut sitting = Sitting::read(&file).map_err(|cause| Failure::in_file(file.display(), cause))?;
+        let found = |name: &Option<String>| {
+            name.as_ref()
+                .map(|name| if is_model(Path::new(name)) { Ok(name.into()) } else { normal(&base.join(name)) })
+                .transpose()
+        };
+        (casting.with, casting.against, casting.mission) =
+            (found(&sitting.with)?, found(&sitting.against)?, found(&sitting.mission)?);
+        sitting.map = casting.which.map.take().or(sitting.map);
+        casting.which.map.clone_from(&sitting.map);
+        Ok(sitting)
+    }
+
+    fn read(file: &Path) -> Result<Sitting, String> {
+        let text = decode_text(&fs::read(file).map_err(|error| error.to_string())?);
+        let tree: serde_json::Value = serde_json::from_str(&text).map_err(|error| error.to_string())?;
+        check_version(tree["version"].as_u64().and_then(|it| it.try_into().ok()).unwrap_or(0), VERSION)?;
+        serde_json::from_str(&text).map_err(|error| error.to_string())
+    }
+
+    pub fn store(&self, snapshots: &Path) -> Result<(), Failure> {
+        files::write_bytes(&snapshots.join(FILE), (serde_json::to_string_pretty(self)? + "\n").as_bytes())
+    }
+}
+
+fn is_model(name: &Path) -> bool {
+    name == "faithful" || name == "fixed"
+}
+
+/// Absolute and without `..`. `REPO@REV` is no file, so the file system is not asked.
+fn normal(path: &Path) -> io::Result<PathBuf> {
+    let mut normal = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        if part == Component::ParentDir { _ = normal.pop() } else { normal.push(part) }
+    }
+    Ok(normal)
+}
+
+fn from_folder(base: &Path, named: &Path) -> io::Result<String> {
+    let path = normal(named)?;
+    let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    // Two drives of Windows have no path between them.
+    if is_model(named) || shared == 0 {
+        return Ok(if is_model(named) { named } else { &path }.to_string_lossy().into());
+    }
+    let up = base.components().skip(shared).map(|_| "..".into());
+    let parts: Vec<_> =
+        up.chain(path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy())).collect();
+    Ok(parts.join("/"))
+}

@@ -1,0 +1,89 @@
+//! The page of `replay`: each match as data, and a script that draws it.
+
+mod findings;
+mod reasons;
+mod timeline;
+mod tracks;
+
+use serde::Serialize;
+
+use super::shell::page;
+use crate::log::json;
+use crate::replay::{Clock, LogVerdict, MatchVerdict, Scene};
+use crate::report::Choice;
+use crate::world::GROUP_CAP;
+use findings::Placed;
+use timeline::Timeline;
+
+const BODY: &str = include_str!("../assets/match.html");
+const STYLE: &str = include_str!("../assets/match.css");
+/// They share one scope, and the last starts the page.
+const SCRIPTS: [&str; 5] = [
+    include_str!("../assets/data.js"),
+    include_str!("../assets/map.js"),
+    include_str!("../assets/chart.js"),
+    include_str!("../assets/panels.js"),
+    include_str!("../assets/player.js"),
+];
+/// No more matches are added to a page with this much data.
+const DATA_BYTES_MAX: usize = 64 << 20;
+
+pub struct MatchPage<'a> {
+    names: [&'a str; 2],
+    timeline: Timeline,
+    /// As JSON.
+    matches: Vec<String>,
+    left_out: u64,
+    outside: Vec<Placed>,
+}
+
+/// `assets/data.js` has these types too.
+#[derive(Serialize)]
+struct Drawn {
+    title: String,
+    summary: Vec<String>,
+    duration: Clock,
+    cap: usize,
+    findings: Vec<Placed>,
+    #[serde(flatten)]
+    timeline: Timeline,
+}
+
+impl<'a> MatchPage<'a> {
+    pub fn new(names: [&'a str; 2]) -> MatchPage<'a> {
+        MatchPage { names, timeline: Timeline::default(), matches: Vec::new(), left_out: 0, outside: Vec::new() }
+    }
+
+    pub fn scene(&mut self, time: Clock, scene: Scene<'_>) {
+        self.timeline.take(time, scene, self.names);
+    }
+
+    pub fn end_match(&mut self, verdict: &MatchVerdict, choice: Choice) {
+        let timeline = std::mem::take(&mut self.timeline);
+        match choice {
+            Choice::Number(number) if number != verdict.number => return,
+            Choice::Last => self.matches.clear(),
+            _ if self.matches.iter().map(String::len).sum::<usize>() > DATA_BYTES_MAX => return self.left_out += 1,
+            _ => {}
+        }
+        let (title, summary) = (crate::report::screen::title(verdict), findings::summary(verdict));
+        let (duration, findings) = (verdict.duration_s, findings::of_match(verdict, self.names));
+        self.matches.extend(json::to_string(&Drawn { title, summary, duration, cap: GROUP_CAP, findings, timeline }));
+    }
+
+    pub fn end_log(&mut self, log: &LogVerdict) {
+        self.outside.extend(findings::outside_matches(log));
+    }
+
+    pub fn html(mut self) -> String {
+        self.outside.extend(findings::left_out(self.left_out));
+        let outside = json::to_string(&self.outside).unwrap_or_default();
+        // With no `<` in it, nothing in the data can end its element.
+        let data = format!(r#"{{"matches":[{}],"outside":{outside}}}"#, self.matches.join(",")).replace('<', "\\u003c");
+        let script = SCRIPTS.concat();
+        let body = format!(
+            "{BODY}<script id=\"data\" type=\"application/json\">{data}</script>\n<script>\n{script}</script>\n"
+        );
+        page("wasp-replay", STYLE, &body)
+    }
+}
