@@ -122,10 +122,11 @@ impl Known {
         Known { names, stems }
     }
 
-    /// The game's own modules set the names that start with `bis_`.
+    /// The game's own modules and the CBA add-on set names of their own.
     fn has(&self, name: &str) -> bool {
         self.names.contains(name)
             || name.starts_with("bis_")
+            || name.starts_with("cba_")
             || self.stems.iter().any(|stem| name.starts_with(stem.as_str()))
     }
 }
@@ -222,11 +223,16 @@ impl Hunt<'_> {
         known: &Known,
     ) -> Option<Cause> {
         let Some(name) = fault.message.strip_prefix("undefined variable ") else {
+            // A path or a piece of code that a script puts together may come from a made-up string.
             let is_syntax =
-                fault.kind == FaultKind::Script(ErrorKind::Parse) && !fault.message.ends_with("does not exist");
-            return is_syntax
+                fault.kind == FaultKind::Script(ErrorKind::Parse) && self.survey.find(&place.file).is_some();
+            let is_boolean = || {
+                let last = subject.steps().last().map(|step| step.spot).unwrap_or_default();
+                fault.message.starts_with("BOOL cannot be compared with BOOL") && subject.answers(last) == Answer::Other
+            };
+            return (is_syntax && !fault.message.ends_with("does not exist"))
                 .then_some(Cause::Syntax)
-                .or(fault.message.starts_with("BOOL cannot be compared with BOOL").then_some(Cause::BooleansCompared));
+                .or(is_boolean().then_some(Cause::BooleansCompared));
         };
         let key = name.to_ascii_lowercase();
         if !name.starts_with('_') {

@@ -9,7 +9,7 @@ use super::{Class, Finding};
 use crate::explore::Survey;
 use crate::hunt::{self, Scenario};
 use crate::mission::Scripts;
-use crate::model::{Fact, Faithful, Implementation, Outcome, Quirk, Quirks};
+use crate::model::{Fact, Faithful, Function, Implementation, Outcome, Quirk, Quirks};
 use crate::replay::{Stage, Turn, words};
 use crate::sqf::syntax::Place;
 use crate::world::{Assumptions, Vars};
@@ -22,9 +22,11 @@ pub enum Presence {
     Present,
     /// It does neither what the quirk does nor what the remedy would.
     Changed,
-    /// Its script is gone, or cannot be run.
+    /// Its script cannot be run.
     Unknown,
     Fixed,
+    /// The mission no longer has its function.
+    Removed,
     /// No script is cut out for its function.
     #[strum(to_string = "model-only")]
     ModelOnly,
@@ -37,6 +39,8 @@ pub struct QuirkState {
     /// What the mission does in the quirk's example, or why that is not known.
     pub detail: Vec<String>,
 }
+
+type Mission<'a> = (&'a Scripts, &'a Survey);
 
 /// Each thing that an outcome says, in words. A line of telemetry is its fields, since later versions add some.
 fn atoms(outcome: &Outcome, turn: &Turn) -> BTreeSet<String> {
@@ -52,7 +56,12 @@ fn atoms(outcome: &Outcome, turn: &Turn) -> BTreeSet<String> {
 }
 
 /// `None` if the quirk makes no difference to the turn.
-fn judge(quirk: Quirk, turn: &Turn, mission: &Scripts, engine: Assumptions) -> Option<(Presence, Vec<String>)> {
+fn judge(
+    quirk: Quirk,
+    turn: &Turn,
+    (mission, survey): Mission<'_>,
+    engine: Assumptions,
+) -> Option<(Presence, Vec<String>)> {
     let plain = Faithful(Quirks::all() - quirk).answer(&turn.before, &turn.call, engine);
     let (with, without) = (atoms(&turn.outcome, turn), atoms(&plain, turn));
     let mut signs = [&with - &without, &without - &with];
@@ -63,8 +72,12 @@ fn judge(quirk: Quirk, turn: &Turn, mission: &Scripts, engine: Assumptions) -> O
     if signs.iter().all(BTreeSet::is_empty) {
         return None;
     }
-    if turn.call.function.is_model_only() {
+    let function = turn.call.function;
+    if function.is_model_only() || function == Function::GroupGetVariable {
         return Some((Presence::ModelOnly, Vec::new()));
+    }
+    if survey.look_up(&function.to_string()).is_none() && survey.unreadable.is_empty() {
+        return Some((Presence::Removed, Vec::new()));
     }
     let answer = mission.answer(&turn.before, &turn.call, engine);
     if let Some(reason) = answer.unknown {
@@ -72,9 +85,10 @@ fn judge(quirk: Quirk, turn: &Turn, mission: &Scripts, engine: Assumptions) -> O
     }
     let done = atoms(&answer, turn);
     let shows = |own: usize| signs[own].is_subset(&done) && signs[1 - own].is_disjoint(&done);
+    let has_lost_error = answer.errors.is_empty() && plain.errors.is_empty() && !turn.outcome.errors.is_empty();
     let presence = if shows(0) {
         Presence::Present
-    } else if shows(1) {
+    } else if shows(1) || has_lost_error {
         Presence::Fixed
     } else {
         Presence::Changed
@@ -89,7 +103,7 @@ fn judge(quirk: Quirk, turn: &Turn, mission: &Scripts, engine: Assumptions) -> O
     ))
 }
 
-fn state(quirk: Quirk, scenario: &Scenario, mission: &Scripts) -> QuirkState {
+fn state(quirk: Quirk, scenario: &Scenario, mission: Mission<'_>) -> QuirkState {
     let mut verdicts = Vec::new();
     if let Ok(mut stage) = Stage::new(&scenario.world, scenario.engine) {
         let turns = scenario.steps.iter().filter_map(|step| stage.play(step, &Faithful::MISSION).ok()?);
@@ -121,13 +135,13 @@ pub fn survey_quirks(mission: &Scripts, survey: &Survey, pins: &Vars) -> (Vec<Qu
         let (entry, mut scenario) = (quirk.entry(), Scenario::example_of(quirk));
         scenario.engine = survey.engine.iter().chain(scenario.engine.iter()).collect();
         scenario.world.vars.overlay(pins);
-        let own = state(quirk, &scenario, mission);
+        let own = state(quirk, &scenario, (mission, survey));
         if own.state == Presence::Present {
             let under = |assumption| Scenario { engine: scenario.engine.with(assumption), ..scenario.clone() };
             let gone_under = scenario
                 .engine
                 .alternatives()
-                .filter(|&it| state(quirk, &under(it), mission).state != Presence::Present);
+                .filter(|&it| state(quirk, &under(it), (mission, survey)).state != Presence::Present);
             findings.push(Finding {
                 id: format!("quirk {quirk}"),
                 class: Class::Quirk,

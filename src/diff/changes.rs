@@ -93,11 +93,12 @@ impl<'a> Changes<'a> {
         }
     }
 
-    /// In lower case.
-    pub fn names_on_changed_lines(&self, pair: Pair) -> BTreeSet<SmolStr> {
+    /// Those on each changed line and on that many after it, in lower case.
+    pub fn names_near_changes(&self, pair: Pair, lines_after: u32) -> BTreeSet<SmolStr> {
         let routine = &self.surveys[1][pair[1]];
+        let changed = self.offsets(1, pair[1]).into_iter().map(|at| routine.source.file_and_line(at));
         let lines: BTreeSet<_> =
-            self.offsets(1, pair[1]).into_iter().map(|at| routine.source.file_and_line(at)).collect();
+            changed.flat_map(|(file, line)| (line..=line + lines_after).map(move |line| (file, line))).collect();
         let tokens = routine.tokens.iter().filter(|token| lines.contains(&routine.source.file_and_line(token.offset)));
         tokens.filter_map(Token::name).map(StrExt::to_ascii_lowercase_smolstr).collect()
     }

@@ -8,15 +8,18 @@ use super::marks::Marks;
 use super::witness::{Shift, Witness};
 use super::{Both, switched_off};
 use crate::explore::{Budget, Input, Lore, RARE, Run, Search, Settings, Subject};
+use crate::model::{Call, Function};
 use crate::sqf::FaultKind;
 use crate::sqf::syntax::Place;
-use crate::world::World;
+use crate::world::{World, WorldSpec};
 
 const WITNESSES_MAX: usize = 5;
 /// A run that ends within this many steps is not merely a little quicker than one that runs out of fuel.
 const BRIEF_STEPS: usize = 20_000;
 /// Once a difference is known, the search ends after this many runs without news.
 const PATIENCE_RUNS: u64 = 12_000;
+/// A setting that is read this soon after a change can mask it.
+const LINES_AFTER: u32 = 8;
 const UNCHANGED_RUNS: u64 = 2_000;
 const SHRINK_STEPS: usize = 5_000_000;
 
@@ -85,14 +88,20 @@ impl<'a> Contest<'a> {
         subjects: &'a mut Both<Subject>,
     ) -> Self {
         subjects.iter_mut().for_each(Subject::forget_coverage);
-        let lore = Lore::new(name, &[0, 1].map(|side| (changes.surveys[side], pair[side])), settings);
+        // A collector that has left its beat of 60 s cannot be asked pass by pass, but can still be watched.
+        let pass = Input { world: WorldSpec::default(), call: Call::new(Function::GroupsGC, 1.0) };
+        let is_off_beat = Function::named(name) == Function::GroupsGC
+            && subjects.iter_mut().any(|subject| subject.run(&World::default(), &pass).outcome.unknown.is_some());
+        let name = if is_off_beat { &changes.surveys[1][pair[1]].name } else { name };
+        let mut lore = Lore::new(name, &[0, 1].map(|side| (changes.surveys[side], pair[side])), settings);
+        lore.focus_on(changes.names_near_changes(pair, LINES_AFTER));
         Contest { pair, changes, lore, marks: Marks::new(pair, changes, subjects), subjects }
     }
 
     /// A function that only calls what has changed gets one witness, not several.
     pub fn run(mut self, seed: u64, budget: Budget, is_thorough: bool) -> Tally {
         let (mut tally, mut found, mut last_news) = (Tally::default(), BTreeMap::<Key, Candidate>::new(), 0);
-        let named = self.changes.names_on_changed_lines(self.pair);
+        let named = self.changes.names_near_changes(self.pair, 0);
         let (lore, is_affected) = (self.lore.clone(), self.changes.is_affected(self.pair));
         let mut search = Search::new(&lore, seed, budget);
         while let Some((input, world)) = search.next_input() {

@@ -6,7 +6,7 @@ use std::mem::discriminant;
 use strum::VariantArray;
 
 use super::inference::hinted;
-use super::shape::{BROKEN, DEPTH_MAX, RETUNED, Shape, sort_of};
+use super::shape::{BROKEN, DEPTH_MAX, RARE, RETUNED, Shape, sort_of};
 use super::{Input, RoutineId, Settings, Survey};
 use crate::hunt::{self, Reach};
 use crate::mission::scripts::Runtime;
@@ -26,8 +26,10 @@ const START_S: f32 = 1200.0;
 pub struct Lore<'a> {
     /// The call, without its arguments.
     call: Call,
-    /// The path of the script, where the call is a model's view of it.
-    whole_script: Option<SmolStr>,
+    /// The call is a model's view of a larger script, so its arguments are not the script's.
+    pub(super) is_view: bool,
+    /// Constants that are changed more often than the runs' clues alone would have it.
+    focus: Vec<SmolStr>,
     pub(super) arguments: Shape,
     surveys: Vec<&'a Survey>,
     pub(super) numbers: Vec<f32>,
@@ -43,7 +45,8 @@ impl<'a> Lore<'a> {
         let (survey, id) = versions[versions.len() - 1];
         let mut lore = Lore {
             call: Call::named(name, Value::Nil),
-            whole_script: Runtime::host_file(Function::named(name)).map(|_| survey[id].name.clone()),
+            is_view: Runtime::host_file(Function::named(name)).is_some(),
+            focus: Vec::new(),
             arguments: Shape::default(),
             surveys: versions.iter().rev().map(|&(survey, _)| survey).collect(),
             numbers: Vec::new(),
@@ -84,6 +87,10 @@ impl<'a> Lore<'a> {
         self.surveys.iter().find_map(|survey| survey.constants.get(name))
     }
 
+    fn has_heard_of(&self, name: &str) -> bool {
+        self.constant(name).is_some() || self.surveys.iter().any(|survey| survey.variables.contains_key(name))
+    }
+
     /// The name is in lower case.
     pub(super) fn variable(&self, name: &str, world: &WorldSpec) -> Shape {
         let mut shape = self.surveys.iter().find_map(|survey| survey.variables.get(name)).cloned().unwrap_or_default();
@@ -98,9 +105,12 @@ impl<'a> Lore<'a> {
         let (world, call) = (&input.world, &input.call);
         let of_variable = |(name, value): (&SmolStr, &Value)| match value {
             _ if self.pins.stored(name).is_some() || name.starts_with('@') => 0,
-            _ => self.variable(name, world).oddity(value, world) + RETUNED * u32::from(self.constant(name).is_some()),
+            _ => match self.variable(name, world) {
+                shape if shape.is_blank() || !self.has_heard_of(name) => RARE.max(shape.oddity(value, world)),
+                shape => shape.oddity(value, world) + RETUNED * u32::from(self.constant(name).is_some()),
+            },
         };
-        let of_arguments = if self.is_free(call) { self.arguments.oddity(&call.args, world) } else { 0 };
+        let of_arguments = if self.is_view { 0 } else { self.arguments.oddity(&call.args, world) };
         let of_state = match hunt::reach_of(&input.scenario(Default::default())).0 {
             Reach::Live => 0,
             Reach::StartUp => RETUNED,
@@ -109,9 +119,9 @@ impl<'a> Lore<'a> {
         of_arguments + input.variables().flat_map(Vars::iter).map(of_variable).sum::<u32>() + of_state
     }
 
-    /// Whether the arguments go to the script as they are, and not to a model's view of it.
-    pub(super) fn is_free(&self, call: &Call) -> bool {
-        self.whole_script.is_none() || call.function == Function::Other
+    /// Takes those of the names, in lower case, that are constants.
+    pub fn focus_on(&mut self, names: impl IntoIterator<Item = SmolStr>) {
+        self.focus = names.into_iter().filter(|name| self.constant(name).is_some()).collect();
     }
 
     /// A constant of the mission may take another value or none, but no other type.
@@ -167,21 +177,28 @@ impl Maker<'_> {
         if input.call.function == Function::GroupsGC && !self.one_in(3) {
             input.call.args = self.pick([1.0, 2.0]).into();
         }
-        match &lore.whole_script {
-            Some(path) if self.one_in(32) => {
-                input.call = Call { watch: Some(130.0), ..Call::named(path, Value::List(Vec::new())) }
-            }
-            None if !is_modelled || self.one_in(4) => {
-                input.call = Call { seed: self.rng.below(100) as u32, ..lore.call.clone() };
-                input.call.args = if lore.arguments.is_blank() && self.one_in(2) {
-                    Value::List(Vec::new())
-                } else {
-                    self.value(&lore.arguments, &mut input, 0)
-                };
-            }
-            _ => {}
+        if !lore.is_view && (!is_modelled || self.one_in(4)) {
+            input.call = Call { seed: self.rng.below(100) as u32, ..lore.call.clone() };
+            input.call.args = if lore.arguments.is_blank() && self.one_in(2) {
+                Value::List(Vec::new())
+            } else {
+                self.value(&lore.arguments, &mut input, 0)
+            };
         }
+        (0..self.pick([0, 1, 2, 4])).for_each(|_| self.retune(&mut input));
         input
+    }
+
+    /// Unsets or changes one of the constants that the search is about.
+    pub fn retune(&mut self, input: &mut Input) {
+        let lore = self.lore;
+        let Some((name, own)) = self.among(&lore.focus).and_then(|name| Some((name, lore.constant(name)?))) else {
+            return;
+        };
+        let value = if self.one_in(3) { Value::Nil } else { self.variable(name, own, input) };
+        if lore.allows(name, &value) {
+            input.world.vars.set(name, value);
+        }
     }
 
     pub fn value(&mut self, shape: &Shape, input: &mut Input, depth: usize) -> Value {

@@ -17,7 +17,7 @@ const ENTITIES_MAX: usize = 330;
 impl Maker<'_> {
     pub fn mutate(&mut self, input: &mut Input) {
         match self.rng.below(16) {
-            0..6 if self.lore.is_free(&input.call) && !self.lore.arguments.is_blank() => {
+            0..6 if !self.lore.is_view && !self.lore.arguments.is_blank() => {
                 let mut args = std::mem::take(&mut input.call.args);
                 self.change_value(&mut args, &self.lore.arguments, input, 0);
                 input.call.args = args;
@@ -51,6 +51,7 @@ impl Maker<'_> {
                 ]);
                 self.change_logic(side, name, input);
             }
+            4 | 5 | 12 if self.one_in(2) => self.retune(input),
             11 => {
                 let number = self.number();
                 let mut numbers: Vec<_> =

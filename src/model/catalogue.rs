@@ -182,9 +182,9 @@ quirks! {
         "Most changes of group log a script error.";
     PlaceholderFailureIgnored "placeholder-failure-ignored" Fault,
         "Common_ChangeUnitGroup.sqf:9-10, Common_CreateUnit.sqf:35-45" near "WFBE_CO_FNC_CreateUnit",
-        "When the old group's leader is remote, the placeholder goes into a new group, and the last member leaves anyway.",
-        "Make no placeholder there, and refuse to move the last member.",
-        "A stray group appears, and a player's slot group can be lost.";
+        "When the old group cannot take a placeholder, as when its leader is remote, the last member leaves anyway.",
+        "Make no placeholder there, and refuse to move the last member. An exitWith inside a then block leaves only that block.",
+        "A stray group appears, and a player's slot group can be lost. Later versions log that the join is aborted, and still join.";
     RevealSkipsCrew "reveal-skips-crew" Fault,
         "Common_RevealArea.sqf:17" near "crew",
         "Crews are added only for an entity inside a vehicle, which the scan never returns.",

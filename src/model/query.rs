@@ -181,6 +181,7 @@ impl<'a> Query<'a> {
         let (is_outside, reason) = match *self {
             Query::GroupsGC(passes) => (passes > PASSES_MAX, "at most 1440 passes can be asked at once"),
             Query::ArrayRemoveIndex(_, index) => (index > INDEX_MAX, "an index above 10000 is not modelled"),
+            Query::ChangeUnitGroup(.., side) => (side.slot().is_none(), "the side must be west, east or resistance"),
             Query::CaptureTick(_) => {
                 (![0.0, 1.0, 2.0].contains(&world.setting(Setting::CaptureMode)), "the capture mode is not 0, 1 or 2")
             }

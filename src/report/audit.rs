@@ -83,7 +83,14 @@ impl Report<'_> {
                 counted(*searched, "script")
             ),
         ];
-        for state in [Presence::Present, Presence::Fixed, Presence::Changed, Presence::Unknown, Presence::ModelOnly] {
+        for state in [
+            Presence::Present,
+            Presence::Fixed,
+            Presence::Removed,
+            Presence::Changed,
+            Presence::Unknown,
+            Presence::ModelOnly,
+        ] {
             let names: Vec<&str> = quirks.iter().filter(|it| it.state == state).map(|it| it.name).collect();
             summary
                 .extend((!names.is_empty()).then(|| format!("Quirks {state} ({}): {}", names.len(), names.join(", "))));

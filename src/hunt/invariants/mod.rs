@@ -7,7 +7,7 @@ mod idleness;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::model::{Call, Function, Implementation, Outcome, Query};
+use crate::model::{Call, Function, Implementation, Line, Outcome, Query};
 use crate::world::{Assumptions, Value, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
@@ -67,8 +67,12 @@ pub fn breach(subject: &dyn Implementation, world: &World, call: &Call, engine: 
     }
 
     let subject = Watched(subject, false.into());
-    let held = Probe { subject: &subject, engine, world, call, outcome: &subject.answer(world, call, engine) }.check();
-    (!subject.1.into_inner()).then_some(held)
+    let outcome = subject.answer(world, call, engine);
+    let held = Probe { subject: &subject, engine, world, call, outcome: &outcome }.check();
+    // These two read the log, and cannot read a line in a later format.
+    let is_misread = matches!(held, Err((Invariant::SweepAndCounters | Invariant::Warnings, _)))
+        && outcome.log.iter().any(|logged| matches!(logged.line, Line::Other(_)));
+    (!subject.1.into_inner() && !is_misread).then_some(held)
 }
 
 impl Probe<'_> {

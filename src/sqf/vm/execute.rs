@@ -107,6 +107,9 @@ impl Vm {
                     }
                     Op::SetLocal(symbol) => {
                         let value = self.pop();
+                        if IS_TRACED {
+                            self.end_step(&value);
+                        }
                         self.set_local(*symbol, value);
                         continue;
                     }
