@@ -10,7 +10,7 @@ use std::time::Instant;
 use super::{Class, Finding};
 use crate::diff::Limits;
 use crate::explore::{
-    Budget, Input, Lead, Lore, PLAUSIBLE, Progress, RETUNED, Routine, RoutineId, Run, Search, Settings, Subject,
+    Budget, Input, Lead, Lore, Merit, PLAUSIBLE, Progress, RETUNED, Routine, RoutineId, Run, Search, Settings, Subject,
     Survey, in_parallel,
 };
 use crate::hunt::{self, Reach};
@@ -181,7 +181,11 @@ impl Hunt<'_> {
             sighting.filter(is_better).into_iter().for_each(|new| _ = found.insert(new.id(), new));
             if is_new {
                 let clues = subject.clues(&world, &input);
-                search.keep(input, Lead::sift(subject.steps(), clues, |_| false), progress.boost());
+                search.keep(
+                    input,
+                    Lead::sift(subject.steps(), clues, |_| false),
+                    Merit { boost: progress.boost(), exposure: 0 },
+                );
             }
         }
         let findings =

@@ -30,6 +30,9 @@ pub struct Showing {
     stats: bool,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// Also write a page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 pub struct Folder {
@@ -81,6 +84,9 @@ impl Folder {
     pub fn show(&self, ledger: &Ledger, showing: &Showing) -> Done {
         let folder = self.path.join("").display().to_string();
         let text = report::hunt::Text { folder: &folder, tells_all: showing.story, shows_stats: showing.stats };
+        if let Some(path) = &showing.html {
+            write(path, report::hunt::page(ledger, &self.gaps, &folder).html().as_bytes())?;
+        }
         print(&match showing.format {
             Format::Text => {
                 text.of(ledger, &self.gaps)

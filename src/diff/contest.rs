@@ -7,7 +7,7 @@ use super::changes::{Changes, Pair, Site};
 use super::marks::Marks;
 use super::witness::{Shift, Witness};
 use super::{Both, switched_off};
-use crate::explore::{Budget, Input, Lore, RARE, Run, Search, Settings, Subject};
+use crate::explore::{Budget, Input, Lore, Merit, RARE, Run, Search, Settings, Subject};
 use crate::model::{Call, Function};
 use crate::sqf::FaultKind;
 use crate::sqf::syntax::Place;
@@ -135,7 +135,7 @@ impl<'a> Contest<'a> {
                 search.keep(
                     input,
                     self.marks.leads(side, self.subjects[side].steps(), clues),
-                    progress.boost() + self.marks.boost(),
+                    Merit { boost: progress.boost() + self.marks.boost(), exposure: self.marks.exposure() },
                 );
             }
             let patience = if is_thorough { PATIENCE_RUNS } else { PATIENCE_RUNS / 100 };

@@ -1,11 +1,12 @@
 //! Reads two traces against the changes: how near they came, and where they part.
 
 use foldhash::{HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use super::Both;
 use super::changes::{Changes, Pair, Site};
 use crate::explore::{Lead, Progress, Subject};
-use crate::sqf::{Clue, Spot, Step};
+use crate::sqf::{Clue, Role, Spot, Step, Token};
 
 /// A condition this many tokens before a change probably guards it.
 const GUARD_TOKENS: usize = 120;
@@ -18,6 +19,8 @@ struct Mark {
     /// The number that the token shares with its counterpart.
     twin: Option<usize>,
     is_guard: bool,
+    /// One bit, if it reads a variable that changed code assigns.
+    sink: u64,
 }
 
 #[derive(Default)]
@@ -28,6 +31,8 @@ pub struct Marks {
     /// The twins that the last runs came to.
     touched: Vec<usize>,
     ever_parted: HashSet<usize>,
+    /// The sinks that the last runs came to.
+    sinks: u64,
     /// The changes that the last runs came to.
     pub hit: Vec<Site>,
 }
@@ -56,8 +61,12 @@ impl Marks {
                 });
             }
             for side in 0..2 {
-                let (changed, mut done) = (changes.edit(pair).into_iter().flat_map(|edit| &edit.changed[side]), 0);
-                for &at in changed {
+                let changed = changes.edit(pair).map_or(&[][..], |edit| &edit.changed[side]);
+                let (sinks, mut done) = (sinks_of(changed, &routines[side].tokens), 0);
+                for (number, &at) in sinks.iter().enumerate() {
+                    marks.at(side, origins[side], routines[side].tokens[at].offset).sink = 1 << (number % 64);
+                }
+                for at in changed.iter().chain(&sinks).copied().collect::<BTreeSet<usize>>() {
                     let guards = &routines[side].tokens[at.saturating_sub(GUARD_TOKENS).max(done)..at];
                     guards.iter().for_each(|token| marks.at(side, origins[side], token.offset).is_guard = true);
                     done = at;
@@ -79,10 +88,12 @@ impl Marks {
     pub fn read(&mut self, traces: Both<&[Step]>) -> (Progress, bool) {
         self.touched.drain(..).for_each(|twin| self.balance[twin] = 0);
         self.hit.clear();
+        self.sinks = 0;
         for (side, steps) in traces.into_iter().enumerate() {
             for step in steps {
                 let Some(mark) = self.by_spot[side].get(&step.spot) else { continue };
                 self.hit.extend(mark.change);
+                self.sinks |= mark.sink;
                 if let Some(twin) = mark.twin {
                     let (balance, gist) = (&mut self.balance[twin], (step.gist.0 + 1).wrapping_mul(0x9E37_79B1));
                     self.touched.extend((*balance == 0).then_some(twin));
@@ -104,6 +115,11 @@ impl Marks {
     /// The further the last runs' difference spread, the more.
     pub fn boost(&self) -> u32 {
         self.touched.len().checked_ilog2().unwrap_or(0).min(5)
+    }
+
+    /// How many of the places at which a difference could show the last runs came to.
+    pub fn exposure(&self) -> u32 {
+        self.sinks.count_ones()
     }
 
     /// The clues of the runs last read.
@@ -135,4 +151,17 @@ impl Marks {
         // The later of the two, and of equals the new mission's.
         old.into_iter().chain(new).max_by_key(|&(twins_before, _)| twins_before).map(|(_, site)| site)
     }
+}
+
+/// The later reads of the variables into which changed code's values go. In token order an assignment follows its value.
+fn sinks_of(changed: &[usize], tokens: &[Token]) -> Vec<usize> {
+    const NAMES_MAX: usize = 8;
+    let target = |&at: &usize| tokens[at..].iter().take(GUARD_TOKENS).find(|token| token.role == Role::Assigned);
+    let names: BTreeSet<&str> = changed.iter().filter_map(target).map(|token| token.text.as_str()).collect();
+    let is_sink = |&at: &usize| tokens[at].role == Role::Variable && names.contains(tokens[at].text.as_str());
+    changed
+        .first()
+        .filter(|_| names.len() <= NAMES_MAX)
+        .map(|&first| (first..tokens.len()).filter(is_sink).collect())
+        .unwrap_or_default()
 }

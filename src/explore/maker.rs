@@ -174,7 +174,7 @@ impl Maker<'_> {
         let (world, call) =
             example.unwrap_or_else(|| (WorldSpec { time: START_S, ..WorldSpec::default() }, lore.call.clone()));
         let mut input = Input { world, call: Call { locals: Vars::default(), meanwhile: Vec::new(), ..call } };
-        if input.call.function == Function::GroupsGC && !self.one_in(3) {
+        if input.call.function == Function::GroupsGC && self.one_in(2) {
             input.call.args = self.pick([1.0, 2.0]).into();
         }
         if !lore.is_view && (!is_modelled || self.one_in(4)) {

@@ -15,7 +15,7 @@ mod survey;
 pub use command_reach::CommandReach;
 pub use input::Input;
 pub use maker::Lore;
-pub use search::{Budget, Lead, Search, in_parallel};
+pub use search::{Budget, Lead, Merit, Search, in_parallel};
 pub use settings::{Pin, Settings};
 pub use shape::{PLAUSIBLE, RARE, RETUNED};
 pub use subject::{Progress, Run, Subject};

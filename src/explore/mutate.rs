@@ -184,7 +184,7 @@ impl Maker<'_> {
                 let id = UnitId(input.unused_name("unit"));
                 input.world.units.push(Unit { id, ..unit.clone() });
             }),
-            (_, .., Some(vehicle)) => (0..copies.min(30)).for_each(|_| {
+            (.., Some(vehicle)) => (0..copies.min(30)).for_each(|_| {
                 let id = VehicleId(input.unused_name("vehicle"));
                 input.world.vehicles.push(Vehicle { id, ..vehicle.clone() });
             }),

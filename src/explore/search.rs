@@ -49,11 +49,19 @@ impl Lead {
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct Merit {
+    /// The input gets twice the work for each step of this.
+    pub boost: u32,
+    /// The higher, the more often it is mixed into others.
+    pub exposure: u32,
+}
+
 struct Entry {
     input: Input,
     leads: Vec<Lead>,
     hot: Vec<usize>,
-    boost: u32,
+    merit: Merit,
     /// The work that its offspring have taken.
     spent: u64,
 }
@@ -111,12 +119,15 @@ impl<'a> Search<'a> {
         }
         // Work, not turns, is shared out, so small inputs get more turns. One that came closer gets more work.
         let rivals = (0..6).map(|_| maker.rng.below(corpus.len()));
-        let parent = rivals.min_by_key(|&at| corpus[at].spent >> corpus[at].boost).unwrap_or(0);
+        let parent = rivals.min_by_key(|&at| corpus[at].spent >> corpus[at].merit.boost).unwrap_or(0);
         self.parent = Some(parent);
         let (Entry { leads, hot, .. }, mut input) = (&corpus[parent], corpus[parent].input.clone());
-        if maker.one_in(10) {
+        if maker.one_in(8) {
             // Two conditions that are hard to meet have often been met apart.
-            let mate = (0..3).map(|_| maker.rng.below(corpus.len())).max().unwrap_or(0);
+            let mate = (0..maker.pick([2, 8, 32]))
+                .map(|_| maker.rng.below(corpus.len()))
+                .max_by_key(|&at| corpus[at].merit.exposure)
+                .unwrap_or(0);
             input.absorb(&corpus[mate].input, maker.one_in(2));
             return input;
         }
@@ -141,11 +152,11 @@ impl<'a> Search<'a> {
         *self.parent.map_or(&mut self.fresh_work, |parent| &mut self.corpus[parent].spent) += work;
     }
 
-    pub fn keep(&mut self, input: Input, leads: Vec<Lead>, boost: u32) {
+    pub fn keep(&mut self, input: Input, leads: Vec<Lead>, merit: Merit) {
         if self.corpus.len() < CORPUS_MAX {
             let hot = (0..leads.len()).filter(|&at| leads[at].is_hot).collect();
             // A dear input starts in debt, so that cheap ones are built on first.
-            self.corpus.push(Entry { input, leads, hot, boost, spent: HANDICAP * self.last_work });
+            self.corpus.push(Entry { input, leads, hot, merit, spent: HANDICAP * self.last_work });
         }
     }
 }

@@ -37,7 +37,6 @@ pub enum Progress {
 }
 
 impl Progress {
-    /// An input gets twice the work for each step of this.
     pub fn boost(self) -> u32 {
         3 * self as u32
     }

@@ -1,6 +1,7 @@
 //! A hunt's findings, for the terminal and as Markdown.
 
 use super::catalogue::Narrator;
+use super::html::{Findings, Section, Tone};
 use super::markdown::escaped;
 use super::{Page, Story};
 use crate::hunt::{Class, Counts, Entry, Finding, Kind, Ledger, Oracle, Reach, catch_panic};
@@ -145,6 +146,22 @@ fn stats(page: &mut Page, ledger: &Ledger) {
 }
 
 /// Text that stays text in Markdown.
+pub fn page(ledger: &Ledger, gaps: &[String], folder: &str) -> Findings {
+    let section = |entry: &Entry| Section {
+        heading: format!("{}: {}", entry.name, entry.headline),
+        status: reach(entry).into(),
+        tone: match entry.class {
+            Class::Unknown => Tone::Unknown,
+            class if class.fails_the_run() => Tone::Bad,
+            _ => Tone::Fine,
+        },
+        lines: entry.story.lines().map(str::to_owned).chain(details(entry, folder)).collect(),
+        answers: None,
+    };
+    let summary = [headline(ledger)].into_iter().chain(gaps.iter().cloned()).collect();
+    Findings { title: "Findings of a hunt".into(), summary, sections: ledger.findings.iter().map(section).collect() }
+}
+
 pub fn markdown(ledger: &Ledger, gaps: &[String]) -> String {
     let mut page = Page::default();
     page.line("## Findings");

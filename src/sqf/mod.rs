@@ -7,8 +7,7 @@ mod vm;
 pub use commands::{SKIPPED_SCRIPT, Sort, acts_only, operand_sorts, runnable};
 pub use syntax::Files;
 pub use vm::{
-    Answer, Block, Clue, Coverage, Fault, FaultKind, Halt, Reached, Role, ScriptId, Spot, Step, Thing, Token, Trace,
-    Value, Vm,
+    Answer, Block, Clue, Coverage, Fault, FaultKind, Halt, Reached, Role, Spot, Step, Thing, Token, Trace, Value, Vm,
 };
 
 /// Enough for the parser at its limit on nesting, in any build. Windows gives a main thread only 1 MiB.

@@ -1,6 +1,8 @@
 //! Drives the real binary, as a user would.
 
+mod audits;
 mod cases;
+mod diffs;
 mod forms;
 mod hunts;
 mod locks;

@@ -143,6 +143,7 @@ impl Vm {
     pub fn leave(&mut self) -> Option<Role> {
         let frame = self.script.frames.pop()?;
         frame.note_coverage();
+        self.operations += frame.next as u64;
         self.script.values.truncate(frame.outer_values);
         // A script's outermost variables stay, for the host to read.
         if !self.script.frames.is_empty() {
@@ -168,7 +169,7 @@ impl Vm {
         let Some(frame) = self.script.frames.last_mut() else { return Ok(()) };
         frame.note_coverage();
         block.into_iter().for_each(|block| frame.block = block);
-        frame.next = 0;
+        self.operations += std::mem::take(&mut frame.next) as u64;
         let cost = frame.block.ops.len() + 1;
         self.spend(cost)
     }

@@ -53,6 +53,8 @@ pub struct Vm {
     pub effects: Vec<Effect>,
     /// Each command that only acts, with its operands.
     pub acts: Vec<String>,
+    /// The operations that have run, without what commands spend on elements.
+    pub operations: u64,
     /// Runs are traced while this is set.
     pub trace: Option<Trace>,
     pub(super) scratch: Scratch,
@@ -86,6 +88,7 @@ impl Vm {
             errors,
             effects,
             acts: Vec::new(),
+            operations: 0,
             trace: None,
             scratch,
             script,

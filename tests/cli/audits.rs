@@ -1,0 +1,89 @@
+//! `audit`, on the toy mission.
+
+use crate::missions::{TOY, toy_copy};
+use crate::run::{Run, Scratch, wasp};
+
+fn audit(mission: &str, scratch: &Scratch, flags: &[&str]) -> Run {
+    wasp(&[&["audit", mission, "--runs", "300", "--out", &scratch.path("out")], flags].concat())
+}
+
+fn state(mission: &str, scratch: &Scratch, quirk: &str) -> String {
+    let report = audit(mission, scratch, &["--format", "json"]).json();
+    report["quirks"].as_array().unwrap().iter().find(|it| it["name"] == quirk).unwrap()["state"]
+        .as_str()
+        .unwrap()
+        .into()
+}
+
+#[test]
+fn a_quirk_is_present_fixed_changed_or_removed() {
+    let scratch = Scratch::new();
+    for (floor, expected) in [("1 max", "present"), ("0 max", "fixed"), ("7 max", "changed")] {
+        assert_eq!(state(&toy_copy(&scratch, "m", ["1 max", floor]), &scratch, "campless-counts-one"), expected);
+    }
+    assert_eq!(state(TOY, &scratch, "shuffle-upper-bound"), "removed");
+    assert_eq!(state(TOY, &scratch, "retire-fears-civilians"), "model-only");
+}
+
+#[test]
+fn an_error_is_reported_where_the_script_is_to_blame() {
+    let scratch = Scratch::new();
+    let errors = |body: &str| {
+        let report =
+            audit(&toy_copy(&scratch, "m", ["ceil (_metres / 10)", body]), &scratch, &["--format", "json"]).json();
+        let findings = report["findings"].as_array().unwrap().iter();
+        findings.filter(|it| it["file"] == "Common\\Functions\\toll.sqf").cloned().collect::<Vec<_>>()
+    };
+    for (body, remedy) in [
+        ("if (_metres > 500) then {_fee = 1}; _fee", "Give _fee a value"),
+        ("TOY_C_RAGNE", "No script sets TOY_C_RAGNE"),
+        ("alive _rider == true", "cannot compare Booleans"),
+        ("1 2", "Mend the syntax"),
+    ] {
+        let found = errors(body);
+        assert!(
+            found.len() == 1 && found[0]["line"] == 7 && found[0]["remedy"].as_str().unwrap().contains(remedy),
+            "{body}: {found:?}"
+        );
+        let mission = scratch.path("m");
+        wasp(&["replay", found[0]["replay"].as_str().unwrap(), "--with", &mission, "--against", &mission, "--story"])
+            .out
+            .find("toll.sqf:7")
+            .unwrap();
+    }
+    assert_eq!(errors("_fee = _rider getVariable \"toy_fee\"; _fee + 1"), Vec::<serde_json::Value>::new());
+}
+
+#[test]
+fn a_baseline_lets_only_new_findings_fail() {
+    let scratch = Scratch::new();
+    let baseline = scratch.path("baseline.json");
+    audit(TOY, &scratch, &["--baseline", &baseline]).is_refusal("baseline.json");
+    audit(TOY, &scratch, &[]).says(1, "quirk: campless-counts-one");
+    audit(TOY, &scratch, &["--baseline", &baseline, "--accept"]).says(0, "0 new findings");
+    audit(&toy_copy(&scratch, "m", ["1 max", "\n\n1 max"]), &scratch, &["--baseline", &baseline])
+        .says(0, "0 new findings");
+    audit(&toy_copy(&scratch, "m", ["/ 10", "/ _tenth"]), &scratch, &["--baseline", &baseline])
+        .says(1, "1 new finding,");
+    audit(TOY, &scratch, &["--baseline", "tests/frozen/baseline-v1.json"]).says(1, "1 accepted");
+    audit(TOY, &scratch, &["--baseline", &scratch.write("b.json", r#"{"version":2}"#)]).is_refusal("version 2");
+}
+
+#[test]
+fn a_maps_copy_that_behaves_differently_is_shown() {
+    let repository = Scratch::new();
+    toy_copy(&repository, "Missions/toy.chernarus", ["", ""]);
+    toy_copy(&repository, "Missions_Other/toy.takistan", ["/ 10", "/ 20"]);
+    toy_copy(&repository, "Missions_Other/toy.zargabad", ["What a trip", "What a ride"]);
+    let run = audit(&repository.path(""), &Scratch::new(), &[]);
+    run.says(1, "toy.takistan: 1 of 1 function with other code differ");
+    run.says(1, "toy.zargabad: 0 of 0");
+}
+
+#[test]
+fn the_commands_that_a_mission_lacks_are_counted() {
+    let scratch = Scratch::new();
+    let run = wasp(&["sqf", "commands", &toy_copy(&scratch, "m", ["ceil (", "findDisplay ("])]);
+    run.says(0, "2 of 3 files in Common/Functions");
+    run.says(0, "finddisplay");
+}

@@ -1,0 +1,201 @@
+//! `diff`, on small missions of our own.
+
+use serde_json::Value;
+
+use crate::missions::{TOY, toy_copy};
+use crate::run::{Run, Scratch, wasp};
+
+const INIT: &str = r#"TOY_C_LIMIT = 5; TOY_FNC_It = compile preprocessFile "it.sqf"; TOY_FNC_Other = {_this * 2};"#;
+
+/// Two missions that differ in one function's body, or in their init file too.
+struct Change(Scratch);
+
+impl Change {
+    fn of(old: &str, new: &str) -> Change {
+        let scratch = Scratch::new();
+        for (folder, body) in [("old", old), ("new", new)] {
+            scratch.write(&format!("{folder}/init.sqf"), INIT);
+            scratch.write(&format!("{folder}/it.sqf"), body);
+        }
+        Change(scratch)
+    }
+
+    fn with_init(self, more: &str) -> Change {
+        self.0.write("new/init.sqf", format!("{INIT} {more}"));
+        self
+    }
+
+    fn diff(&self, flags: &[&str]) -> Run {
+        let [old, new, out] = ["old", "new", "out"].map(|name| self.0.path(name));
+        wasp(&[&["diff", &old, &new, "--runs", "4000", "--out", &out], flags].concat())
+    }
+
+    /// The first witness, after checking that its replay gives both outcomes.
+    #[track_caller]
+    fn witness(&self) -> Value {
+        let run = self.diff(&["--format", "json"]);
+        assert_eq!(run.code, 1, "{run:?}");
+        let witness = run.json()["functions"][0]["witnesses"][0].clone();
+        let [old, new] = ["old", "new"].map(|name| self.0.path(name));
+        let replay =
+            wasp(&["replay", witness["replay"].as_str().unwrap(), "--with", &old, "--against", &new, "--story"]);
+        let shown = ["base", "head"]
+            .into_iter()
+            .flat_map(|side| witness[side].as_array().unwrap())
+            .map(|it| it.as_str().unwrap());
+        for line in shown.filter(|line| !["does not", "no error"].contains(line)) {
+            assert!(replay.out.contains(line), "{line}: {replay:?}");
+        }
+        witness
+    }
+}
+
+fn text(lines: &Value) -> String {
+    lines.as_array().unwrap().iter().map(|line| line.as_str().unwrap()).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn a_boundary_is_found_at_its_edge_and_in_the_callers() {
+    let scratch = Scratch::new();
+    let new = toy_copy(&scratch, "m", ["_metres < TOY", "_metres <= TOY"]);
+    let run = wasp(&["diff", TOY, &new, "--runs", "3000", "--out", &scratch.path("out")]);
+    for part in [
+        "differs: TOY_FNC_Toll: the answer changed",
+        "part at Common\\Functions\\toll.sqf:6",
+        "differs: TOY_FNC_Fare",
+        "Through TOY_FNC_Toll",
+    ] {
+        run.says(1, part);
+    }
+    assert!(!run.out.contains("TOY_FNC_Twice"), "{}", run.out);
+}
+
+#[test]
+fn the_kinds_of_difference_are_told_apart() {
+    let (unsafe_read, safe_read) = (
+        "count (_this getVariable \"camps\")",
+        "if (isNil {_this getVariable \"camps\"}) then {nil} else {count (_this getVariable \"camps\")}",
+    );
+    let failing = "private \"_a\"; if (_this > 3) then {_a = 1}; _a";
+    for (old, new, kind) in [
+        (failing, "1", "error-went-away"),
+        ("1", failing, "error-appeared"),
+        ("_this + 1", "if (_this == 31337) then {0} else {_this + 1}", "answer-changed"),
+        ("_this", "for \"_i\" from 0 to 1 step 0 do {}", "hang-appeared"),
+    ] {
+        let run = Change::of(old, new).diff(&["--format", "json"]);
+        assert_eq!(run.json()["functions"][0]["witnesses"][0]["kind"], kind, "{run:?}");
+    }
+    assert_eq!(Change::of(unsafe_read, safe_read).diff(&[]).code, 0);
+}
+
+#[test]
+fn a_flag_and_a_threshold_from_yesterday_are_set_and_probed() {
+    let new = r#"if ((missionNamespace getVariable ["TOY_C_NEW", 0]) > 0 && {!alive _this}
+        && {time - (_this getVariable ["toy_seen", time]) == 4242}) then {deleteVehicle _this}; 1"#;
+    let witness = Change::of("alive _this; 1", new).witness();
+    let input = text(&witness["input"]);
+    assert!(input.contains("TOY_C_NEW = 1") && input.contains("toy_seen") && input.contains("dead"), "{input}");
+    assert!(text(&witness["head"]).contains("deletes"), "{witness}");
+}
+
+#[test]
+fn acts_arguments_and_later_effects_count() {
+    for (old, new, shown) in [
+        ("_this doMove [0, 0]", "_this doMove [0, 1]", "doMove [0, 1]"),
+        ("+_this; 1", "_this resize 0; 1", "leaves the caller's array as []"),
+        ("[] spawn {sleep 60; done = 1}; 1", "[] spawn {sleep 60; done = 2}; 1", "sets done of the mission to 2"),
+        ("fuel _this < 0.3", "fuel _this < 0.2", "answers false"),
+    ] {
+        assert!(text(&Change::of(old, new).witness()["head"]).contains(shown), "{new}");
+    }
+}
+
+#[test]
+fn what_only_looks_different_is_the_same() {
+    Change::of("_this + 1 * 2", "// Why.\n(_THIS + (1*2));").diff(&[]).says(0, "No code has changed");
+    Change::of("_this * 2", "private \"_n\"; _n = _this; _n call TOY_FNC_Other")
+        .diff(&[])
+        .says(0, "changed lines reached");
+}
+
+#[test]
+fn changed_code_that_never_ran_is_unknown() {
+    Change::of("if (false) then {1}", "if (false) then {2}").diff(&[]).says(3, "Not reached: it.sqf: 1");
+    Change::of("findDisplay 1; 1", "findDisplay 1; 2").diff(&[]).says(3, "the command findDisplay cannot be run");
+    let change = Change::of("1", "1");
+    change.0.write("new/logic.fsm", "class FSM {};");
+    change.diff(&[]).says(3, "only SQF can be run");
+}
+
+#[test]
+fn a_feature_that_is_pinned_off_changes_nothing() {
+    for guarded in [
+        "if (TOY_C_NEW > 0) then {hint \"on\"}; _this",
+        "_on = (missionNamespace getVariable [\"TOY_C_NEW\", 0]) == 1; if (_on && {_this > 1}) exitWith {call TOY_FNC_New}; _this",
+        "if (TOY_C_NEW == 0) exitWith {_this}; hint \"on\"",
+    ] {
+        let change = Change::of("_this", guarded).with_init("TOY_C_NEW = 0; TOY_FNC_New = {7};");
+        change.diff(&["--function", "TOY_FNC_It"]).says(1, "TOY_C_NEW = ");
+        change.diff(&["--function", "TOY_FNC_It", "--set", "TOY_C_NEW=0"]).says(0, "switched off by --set");
+    }
+    let leaking = Change::of("_this", "if (TOY_C_NEW > 0) then {hint \"on\"}; _this max 0").with_init("TOY_C_NEW = 0;");
+    leaking.diff(&["--set", "TOY_C_NEW=0"]).says(1, "the answer changed");
+    let missed =
+        Change::of("_this", "if (TOY_C_NEW > 0 && {false}) then {hint \"on\"}; _this").with_init("TOY_C_NEW = 0;");
+    missed.diff(&["--set", "TOY_C_NEW=1"]).says(3, "never reached");
+}
+
+#[test]
+fn a_changed_constant_shows_at_start_up_and_in_its_readers() {
+    let run = Change::of("_this < TOY_C_LIMIT", "_this < TOY_C_LIMIT").with_init("TOY_C_LIMIT = 6;").diff(&[]);
+    run.says(1, "differs: TOY_FNC_It");
+    run.says(1, "differs: start-up");
+}
+
+#[test]
+fn the_collector_is_compared_on_its_beat_and_off_it() {
+    let scratch = Scratch::new();
+    for (change, shown) in
+        [(["% 2", "% 3"], "the collector makes 2 passes"), (["sleep 60", "sleep 30"], "server_groupsGC.sqf")]
+    {
+        let new = toy_copy(&scratch, "m", change);
+        wasp(&["diff", TOY, &new, "--function", "GroupsGC", "--runs", "600", "--out", &scratch.path("out")])
+            .says(1, shown);
+    }
+}
+
+#[test]
+fn settings_state_what_use_does_not_show() {
+    let change = Change::of("0", "if (count toArray str _this == 21) then {1} else {0}");
+    let settings = change.0.write("s.toml", "[arguments]\nTOY_FNC_It = { one-of = [\"a very special word\"] }");
+    change.diff(&["--settings", &settings]).says(1, "a very special word");
+    for (text, cause) in [
+        ("[arguments]\nTOY_FNC_It = \"tank\"", "\"tank\" is none of"),
+        ("[arguments]\nNope = \"unit\"", "no function Nope"),
+        ("\nsets = 1", "line 2"),
+    ] {
+        change.diff(&["--settings", &change.0.write("s.toml", text)]).is_refusal(cause);
+    }
+    change.diff(&["--function", "Nope"]).is_refusal("neither mission has");
+    change.diff(&["--set", "X"]).is_refusal("NAME=VALUE");
+}
+
+#[test]
+fn the_result_is_the_same_on_any_number_of_threads() {
+    let change = Change::of("_this < TOY_C_LIMIT", "_this <= TOY_C_LIMIT").with_init("TOY_FNC_Other = {_this * 3};");
+    assert_eq!(change.diff(&["--jobs", "1"]), change.diff(&["--jobs", "3"]));
+}
+
+#[test]
+fn a_scripts_text_stays_text_in_a_pull_request() {
+    let change = Change::of("1", "\"``` <b>@all\n::error::100%\"");
+    let markdown = change.diff(&["--format", "markdown"]).out;
+    assert!(markdown.contains("````text\n") && !markdown.contains("\n::error"), "{markdown}");
+    let annotations = change.diff(&["--format", "github"]).out;
+    assert!(annotations.lines().all(|line| line.starts_with("::warning file=")), "{annotations}");
+    assert!(
+        annotations.contains("new/it.sqf,line=1,title=differs%3A") && annotations.contains("100%25"),
+        "{annotations}"
+    );
+}
