@@ -5,12 +5,15 @@ use std::time::Instant;
 
 use super::maker::Maker;
 use super::{Input, Lore};
+use crate::model::Function;
 use crate::sqf::{Clue, Step};
-use crate::world::{Rng, World};
+use crate::world::{Rng, Value, World};
 
 const FIRST_FRESH: u64 = 48;
 /// One part in this many of the work goes to inputs that are made anew.
 const FRESH_SHARE: u64 = 8;
+/// A longer timer is met by an older stamp, which costs nothing.
+const PASSES_MAX: f32 = 12.0;
 const HANDICAP: u64 = 8;
 const CORPUS_MAX: usize = 4_000;
 /// What setting up one run and one entity cost, in steps.
@@ -103,6 +106,9 @@ impl<'a> Search<'a> {
             }
             self.runs += 1;
             let mut input = self.make();
+            if let (Function::GroupsGC, Value::Number(passes)) = (input.call.function, &mut input.call.args) {
+                *passes = passes.round().clamp(1.0, PASSES_MAX);
+            }
             input.world.vars.overlay(self.maker.lore.pins);
             self.charge(0, &input);
             if let Some(world) = input.world.build().ok().filter(|_| is_finite(&mut input)) {

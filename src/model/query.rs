@@ -155,10 +155,6 @@ impl<'a> Query<'a> {
         if function == Function::Other {
             return Err("only a mission's own scripts have this function".into());
         }
-        let is_setting = |name: &str| Setting::VARIANTS.iter().any(|it| it.name().eq_ignore_ascii_case(name));
-        if let Some((name, _)) = world.vars.iter().find(|(name, value)| value.is_nil() && is_setting(name)) {
-            return Err(format!("the models do not cover a mission in which {name} is nil"));
-        }
         let usage = |fault: &str| match function.parameters() {
             [one] => format!("{function} takes {one}, not in a list of arguments: {fault}"),
             many => format!("{function} takes [{}]: {fault}", many.join(", ")),
@@ -175,6 +171,15 @@ impl<'a> Query<'a> {
         let query = typed(function, items, world)
             .map_err(|name| usage(&format!("{name} is missing, deleted or of another type")))?;
         query.outside_models(world).map_or(Ok(query), |reason| Err(format!("{function}: {reason}")))
+    }
+
+    /// The scripts fall back on a default of their own where a setting is nil, and the models do not know those.
+    pub fn for_model(function: Function, args: &'a Value, world: &World) -> Result<Query<'a>, String> {
+        let is_setting = |name: &str| Setting::VARIANTS.iter().any(|it| it.name().eq_ignore_ascii_case(name));
+        match world.vars.iter().find(|(name, value)| value.is_nil() && is_setting(name)) {
+            Some((name, _)) => Err(format!("the models do not cover a mission in which {name} is nil")),
+            None => Query::read(function, args, world),
+        }
     }
 
     fn outside_models(&self, world: &World) -> Option<&'static str> {

@@ -74,6 +74,10 @@ impl Trials<'_> {
         if !self.reproduces(Quirks::empty(), topic, plain) || !self.reproduces(fired, topic, quirky) {
             return None;
         }
+        // One quirk is the usual cause, and the topics of a call share these few trials.
+        if let Some(only) = fired.iter().rev().find(|&quirk| self.reproduces(quirk.into(), topic, quirky)) {
+            return Some(Cause(only.into()));
+        }
         let mut needed = fired;
         while let Some(spare) = needed.iter().find(|&quirk| self.reproduces(needed - quirk, topic, quirky)) {
             needed -= spare;

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use strum::VariantArray;
 
+use super::Pos;
+
 macro_rules! assumptions {
     ($($variant:ident: $rule:literal = $reading:literal, $meaning:literal, $default:literal, $source:literal;)*) => {
         /// One departure from the default readings.
@@ -183,6 +185,12 @@ impl Assumptions {
     pub fn alternatives(self) -> impl Iterator<Item = Assumption> {
         let is_other = move |&it: &Assumption| !self.has(it) && self.with(it).of_syntax() == self.of_syntax();
         Assumption::VARIANTS.iter().copied().filter(is_other)
+    }
+
+    /// The reach of `nearEntities`.
+    pub fn is_near(self, pos: Pos, centre: Pos, radius_m: f32) -> bool {
+        let distance = pos.distance(centre);
+        distance < radius_m || (distance == radius_m && !self.has(Assumption::NearOmitsRim))
     }
 
     /// `round`.

@@ -83,12 +83,26 @@ impl World {
         let units = self.units().take(all_if(Class::Man)).filter(|unit| unit.vehicle.is_none()).map(Object::Unit);
         let vehicles = self.vehicles().map(Object::Vehicle);
         towns.chain(camps).chain(units).chain(vehicles).filter(move |&object| {
-            let distance = self.pos(object).distance(centre);
-            (distance < radius_m || (distance == radius_m && !engine.has(Assumption::NearOmitsRim)))
+            engine.is_near(self.pos(object), centre, radius_m)
                 && (object.is_alive() || engine.has(Assumption::NearFindsCorpses))
                 && object.class().is_any(classes)
                 && !object.class().is(Class::Building)
         })
+    }
+
+    /// Where each thing is that [`World::near`] could find and that is neither civilian nor of this side.
+    /// One list serves many questions, where a scan for each would take time in the square of the units.
+    pub fn foes_of(&self, side: Side, classes: &[Class], engine: Assumptions) -> Vec<Pos> {
+        let everywhere = self.near(Pos::default(), classes, f32::INFINITY, engine);
+        everywhere
+            .filter(|&object| ![side, Side::Civilian].contains(&self.side(object)))
+            .map(|object| self.pos(object))
+            .collect()
+    }
+
+    /// Where each living player is.
+    pub fn player_places(&self) -> Vec<Pos> {
+        self.all_units().filter(|unit| unit.player).map(|unit| self.unit_pos(unit)).collect()
     }
 
     /// `createGroup`.

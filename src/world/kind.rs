@@ -1,9 +1,10 @@
 //! The part of the engine's class tree that the mission asks about.
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 /// What a vehicle or building is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 pub enum Kind {
     #[default]
     Car,
@@ -23,7 +24,7 @@ pub enum Kind {
 }
 
 /// A node of the class tree, under the engine's name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, VariantArray)]
 #[strum(ascii_case_insensitive)]
 pub enum Class {
     All,
@@ -77,7 +78,7 @@ impl Kind {
 }
 
 impl Class {
-    fn parent(self) -> Option<Class> {
+    const fn parent(self) -> Option<Class> {
         use Class::*;
         Some(match self {
             All => return None,
@@ -95,7 +96,19 @@ impl Class {
 
     /// `isKindOf`.
     pub fn is(self, ancestor: Class) -> bool {
-        std::iter::successors(Some(self), |class| class.parent()).any(|class| class == ancestor)
+        /// For each class, a bit for itself and for each ancestor.
+        const LINEAGES: [u32; Class::VARIANTS.len()] = {
+            let (mut lineages, mut at) = ([0; Class::VARIANTS.len()], 0);
+            while at < lineages.len() {
+                let mut next = Some(Class::VARIANTS[at]);
+                while let Some(class) = next {
+                    (lineages[at], next) = (lineages[at] | 1 << class as u32, class.parent());
+                }
+                at += 1;
+            }
+            lineages
+        };
+        LINEAGES[self as usize] & 1 << ancestor as u32 != 0
     }
 
     pub fn is_any(self, ancestors: &[Class]) -> bool {

@@ -33,7 +33,7 @@ impl Implementation for Faithful {
 
     fn answer(&self, world: &World, call: &Call, engine: Assumptions) -> Outcome {
         let args = call.args_in(world);
-        match Query::read(call.function, &args, world) {
+        match Query::for_model(call.function, &args, world) {
             Ok(query) => {
                 let mut script = Script::new(Outcome::blank(world, call), engine, self.0);
                 let value = script.run(query, call);

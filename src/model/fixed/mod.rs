@@ -25,7 +25,7 @@ impl Implementation for Fixed {
 
     fn answer(&self, world: &World, call: &Call, engine: Assumptions) -> Outcome {
         let args = call.args_in(world);
-        match Query::read(call.function, &args, world) {
+        match Query::for_model(call.function, &args, world) {
             Ok(query) => {
                 let mut out = Outcome::blank(world, call);
                 out.value = run(query, world, call, engine, &mut out);

@@ -20,7 +20,8 @@ pub struct Tally {
     retasked: usize,
     pub hulls: usize,
     /// The groups and hulls whose timer ran in this pass.
-    pub judged: Vec<Name>,
+    pub judged: foldhash::HashSet<Name>,
+    pub scene: super::idle::Scene,
 }
 
 impl Script {
@@ -28,6 +29,7 @@ impl Script {
         let mut tally = Tally::default();
         for side in Side::WARRING {
             let Some(hq) = self.world().hq(side).map(|hq| hq.pos) else { continue };
+            tally.scene.take();
             let mut turn = Turn {
                 side,
                 hq,
@@ -35,7 +37,8 @@ impl Script {
                 cap: self.team_cap(),
                 front: self.front(side, hq)?,
             };
-            for group in self.world().group_ids() {
+            // Only a group of this side can have a leader of it.
+            for group in self.world().groups().filter(|it| it.side == side).map(|it| it.id).collect::<Vec<_>>() {
                 self.judge_group(group, &mut turn, &mut tally)?;
             }
             self.hull_turn(side, hq, &mut tally)?;
@@ -95,8 +98,8 @@ impl Script {
         }
         let damage = world.members(group).fold(0.0, |sum, unit| sum + unit.damage());
         let suspect = Suspect { name: group.0, side: turn.side, pos, behaviour: leader.behaviour, damage };
-        tally.judged.push(group.0);
-        if self.has_idled_out(&suspect) { self.send_to_front(group, turn, tally) } else { Ok(()) }
+        tally.judged.insert(group.0);
+        if self.has_idled_out(&suspect, &tally.scene) { self.send_to_front(group, turn, tally) } else { Ok(()) }
     }
 
     fn send_to_front(&mut self, group: GroupId, turn: &mut Turn, tally: &mut Tally) -> Step<()> {

@@ -56,13 +56,14 @@ impl Script {
         let suspect =
             Suspect { name: id.0, side, pos: hull.pos, behaviour: commander.behaviour, damage: hull.damage() };
         let crew: Vec<UnitId> = crew.iter().map(|unit| unit.id).collect();
-        tally.judged.push(id.0);
-        if self.has_idled_out(&suspect) {
+        tally.judged.insert(id.0);
+        if self.has_idled_out(&suspect, &tally.scene) {
             self.rule(Rule::HullDeleted, id);
             for unit in crew {
                 self.out.world.delete_unit(unit, self.engine);
             }
             self.out.world.delete_vehicle(id, self.engine);
+            tally.scene.take();
             tally.hulls += 1;
             self.out.write_log(Line::HullDeleted { side, hull: id });
         }

@@ -13,11 +13,14 @@ pub struct Suspect {
     pub damage: f32,
 }
 
+/// Where one side's enemies are, and the players. It holds until something is deleted.
+pub type Scene = std::cell::OnceCell<(Vec<Pos>, Vec<Pos>)>;
+
 impl Script {
     /// Runs the timer, and says whether it has run out.
-    pub(super) fn has_idled_out(&mut self, suspect: &Suspect) -> bool {
+    pub(super) fn has_idled_out(&mut self, suspect: &Suspect, scene: &Scene) -> bool {
         let (name, now) = (suspect.name, self.world().time);
-        let is_busy = self.is_busy(suspect);
+        let is_busy = self.is_busy(suspect, scene);
         self.out.world.set_var(name, flags::LAST_DAMAGE, suspect.damage);
         if is_busy {
             self.clear_stamp(name);
@@ -35,20 +38,21 @@ impl Script {
         }
     }
 
-    fn is_busy(&self, &Suspect { name, side, pos, behaviour, damage }: &Suspect) -> bool {
+    fn is_busy(&self, &Suspect { name, side, pos, behaviour, damage }: &Suspect, scene: &Scene) -> bool {
         let (world, guard) = (self.world(), self.world().setting(Setting::BasePlayerGuard));
         let last_damage = world.var(name, flags::LAST_DAMAGE).and_then(Value::as_number).unwrap_or(damage);
-        let mut around = world.near(pos, &[Class::Man, Class::LandVehicle, Class::Air], 300.0, self.engine);
-        let mut players = world.all_units().filter(|unit| unit.player);
+        let classes = [Class::Man, Class::LandVehicle, Class::Air];
+        let (enemies, players) =
+            scene.get_or_init(|| (world.foes_of(side, &classes, self.engine), world.player_places()));
         self.rule_if(behaviour == Behaviour::Combat, Rule::BaseInCombat, name)
             || self.rule_if(
-                around.any(|object| ![side, Side::Civilian].contains(&world.side(object))),
+                enemies.iter().any(|&enemy| self.engine.is_near(enemy, pos, 300.0)),
                 Rule::BaseEnemyNear,
                 name,
             )
             || self.rule_if(damage > last_damage, Rule::BaseHit, name)
             || self.rule_if(
-                guard > 0.0 && players.any(|unit| world.unit_pos(unit).distance(pos) <= guard),
+                guard > 0.0 && players.iter().any(|player| player.distance(pos) <= guard),
                 Rule::BasePlayerNear,
                 name,
             )

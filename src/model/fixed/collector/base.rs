@@ -15,19 +15,32 @@ struct Loiterer {
     damage: f32,
 }
 
+struct Neighbours {
+    foes: Vec<Pos>,
+    players: Vec<Pos>,
+}
+
 pub fn pass(out: &mut Outcome, engine: Assumptions) {
-    let (mut adopted, mut retasked, mut hulls, mut watched) = (0, 0, 0, Vec::new());
+    let (mut adopted, mut retasked, mut hulls, mut watched) = (0, 0, 0, foldhash::HashSet::default());
     for side in Side::WARRING {
         let Some(hq) = out.world.hq(side).map(|hq| hq.pos) else { continue };
+        let mut neighbours = None;
         let mut has_expired = |world: &mut World, loiterer: Option<Loiterer>| {
             let is_at_base = |unit: &Unit| {
                 world.unit_side(unit) == side && hq.distance(world.unit_pos(unit)) <= world.setting(Setting::BaseRange)
             };
             let Some(loiterer) = loiterer.filter(|loiterer| is_at_base(&loiterer.in_charge)) else { return false };
-            watched.push(loiterer.name);
-            run_timer(world, &loiterer, engine)
+            watched.insert(loiterer.name);
+            let around = neighbours.get_or_insert_with(|| Neighbours {
+                foes: world.foes_of(side, &[Class::Land, Class::Air], engine),
+                players: world.player_places(),
+            });
+            let has_expired = run_timer(world, &loiterer, around, engine);
+            // A scrapped hull can leave somebody standing.
+            neighbours.take_if(|_| has_expired && world.vehicle(VehicleId(loiterer.name)).is_some());
+            has_expired
         };
-        for group in out.world.group_ids() {
+        for group in out.world.groups().filter(|it| it.side == side).map(|it| it.id).collect::<Vec<_>>() {
             let loiterer = idle_group(&out.world, group);
             if has_expired(&mut out.world, loiterer) {
                 send_out(out, group, side, hq);
@@ -82,17 +95,19 @@ fn idle_hull(world: &World, id: VehicleId) -> Option<Loiterer> {
 }
 
 /// Says whether the loiterer has been undisturbed for the whole timeout.
-fn run_timer(world: &mut World, Loiterer { name, in_charge, damage }: &Loiterer, engine: Assumptions) -> bool {
-    let (name, side, pos) = (*name, world.unit_side(in_charge), world.unit_pos(in_charge));
+fn run_timer(
+    world: &mut World,
+    Loiterer { name, in_charge, damage }: &Loiterer,
+    around: &Neighbours,
+    engine: Assumptions,
+) -> bool {
+    let (name, pos) = (*name, world.unit_pos(in_charge));
     let remembered = |variable| world.var(name, variable).and_then(Value::as_number);
     let (since, is_hit) =
         (remembered(flags::IDLE_SINCE), remembered(flags::LAST_DAMAGE).is_some_and(|last| last < *damage));
     let guard_m = world.setting(Setting::BasePlayerGuard);
-    let is_guarded =
-        0.0 < guard_m && world.all_units().any(|unit| unit.player && pos.distance(world.unit_pos(unit)) <= guard_m);
-    let is_threatened =
-        (world.near(pos, &[Class::Land, Class::Air], ENEMY_RANGE_M, engine).map(|object| world.side(object)))
-            .any(|other| other != side && other != Side::Civilian);
+    let is_guarded = 0.0 < guard_m && around.players.iter().any(|&player| pos.distance(player) <= guard_m);
+    let is_threatened = around.foes.iter().any(|&foe| engine.is_near(foe, pos, ENEMY_RANGE_M));
     world.set_var(name, flags::LAST_DAMAGE, *damage);
 
     let is_disturbed = is_hit || is_guarded || is_threatened || in_charge.behaviour == Behaviour::Combat;
