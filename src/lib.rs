@@ -1,17 +1,27 @@
 //! Replays, snapshots and fuzzes the camp getters and the group collector of WASP Warfare.
+//!
+//! The product is the `wasp-replay` program, whose commands all report as JSON too. The library offers its main job,
+//! [`replay()`], to other Rust programs. Hidden items are no part of its interface.
+
+#![warn(missing_docs)]
 
 mod audit;
 mod cli;
 mod diff;
 mod explore;
 mod hunt;
+mod library;
 mod log;
 mod mission;
 mod model;
 mod replay;
 mod report;
 mod sqf;
+#[doc(hidden)]
+pub mod workloads;
 mod world;
+
+pub use library::{Error, Verdict, replay};
 
 #[doc(hidden)]
 pub use cli::main;

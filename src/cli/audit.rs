@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::options::WhichMap;
+use super::progress::Progress;
 use super::review::{Output, Searching, read_small, write};
 use super::{Done, Exit, Failure, say};
 use crate::audit::{self, Baseline, Presence};
@@ -48,7 +49,9 @@ impl Audit {
         let scripts = self.searching.which.scripts(&self.mission)?;
         let survey = Survey::of(&scripts.files, self.searching.assuming.assumptions())?;
         let settings = self.searching.settings(std::slice::from_ref(&survey))?;
-        let mut audit = audit::audit(&scripts, &survey, &settings, self.searching.limits(), self.suspicious);
+        let mut audit = Progress::during("auditing", || {
+            audit::audit(&scripts, &survey, &settings, self.searching.limits(), self.suspicious)
+        });
         if self.accept {
             baseline = Baseline::new(audit.findings.iter().map(|finding| finding.id.clone()));
             write(path, (serde_json::to_string_pretty(&baseline)? + "\n").as_bytes())?;
@@ -59,7 +62,9 @@ impl Audit {
             self.output.save(&file_name(finding), &finding.id, &finding.scenario)?;
         }
         let siblings = survey.files.siblings.iter().filter(|_| self.searching.which.map.is_none());
-        let copies: Vec<_> = siblings.map(|map| (map.clone(), self.compare_copy(&survey, map, &settings))).collect();
+        let copies: Vec<_> = Progress::during("comparing maps", || {
+            siblings.map(|map| (map.clone(), self.compare_copy(&survey, map, &settings))).collect()
+        });
         let (label, stale) = (self.mission.display().to_string(), Vec::from_iter(baseline.accepted));
         let flags = format!("--with \"{label}\"{0} --against \"{label}\"", self.searching.map_flag());
         let report = Report {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::progress::Progress;
 use super::review::{Output, Searching};
 use super::{Done, Exit, Failure};
 use crate::diff::{self, Scope, Status};
@@ -34,8 +35,10 @@ impl Diff {
         let surveys = self.searching.surveys(&[&self.base, &self.head])?;
         let settings = self.searching.settings(&surveys)?;
         let scope = if self.function.is_empty() { Scope::Everything } else { Scope::Named(&self.function) };
-        let comparison =
-            diff::compare([&surveys[0], &surveys[1]], scope, &settings, self.searching.limits()).map_err(Failure)?;
+        let comparison = Progress::during("comparing", || {
+            diff::compare([&surveys[0], &surveys[1]], scope, &settings, self.searching.limits())
+        })
+        .map_err(Failure)?;
         for verdict in &comparison.verdicts {
             for (number, witness) in verdict.witnesses.iter().enumerate() {
                 self.output.save(

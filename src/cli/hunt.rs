@@ -1,13 +1,14 @@
 //! `hunt`, `shrink` and `merge`.
 
-use std::io::{IsTerminal, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use strum::VariantArray;
 
 use super::findings::{Folder, Showing, read_ledger};
 use super::options::{WhichMap, seconds, threads};
+use super::progress::Progress;
 use super::{Done, Exit, Failure, files, say};
 use crate::hunt::{
     Campaign, CampaignEvent, Canary, Entry, Finding, Ledger, Oracle, Rank, Run, Scenario, Shard, Target,
@@ -143,7 +144,13 @@ impl Hunt {
         let (mut progress, mut kept) = (Progress::new(), Ok(()));
         let counts = campaign.run(&mut |event| match event {
             CampaignEvent::Hit(kind, number) => folder.ledger.note_hit(kind.to_string(), number),
-            CampaignEvent::Progress { inputs } => progress.show(inputs, &folder.ledger),
+            CampaignEvent::Progress { inputs } => progress.show(|seconds| {
+                let (rate, found, failures) =
+                    (inputs as f64 / seconds, folder.ledger.findings.len(), folder.ledger.failures());
+                format!(
+                    "{seconds:.0} s, {inputs} inputs ({rate:.0} a second), {found} findings, {failures} unexplained"
+                )
+            }),
             CampaignEvent::Found(finding, rank) => {
                 if let Err(failure) = subjects.keep(&mut folder, &finding, rank) {
                     IS_INTERRUPTED.store(true, Relaxed);
@@ -156,7 +163,7 @@ impl Hunt {
                 std::process::exit(Exit::Finding as i32);
             }
         });
-        progress.clear();
+        drop(progress);
         kept?;
         (folder.ledger.counts, folder.ledger.runs[0].finished) = (counts, !IS_INTERRUPTED.load(Relaxed));
         if !folder.ledger.runs[0].finished {
@@ -164,38 +171,6 @@ impl Hunt {
         }
         folder.coverage = subjects.mission.as_ref().map(Scripts::take_coverage);
         folder.finish(&self.showing)
-    }
-}
-
-/// One line that rewrites itself, at a terminal only.
-struct Progress {
-    started: Instant,
-    width: usize,
-}
-
-impl Progress {
-    fn new() -> Progress {
-        Progress { started: Instant::now(), width: 0 }
-    }
-
-    fn show(&mut self, inputs: u64, ledger: &Ledger) {
-        let seconds = self.started.elapsed().as_secs_f64();
-        let (found, failures) = (ledger.findings.len(), ledger.failures());
-        self.rewrite(&format!(
-            "{seconds:.0} s, {inputs} inputs ({:.0} a second), {found} findings, {failures} unexplained",
-            inputs as f64 / seconds
-        ));
-    }
-
-    fn clear(&mut self) {
-        self.rewrite("");
-    }
-
-    fn rewrite(&mut self, line: &str) {
-        if std::io::stderr().is_terminal() {
-            std::io::Write::write_all(&mut std::io::stderr(), format!("\r{line:<0$}\r", self.width).as_bytes()).ok();
-            self.width = line.len();
-        }
     }
 }
 

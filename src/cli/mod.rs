@@ -9,13 +9,14 @@ mod findings;
 mod hunt;
 mod lookup;
 mod options;
+mod progress;
 mod recorder;
 mod replay;
 mod review;
 mod snapshot;
 mod sqf;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -47,6 +48,11 @@ enum Command {
     Recorder(recorder::Recorder),
     #[command(subcommand)]
     Snapshot(snapshot::Snapshot),
+    /// Print a shell's completions
+    #[command(after_help = "Example:\n  wasp-replay completions powershell >> $PROFILE")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +114,11 @@ fn run() -> ExitCode {
         Command::Sqf(command) => command.run(),
         Command::Recorder(command) => command.run(),
         Command::Snapshot(command) => command.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "wasp-replay", &mut script);
+            print_with(|output| output.write_all(&script)).map(|()| Exit::Clean)
+        }
     };
     let exit = done.unwrap_or_else(|Failure(message)| {
         say(format_args!("error: {message}"));

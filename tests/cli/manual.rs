@@ -26,3 +26,29 @@ fn the_readme_shows_real_output() {
     }
     assert!(commands > 0);
 }
+
+#[test]
+fn every_command_has_an_example_and_completions() {
+    fn check(path: &[&str], completions: &str) {
+        let help = wasp(&[path, &["--help"]].concat()).out;
+        let Some((_, listed)) = help.split_once("Commands:\n") else {
+            return assert!(
+                help.contains(&format!("wasp-replay {}", path.join(" "))) && help.contains("Example"),
+                "{help}"
+            );
+        };
+        let rows = listed.lines().take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
+        for name in rows.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help") {
+            assert!(completions.contains(name), "{name}");
+            check(&[path, &[name]].concat(), completions);
+        }
+    }
+    check(&[], &wasp(&["completions", "powershell"]).out);
+}
+
+#[test]
+fn the_library_gives_the_programs_report() {
+    let verdict = wasp_replay::replay(read("replays/example.rpt").as_bytes()).unwrap();
+    assert_eq!(verdict.json(), wasp(&["replay", "replays/example.rpt", "--format", "json"]).out);
+    assert!(wasp_replay::replay(&b""[..]).unwrap_err().to_string().contains("empty"));
+}

@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Times wasp-replay beside its peers in one run. Needs hyperfine and GNU time.
+#   benches/peers.sh WASP_REPLAY STOCK_LOG ANALYZE_SOAK_PY SQFVM MISSION_FOLDER
+set -euo pipefail
+wasp=$1 log=$2 soak=$3 sqfvm=$4 mission=$5
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# The log's head once, then its body until there are 100 MB.
+first=$(grep -anm1 '## Island Name' "$log" | cut -d: -f1)
+head -n "$((first - 1))" "$log" >"$work/big.rpt"
+tail -n "+$first" "$log" >"$work/body"
+for _ in $(seq "$((100000000 / $(wc -c <"$work/body") + 1))"); do cat "$work/body"; done >>"$work/big.rpt"
+
+hyperfine -N -i --output=pipe --warmup 1 -n replay "'$wasp' replay $work/big.rpt" -n grep "grep -c WASPSTAT $work/big.rpt"
+measure() { env time -f "$1: %e s, %M KiB" "${@:2}" 2>&1 >/dev/null | tail -n 1 || true; }
+measure replay "$wasp" replay "$work/big.rpt"
+measure analyze_soak python3 "$soak" --json "$work/big.rpt"
+
+# Both interpreters get the same file, with the mission's function pasted in. "idle" is their start-up alone.
+script() {
+    # shellcheck disable=SC2016
+    printf 'f = {%s\n}; a = []; for "_i" from 0 to 99 do {a set [_i, _i]}; for "_n" from 1 to %s do {%s};\n' \
+        "$(cat "$mission/Common/Functions/Common_$2.sqf")" "$3" "$4" >"$work/$1.sqf"
+    hyperfine -N --runs 3 -n "$1, wasp-replay" "'$wasp' sqf run $work/$1.sqf" \
+        -n "$1, SQF-VM" "'$sqfvm' --automated --no-execute-print --suppress-welcome --input-sqf $work/$1.sqf"
+}
+script idle ArrayShift 1 ''
+script shift ArrayShift 5000 '[+a, [3, 50]] call f'
+script shuffle ArrayShuffle 500 '(+a) call f'
+script arithmetic ArrayShift 1000000 's = (_n * 3 + 7) % 1009'

@@ -1,0 +1,68 @@
+//! What the benchmarks time. Each function does its setting up, and gives the work itself.
+
+use serde_json::json;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use crate::hunt::{Campaign, Oracle, Shard};
+use crate::log::Reader;
+use crate::mission::{MissionFiles, Scripts};
+use crate::model::{Call, Faithful, Implementation};
+use crate::sqf::{Value, Vm};
+use crate::world::{Assumptions, World, WorldSpec};
+
+/// Counts a log's events.
+pub fn read(log: &[u8]) -> usize {
+    Reader::new(log).expect("it is a log").map(|record| record.expect("it is whole")).count()
+}
+
+/// 40 towns of three camps, three bases, and that many groups of four. One group in ten idles at its base.
+fn battlefield(groups: usize) -> World {
+    let (sides, at) =
+        (["west", "east", "resistance"], |town: usize, east: usize| [town % 8 * 1500 + east, town / 8 * 1500]);
+    let base = |side: usize| [side * 5000, 9000];
+    let unit = |number: usize| {
+        let group = number / 4;
+        json!({ "id": format!("u{number}"), "group": format!("g{group}"), "pos": if group.is_multiple_of(10) { base(group % 3) } else { at(group % 40, number % 97) } })
+    };
+    let spec = json!({
+        "defaults": "lobby",
+        "towns": Vec::from_iter((0..40).map(|it| json!({ "id": format!("t{it}"), "pos": at(it, 0), "sideID": it % 3 }))),
+        "camps": Vec::from_iter((0..120).map(|it| json!({ "id": format!("c{it}"), "town": format!("t{}", it / 3), "pos": at(it / 3, it % 3 * 90), "sideID": it / 3 % 3 }))),
+        "groups": Vec::from_iter((0..groups).map(|it| json!({ "id": format!("g{it}"), "side": sides[it % 3] }))),
+        "units": Vec::from_iter((0..4 * groups).map(unit)),
+        "vehicles": Vec::from_iter((0..3).map(|it| json!({ "id": sides[it], "kind": "Building", "pos": base(it) }))),
+        "sides": { "west": { "hq": "west" }, "east": { "hq": "east" }, "resistance": { "hq": "resistance" } },
+    });
+    serde_json::from_value::<WorldSpec>(spec).expect("it is a world").build().expect("it is whole")
+}
+
+/// One call, given as JSON, answered by a mission's scripts or else by `faithful`.
+pub fn call(call: &str, groups: usize, mission: Option<&str>) -> impl Fn() + use<> {
+    let open = |name: &str| MissionFiles::open(name.as_ref(), None).and_then(Scripts::new).expect("the mission opens");
+    let subject = mission.map_or(Box::new(Faithful::MISSION) as Box<dyn Implementation>, |name| Box::new(open(name)));
+    let (world, call) = (battlefield(groups), serde_json::from_str::<Call>(call).expect("it is a call"));
+    move || assert_eq!(subject.answer(&world, &call, Assumptions::default()).unknown, None)
+}
+
+/// One run of a script that has been compiled.
+pub fn script(code: &str) -> impl FnMut() + use<> {
+    let (mut vm, world) =
+        (Vm::new(Rc::new(Arc::new(MissionFiles::new("none"))), Assumptions::default()), World::default());
+    let block = vm.compile_string("(benchmark)", code);
+    move || {
+        vm.reset(&world);
+        let ran = vm.start(block.clone(), Value::Nil, Vec::new(), false).and_then(|_| vm.run_until(0.0));
+        assert!(ran.is_ok() && vm.errors.is_empty());
+    }
+}
+
+/// Gives the number of calls that were compared.
+pub fn hunt(target: Option<&str>, runs: u64, jobs: usize) -> u64 {
+    let (target, stop) = (target.map(|name| name.parse().expect("it is a target")), AtomicBool::new(false));
+    let shard = Shard { number: 1, of: 1 };
+    Campaign { oracle: Oracle::default(), target, seed: 0, runs: Some(runs), time: None, jobs, shard, stop: &stop }
+        .run(&mut drop)
+        .compared
+}
