@@ -46,6 +46,8 @@ pub struct Summary {
     pub gaps: u64,
     /// Recorded calls and passes that are undecided or unknown.
     pub open_checks: u64,
+    #[serde(skip)]
+    pub calls_compared: u64,
     /// Matches whose moment holds a town.
     #[serde(skip)]
     pub moments_with_town: u64,
@@ -179,6 +181,7 @@ impl Audience for Report<'_> {
 impl Summary {
     fn add(&mut self, verdict: &MatchVerdict) {
         self.matches += 1;
+        self.calls_compared += verdict.calls_compared;
         self.captures += verdict.capture_count;
         self.script_errors += verdict.script_error_count;
         self.collector_passes += verdict.collector.passes;

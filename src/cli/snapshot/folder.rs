@@ -25,7 +25,8 @@ pub struct Folder {
     sitting: Sitting,
     /// The options as the user typed them, to be typed again.
     options: String,
-    unanswered_calls: u64,
+    answered_calls: u64,
+    pub unanswered_calls: u64,
 }
 
 pub struct Entry {
@@ -41,7 +42,7 @@ impl Folder {
         }
         let options = casting.typed().iter().map(|(flag, value)| format!(" --{flag} {}", quoted(value))).collect();
         let sitting = Sitting::settle(&root.join(SNAPSHOTS), &mut casting)?;
-        let mut folder = Folder { root, entries: Vec::new(), sitting, options, unanswered_calls: 0 };
+        let mut folder = Folder { root, entries: Vec::new(), sitting, options, answered_calls: 0, unanswered_calls: 0 };
         let is_match = |name: &String| MATCH_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending));
         let matches: Vec<String> = names_below(&folder.root, 0)?.into_iter().filter(is_match).collect();
         let locked = if folder.snapshots().is_dir() { names_below(&folder.snapshots(), 1)? } else { BTreeSet::new() };
@@ -85,6 +86,7 @@ impl Folder {
         let log = Reader::new(files::open(&path)?)
             .and_then(|records| Session::play(records, cast.settings(), 0, &mut report));
         let log = log.map_err(|error| Failure::in_file(path.display(), error))?;
+        self.answered_calls += report.summary.calls_compared;
         self.unanswered_calls += report.summary.unanswered_calls;
         let told = report.end_log(&log).and_then(|()| report.write_to(&mut story));
         told.map_err(|error| Failure::in_file("the temporary folder", error))?;
@@ -125,6 +127,11 @@ impl Folder {
             quoted(&self.root.to_string_lossy()),
             self.options
         ))
+    }
+
+    /// There were calls, and none could be answered.
+    pub fn guards_nothing(&self) -> bool {
+        self.answered_calls == 0 && self.unanswered_calls > 0
     }
 
     /// What the snapshots do not guard.

@@ -73,10 +73,20 @@ impl Snapshot {
     }
 }
 
+fn json(summary: &Summary<'_>, folder: &Folder) -> io::Result<String> {
+    #[derive(serde::Serialize)]
+    struct Whole<'a> {
+        #[serde(flatten)]
+        summary: &'a Summary<'a>,
+        unanswered_calls: u64,
+    }
+    report::json(&Whole { summary, unanswered_calls: folder.unanswered_calls })
+}
+
 fn check(folder: &Folder, all_lines: bool, format: Format) -> Done {
     let summary = Summary::of(folder.items());
     if format == Format::Json {
-        print(&report::json(&summary)?)?;
+        print(&json(&summary, folder)?)?;
     } else {
         let changed = folder.items().filter(|item| item.changes().is_some());
         let lines = if all_lines { changed.map(|item| item.text(usize::MAX)).collect() } else { summary.examples() };
@@ -85,7 +95,7 @@ fn check(folder: &Folder, all_lines: bool, format: Format) -> Done {
         print(&(summary.headlines() + &lines + if summary.is_clean() { "" } else { &next }))?;
         print(&folder.caveat())?;
     }
-    Ok(Exit::of(!summary.is_clean(), false))
+    Ok(Exit::of(!summary.is_clean(), folder.guards_nothing()))
 }
 
 fn accept(mut folder: Folder, only: &[String], format: Format) -> Done {
@@ -99,7 +109,7 @@ fn accept(mut folder: Folder, only: &[String], format: Format) -> Done {
     let summary = Summary::of(folder.items());
     let done = folder.items().filter(|item| !matches!(item.standing, Standing::Same)).count();
     print(&match format {
-        Format::Json => report::json(&summary)?,
+        Format::Json => json(&summary, &folder)?,
         Format::Text if done == 0 => summary.headlines() + &folder.caveat(),
         Format::Text => {
             let place = plain(folder.snapshots().display());

@@ -7,7 +7,7 @@ use crate::cli::{Done, Exit, print};
 use crate::report::snapshot::{Standing, Summary};
 
 const LINES_MAX: usize = 30;
-const PROMPT: &str = "\n[a]ccept, [r]eject, [s]kip, accept [all], show all [l]ines, [q]uit: ";
+const PROMPT: &str = "\n[a]ccept, [r]eject, [s]kip, accept [A]ll, show all [l]ines, [q]uit: ";
 
 fn pending(folder: &Folder) -> Vec<&Entry> {
     folder.entries.iter().filter(|entry| !matches!(entry.item.standing, Standing::Same)).collect()
@@ -28,9 +28,9 @@ pub fn ask(folder: &Folder, input: &mut dyn BufRead) -> Done {
             if input.read_line(&mut answer)? == 0 {
                 break 'entries;
             }
-            match answer.trim().to_lowercase().as_str() {
+            match answer.trim() {
                 "a" | "accept" => break,
-                "all" | "accept all" => accepts_all = true,
+                "A" | "all" | "accept all" => accepts_all = true,
                 "r" | "reject" => {
                     rejected += 1;
                     continue 'entries;
@@ -60,4 +60,30 @@ pub fn print_commands(folder: &Folder) -> Done {
     }
     text += "\nThere is no terminal to ask on, so nothing was changed. To reject or skip a change, leave it.\n";
     print(&format!("{text}To accept them all: {}\n", folder.command("accept", None))).map(|()| Exit::Finding)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, FromArgMatches};
+
+    use super::super::Matches;
+    use super::*;
+
+    /// Reviews four new matches with these answers, and gives the exit and the matches that are still new.
+    fn review(answers: &str) -> (Option<Exit>, Vec<String>) {
+        let scratch = tempfile::tempdir().unwrap();
+        (1..=4).for_each(|name| std::fs::write(scratch.path().join(format!("{name}.jsonl")), "{\"wait\":1}").unwrap());
+        let typed = Matches::augment_args(clap::Command::new("")).get_matches_from(["".as_ref(), scratch.path()]);
+        let open = || Folder::open(Matches::from_arg_matches(&typed).unwrap()).ok().unwrap();
+        let exit = ask(&open(), &mut answers.as_bytes()).ok();
+        (exit, pending(&open()).iter().map(|entry| entry.item.name.replace(".jsonl", "")).collect())
+    }
+
+    #[test]
+    fn each_answer_does_what_it_says() {
+        assert_eq!(review("a\r\nr\nwhat\nl\ns\na\n"), (Some(Exit::Finding), vec!["2".into(), "3".into()]));
+        assert_eq!(review("s\nall\n"), (Some(Exit::Undecided), vec!["1".into()]));
+        assert_eq!(review("a\na\na\n"), (Some(Exit::Undecided), vec!["4".into()]));
+        assert_eq!(review("all\n"), (Some(Exit::Clean), vec![]));
+    }
 }

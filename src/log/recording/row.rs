@@ -195,7 +195,7 @@ impl<'a> Items<'a> {
                 let (all, is_leader_alive, players) = (items.count()?, items.flag()?, items.count()?);
                 Some(Members::Counted { all, living: items.count().unwrap_or(all), players, is_leader_alive })
             })?,
-            "at" => Row::At(self.id()?, Pos { x: self.number()?, y: self.number()?, z: self.number()? }),
+            "at" => Row::At(self.id()?, self.pos()?),
             "unit" => Row::Unit(
                 self.id()?,
                 UnitRow {

@@ -31,7 +31,7 @@ pub fn rewritten(path: &str, script: &[u8], wanted: Installation) -> Result<Vec<
         let sleep = tokens.only("`sleep 60;`", &["sleep", "60", ";"], |_| true)?;
         let logs_counters =
             |statement: &[u8]| statement.ends_with(b";") && memmem::find(statement, b"GCSTAT|").is_some();
-        let counters = tokens.only("the `diag_log` of GCSTAT", &["diag_log"], logs_counters)?;
+        let counters = tokens.only("`diag_log` of GCSTAT", &["diag_log"], logs_counters)?;
         if counters.end < sleep.end {
             return Err("GCSTAT is logged before `sleep 60`, so the pass does not lie between them".into());
         }

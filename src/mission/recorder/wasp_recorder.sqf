@@ -169,6 +169,15 @@ WASPREC_note = {
 	true
 };
 
+// [slot, start of the row, whole numbers]: the same, and much quicker, since the engine prints those in full.
+WASPREC_noteWhole = {
+	private "_wrText";
+	_wrText = (_this select 1) + str (_this select 2) + "]";
+	if (_wrText in [WASPREC_last select (_this select 0)]) exitWith {};
+	WASPREC_last set [_this select 0, _wrText];
+	_wrRows set [count _wrRows, _wrText];
+};
+
 // ---- Towns and camps. Heights are over the sea, because distance follows the terrain.
 
 WASPREC_camps = {
@@ -297,7 +306,7 @@ WASPREC_noteGroup = {
 				{if (alive _x) exitWith {_wrLeader = _x}} forEach _wrMen;
 			};
 			_wrPos = getPosASL vehicle _wrLeader;
-			[3 * _wrId + 2, ["at", _wrId, round (_wrPos select 0), round (_wrPos select 1), round (_wrPos select 2)]] call WASPREC_note;
+			[3 * _wrId + 2, "['at'," + str _wrId + ",", [round (_wrPos select 0), round (_wrPos select 1), round (_wrPos select 2)]] call WASPREC_noteWhole;
 		};
 	};
 	[3 * _wrId, _wrRow] call WASPREC_note;
@@ -337,8 +346,8 @@ WASPREC_state = {
 			local _wrHull, (crew _wrHull) call WASPREC_ids
 		]] call WASPREC_note;
 	} forEach (_wrIds select 1);
-	[1, ["groups", _wrIds select 0]] call WASPREC_note;
-	[2, ["hulls", _wrIds select 1]] call WASPREC_note;
+	[1, "['groups',", _wrIds select 0] call WASPREC_noteWhole;
+	[2, "['hulls',", _wrIds select 1] call WASPREC_noteWhole;
 	_wrIds call WASPREC_noteFlags;
 	// The watcher notes towns too, so their rows must not wait to be written.
 	isNil {

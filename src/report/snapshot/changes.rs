@@ -72,8 +72,11 @@ impl Changes {
         self.all.extend(found.into_iter().map(|(kind, place)| Change { kind, time: step.time.into(), place, hunk }));
         let operations = capture_diff_slices(Algorithm::Myers, old, &step.lines);
         let lines = operations.iter().flat_map(|operation| operation.iter_changes(old, &step.lines)).enumerate();
-        let shown = lines.filter(|(at, line)| line.tag() != ChangeTag::Equal || (*at == 0 && !step.time.is_empty()));
-        self.hunks.push(shown.map(|(_, line)| format!("{}{}", line.tag(), line.value())).collect());
+        let is_head = |at: usize| at == 0 && !step.time.is_empty();
+        let mut shown: Vec<_> = lines.filter(|(at, line)| line.tag() != ChangeTag::Equal || is_head(*at)).collect();
+        // The head, what was, then what is.
+        shown.sort_by_key(|(_, line)| (line.tag() != ChangeTag::Equal, line.tag() == ChangeTag::Insert));
+        self.hunks.push(shown.iter().map(|(_, line)| format!("{}{}", line.tag(), line.value())).collect());
     }
 }
 

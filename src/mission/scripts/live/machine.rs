@@ -120,6 +120,7 @@ impl Machine {
 
     fn run_until(&mut self, time: f32) -> Result<(), Halt> {
         let vm = &mut self.runtime.vm;
+        let spent = vm.operations;
         vm.refuel();
         loop {
             let ran = vm.run_until(time);
@@ -132,7 +133,7 @@ impl Machine {
             }
         }
         vm.world.time = time;
-        self.operations += vm.fuel_spent() as u64;
+        self.operations += vm.operations - spent;
         Ok(())
     }
 }
