@@ -14,7 +14,7 @@ use crate::world::{Assumptions, World, WorldSpec};
 
 /// Counts a log's events.
 pub fn read(log: &[u8]) -> usize {
-    Reader::new(log).expect("it is a log").map(|record| record.expect("it is whole")).count()
+    Reader::new(log).expect("it is a log").try_fold(0, |count, record| record.map(|_| count + 1)).expect("it is whole")
 }
 
 /// 40 towns of three camps, three bases, and that many groups of four. One group in ten idles at its base.

@@ -6,7 +6,7 @@ mod invariants;
 mod quirks;
 
 pub use baseline::Baseline;
-pub use quirks::{Presence, QuirkState};
+pub use quirks::{Presence, QuirkState, fixed_quirks};
 
 use serde::Serialize;
 use std::time::{Duration, Instant};

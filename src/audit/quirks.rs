@@ -40,7 +40,8 @@ pub struct QuirkState {
     pub detail: Vec<String>,
 }
 
-type Mission<'a> = (&'a Scripts, &'a Survey);
+/// Without a survey, a function that is gone counts as unknown.
+type Mission<'a> = (&'a Scripts, Option<&'a Survey>);
 
 /// Each thing that an outcome says, in words. A line of telemetry is its fields, since later versions add some.
 fn atoms(outcome: &Outcome, turn: &Turn) -> BTreeSet<String> {
@@ -76,7 +77,7 @@ fn judge(
     if function.is_model_only() || function == Function::GroupGetVariable {
         return Some((Presence::ModelOnly, Vec::new()));
     }
-    if survey.look_up(&function.to_string()).is_none() && survey.unreadable.is_empty() {
+    if survey.is_some_and(|survey| survey.look_up(&function.to_string()).is_none() && survey.unreadable.is_empty()) {
         return Some((Presence::Removed, Vec::new()));
     }
     let answer = mission.answer(&turn.before, &turn.call, engine);
@@ -129,19 +130,26 @@ fn place(quirk: Quirk, survey: &Survey, detail: &[String]) -> Place {
     routine.place(token.map_or(routine.span.start, |token| token.offset))
 }
 
+/// The quirks whose own examples show the mission to have fixed them.
+pub fn fixed_quirks(mission: &Scripts) -> Quirks {
+    let is_fixed =
+        |&quirk: &Quirk| state(quirk, &Scenario::example_of(quirk), (mission, None)).state == Presence::Fixed;
+    Quirk::faults().into_iter().filter(is_fixed).collect()
+}
+
 pub fn survey_quirks(mission: &Scripts, survey: &Survey, pins: &Vars) -> (Vec<QuirkState>, Vec<Finding>) {
     let (mut states, mut findings) = (Vec::new(), Vec::new());
     for quirk in Quirk::faults() {
         let (entry, mut scenario) = (quirk.entry(), Scenario::example_of(quirk));
         scenario.engine = survey.engine.iter().chain(scenario.engine.iter()).collect();
         scenario.world.vars.overlay(pins);
-        let own = state(quirk, &scenario, (mission, survey));
+        let own = state(quirk, &scenario, (mission, Some(survey)));
         if own.state == Presence::Present {
             let under = |assumption| Scenario { engine: scenario.engine.with(assumption), ..scenario.clone() };
             let gone_under = scenario
                 .engine
                 .alternatives()
-                .filter(|&it| state(quirk, &under(it), (mission, survey)).state != Presence::Present);
+                .filter(|&it| state(quirk, &under(it), (mission, Some(survey))).state != Presence::Present);
             findings.push(Finding {
                 id: format!("quirk {quirk}"),
                 class: Class::Quirk,

@@ -28,6 +28,8 @@ pub struct Lore<'a> {
     call: Call,
     /// The call is a model's view of a larger script, so its arguments are not the script's.
     pub(super) is_view: bool,
+    /// It can sleep, or start something that does.
+    pub(super) can_wait: bool,
     /// Constants that are changed more often than the runs' clues alone would have it.
     focus: Vec<SmolStr>,
     pub(super) arguments: Shape,
@@ -46,6 +48,7 @@ impl<'a> Lore<'a> {
         let mut lore = Lore {
             call: Call::named(name, Value::Nil),
             is_view: Runtime::host_file(Function::named(name)).is_some(),
+            can_wait: false,
             focus: Vec::new(),
             arguments: Shape::default(),
             surveys: versions.iter().rev().map(|&(survey, _)| survey).collect(),
@@ -65,6 +68,7 @@ impl<'a> Lore<'a> {
                     Role::Text if token.text.len() < 48 && !token.text.starts_with('_') => {
                         add_once(&mut lore.texts, token.text.clone())
                     }
+                    Role::Other => lore.can_wait |= ["sleep", "uisleep", "waituntil"].contains(&token.text.as_str()),
                     _ => {}
                 }
             });
@@ -185,8 +189,15 @@ impl Maker<'_> {
                 self.value(&lore.arguments, &mut input, 0)
             };
         }
+        if !is_modelled {
+            input.call.watch = self.watch();
+        }
         (0..self.pick([0, 1, 2, 4])).for_each(|_| self.retune(&mut input));
         input
+    }
+
+    pub fn watch(&mut self) -> Option<f32> {
+        self.pick([None, Some(70.0), Some(70.0), Some(400.0), Some(2000.0)]).filter(|_| self.lore.can_wait)
     }
 
     /// Unsets or changes one of the constants that the search is about.

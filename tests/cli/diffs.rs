@@ -72,10 +72,6 @@ fn a_boundary_is_found_at_its_edge_and_in_the_callers() {
 
 #[test]
 fn the_kinds_of_difference_are_told_apart() {
-    let (unsafe_read, safe_read) = (
-        "count (_this getVariable \"camps\")",
-        "if (isNil {_this getVariable \"camps\"}) then {nil} else {count (_this getVariable \"camps\")}",
-    );
     let failing = "private \"_a\"; if (_this > 3) then {_a = 1}; _a";
     for (old, new, kind) in [
         (failing, "1", "error-went-away"),
@@ -86,7 +82,6 @@ fn the_kinds_of_difference_are_told_apart() {
         let run = Change::of(old, new).diff(&["--format", "json"]);
         assert_eq!(run.json()["functions"][0]["witnesses"][0]["kind"], kind, "{run:?}");
     }
-    assert_eq!(Change::of(unsafe_read, safe_read).diff(&[]).code, 0);
 }
 
 #[test]

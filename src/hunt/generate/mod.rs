@@ -25,6 +25,7 @@ const INPUT_BYTES: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase")]
+#[doc(hidden)]
 pub enum Target {
     Getters,
     Collections,

@@ -170,11 +170,6 @@ impl Vm {
         self.fuel = self.full_tank;
     }
 
-    /// Since the last refuelling.
-    pub fn fuel_spent(&self) -> usize {
-        self.full_tank.saturating_sub(self.fuel)
-    }
-
     /// Lowers the budget of later runs, for a search that must not dwell on one input.
     pub fn limit_fuel(&mut self, operations: usize) {
         self.full_tank = operations.min(FUEL);
