@@ -139,10 +139,13 @@ impl<'a> Contest<'a> {
                 );
             }
             let patience = if is_thorough { PATIENCE_RUNS } else { PATIENCE_RUNS / 100 };
-            let is_settled = if found.is_empty() {
-                !is_affected && search.runs >= UNCHANGED_RUNS
-            } else {
-                search.runs > last_news + patience
+            let is_settled = match (found.is_empty(), tally.compared) {
+                (false, _) => search.runs > last_news + patience,
+                _ if !is_affected => search.runs >= UNCHANGED_RUNS,
+                // Something that cannot be run stands in the way of every input.
+                (true, 0) => search.runs > last_news + PATIENCE_RUNS,
+                // Only a search with no limit of the user's own may give up.
+                (true, _) => budget.work.is_some() && search.runs > 2 * last_news + 2 * PATIENCE_RUNS,
             };
             if is_settled {
                 break;

@@ -8,6 +8,7 @@ use crate::hunt::Scenario;
 use crate::model::Fact;
 use crate::replay::{surplus, words};
 use crate::sqf::syntax::Place;
+use crate::sqf::{Fault, FaultKind};
 use crate::world::Assumption;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
@@ -55,7 +56,7 @@ pub struct Witness {
     /// 0 if the input is what the scripts lead one to expect.
     pub oddity: u32,
     pub scenario: Scenario,
-    /// Each version's answer and errors, and what it does that the other does not.
+    /// Each version's answer, and the errors and deeds that the other does not have.
     pub outcomes: Both<Vec<String>>,
     /// The readings of the engine under which the two agree on it.
     pub gone_under: Vec<Assumption>,
@@ -88,7 +89,12 @@ impl Witness {
         let has_value = runs.iter().any(|run| !run.outcome.value.is_nil());
         let mut outcomes = [0, 1].map(|side| {
             let (run, mut lines) = (&runs[side], Vec::new());
-            for fault in run.faults.iter().map(|fault| format!("error at {fault}")) {
+            let is_shared = |fault: &Fault| {
+                fault.kind != FaultKind::Budget
+                    && run.halt.is_none()
+                    && runs[1 - side].faults.iter().any(|it| it.message == fault.message)
+            };
+            for fault in run.faults.iter().filter(|fault| !is_shared(fault)).map(|fault| format!("error at {fault}")) {
                 if !lines.contains(&fault) {
                     lines.push(fault);
                 }
@@ -101,10 +107,9 @@ impl Witness {
             // The same facts in another order.
             outcomes = facts.each_ref().map(words::facts);
         }
-        outcomes
-            .iter_mut()
-            .filter(|lines| lines.is_empty())
-            .for_each(|lines| lines.push(if shift == Shift::AnswerChanged { "does not" } else { "no error" }.into()));
+        outcomes.iter_mut().filter(|lines| lines.is_empty()).for_each(|lines| {
+            lines.push(if shift == Shift::AnswerChanged { "does not" } else { "no such error" }.into())
+        });
         Witness { shift, parts_at, is_in_old, oddity, scenario, outcomes, gone_under }
     }
 }

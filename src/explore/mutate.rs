@@ -97,9 +97,7 @@ impl Maker<'_> {
         let call = &mut input.call;
         match (self.rng.below(6), call.function) {
             (0..3, Function::GroupsGC) => call.args = self.pick([1.0, 1.0, 2.0, 3.0, 5.0, 7.0]).into(),
-            (0..3, Function::Other) => {
-                call.watch = self.pick([None, Some(70.0), Some(70.0), Some(400.0), Some(2000.0)])
-            }
+            (0..3, Function::Other) if self.lore.can_wait => call.watch = self.watch(),
             (3, _) if self.one_in(3) => call.on = self.pick([Machine::Server, Machine::Headless]),
             (4, _) => input.world.time = (input.world.time + self.number()).max(0.0),
             _ => call.seed = self.rng.below(1000) as u32,

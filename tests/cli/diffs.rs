@@ -43,7 +43,7 @@ impl Change {
             .into_iter()
             .flat_map(|side| witness[side].as_array().unwrap())
             .map(|it| it.as_str().unwrap());
-        for line in shown.filter(|line| !["does not", "no error"].contains(line)) {
+        for line in shown.filter(|line| !["does not", "no such error"].contains(line)) {
             assert!(replay.out.contains(line), "{line}: {replay:?}");
         }
         witness

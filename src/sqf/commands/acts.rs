@@ -30,12 +30,13 @@ macro_rules! acts {
 acts! {
     () "processInitCommands" "saveProfileNamespace" "disableSerialization";
     (Text) "publicVariable" "deleteMarker" "deleteMarkerLocal" "systemChat" "scriptName";
-    (Value) "hint" "hintSilent" "playSound" "debugLog" "doStop" "titleText" "cutText" "setDate";
+    (Value) "hint" "hintSilent" "playSound" "debugLog" "doStop" "titleText" "cutText" "cutRsc" "titleCut" "setDate";
+    (Array) "ctrlSetText" "ctrlShow" "ctrlEnable";
     (f32) "setViewDistance" "setTerrainGrid";
     (Man) "unassignVehicle" "reload" "removeAllItems" "removeBackpack";
     (Hull) "clearWeaponCargo" "clearMagazineCargo" "clearWeaponCargoGlobal" "clearMagazineCargoGlobal"
         "clearBackpackCargoGlobal" "detach" "hideObject";
-    (f32, Value) "publicVariableClient" "cutText";
+    (f32, Value) "publicVariableClient" "cutText" "cutRsc";
     (Object, Text) "setVehicleInit" "removeAllEventHandlers" "setFlagTexture" "vehicleChat" "switchMove" "playMove";
     (Man, Text) "selectWeapon" "setUnitPos" "disableAI" "enableAI" "addBackpack" "sideChat" "groupChat";
     (Hull, Text) "land";
