@@ -1,6 +1,7 @@
 //! What `diff` and `audit` share: how they search, and where their results go.
 
 use std::io::Read;
+use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -80,6 +81,15 @@ impl Searching {
         };
         for (name, _) in settings.pins.iter().filter(|(name, _)| !is_known(name)) {
             super::say(format_args!("warning: {} is pinned, and no script names it", name.to_uppercase()));
+        }
+        for (name, value) in settings.pins.iter().filter(|(_, value)| !value.is_nil()) {
+            let mut own = surveys.iter().filter_map(|survey| survey.constants.get(name));
+            if let Some(own) = own.clone().next().filter(|_| own.all(|own| discriminant(own) != discriminant(value))) {
+                return Err(Failure(format!(
+                    "{} is pinned to {value}, and is of another type in the mission: {own}",
+                    name.to_uppercase()
+                )));
+            }
         }
         let pinned = crate::world::WorldSpec { vars: settings.pins.clone(), ..Default::default() };
         crate::replay::Stage::new(&pinned, self.assuming.assumptions())

@@ -173,6 +173,7 @@ fn settings_state_what_use_does_not_show() {
         change.diff(&["--settings", &change.0.write("s.toml", text)]).is_refusal(cause);
     }
     change.diff(&["--function", "Nope"]).is_refusal("neither mission has");
+    change.diff(&["--set", "TOY_C_LIMIT=false"]).is_refusal("another type in the mission: 5");
     change.diff(&["--set", "X"]).is_refusal("NAME=VALUE");
 }
 
