@@ -76,7 +76,7 @@ pub struct Convert {
 impl Convert {
     pub fn run(self) -> Done {
         let output = self.output.or(self.file).unwrap_or("-".into());
-        if output.canonicalize().is_ok_and(|output| self.log.canonicalize().is_ok_and(|log| log == output)) {
+        if files::is_same(&output, &self.log) {
             return Err(Failure::in_file(
                 output.display(),
                 "this is the input too; its comments and other lines would be lost",

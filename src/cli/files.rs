@@ -25,6 +25,11 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>, Failure> {
     Ok(Box::new(File::open(path).map_err(|error| Failure::in_file(path.display(), error))?))
 }
 
+/// Whether both exist, and are one file.
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     write_whole(path, |output| output.write_all(bytes).map_err(|error| Failure::in_file(path.display(), error)))
 }

@@ -5,7 +5,7 @@ use super::script_errors::ErrorSites;
 use super::{Clock, Difference, Inquiry, LogVerdict, MatchVerdict, Miss, TownState, Turn};
 use crate::log::{Cut, Event, LogError, Record, Telemetry, recording};
 use crate::mission::{Map, MissionFiles};
-use crate::model::{Faithful, Fixed, Implementation, Outcome};
+use crate::model::{Faithful, Fixed, Implementation, Outcome, Quirks};
 use crate::world::{Assumptions, Edit, Name, Pos, World};
 
 #[derive(Clone, Copy)]
@@ -17,8 +17,9 @@ pub struct Settings<'a> {
     pub map: Option<&'a Map>,
     /// The build that wrote the log, whose lines are shown at script errors.
     pub source: Option<&'a MissionFiles>,
-    /// The reference is that build: what it does unlike the variant is a fault only if a known quirk explains it.
-    pub is_judging: bool,
+    /// If the reference is that build, the quirks that it has fixed. What it does unlike the variant is then a fault
+    /// only if other known quirks explain it.
+    pub judged_fixes: Option<Quirks>,
     /// Laid over those that a replay names.
     pub assumptions: Assumptions,
     pub inquiry: Option<&'a Inquiry>,
@@ -32,7 +33,7 @@ impl Default for Settings<'_> {
             variant: &Fixed,
             map: None,
             source: None,
-            is_judging: false,
+            judged_fixes: None,
             assumptions,
             inquiry: None,
         }

@@ -47,7 +47,7 @@ fn a_page_never_replaces_a_log_or_is_left_half_written() {
 fn a_mission_is_blamed_only_for_the_quirks_that_it_still_has() {
     let scratch = Scratch::new();
     let (mission, log) = (toy_mission(&scratch), "\"WASPSTAT|v1|1|CAPTURE|Carrier|2|0|t=9\"\n");
-    let blamed = |mission: &str| verdict(log, &["--mission", mission])["matches"][0]["partings"][0]["quirks"].take();
+    let blamed = |mission: &str| verdict(log, &["--mission", mission])["matches"][0]["partings"][0]["quirks"].clone();
     assert_eq!(blamed(&format!("{mission}/mission.sqm")), json!(["campless-counts-one"]));
     wasp_fed(&["replay", "--mission", &mission], log.as_bytes())
         .says(0, "the mission and fixed agree on 3 calls (fixed is a model");
@@ -56,6 +56,10 @@ fn a_mission_is_blamed_only_for_the_quirks_that_it_still_has() {
     let script = read(&init);
     std::fs::write(&init, script.replace("{count (_this getVariable", "{1 max count (_this getVariable")).unwrap();
     assert_eq!(blamed(&mission), json!(["campless-counts-one"]));
+    // This answers as the quirk would, but only for that town: on the quirk's own example it is fixed.
+    let own_rule = "{if (_this getVariable 'sideID' == 0) exitWith {1}; count (_this getVariable";
+    std::fs::write(&init, script.replace("{count (_this getVariable", own_rule)).unwrap();
+    assert_eq!(blamed(&mission), Value::Null);
     std::fs::write(&init, script.replace("{count (_this getVariable", "{7 max count (_this getVariable")).unwrap();
     wasp_fed(&["replay", "--mission", &mission], log.as_bytes()).says(0, "Not counted as faults");
     std::fs::write(&init, script.replace("{count (_this getVariable", "{'a' + count (_this getVariable")).unwrap();

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::audit::fixed_quirks;
 use crate::cli::Failure;
 use crate::cli::options::{MissionMap, Switches, WhichMap};
 use crate::mission::{Map, MissionFiles};
-use crate::model::{Call, Implementation, Outcome};
+use crate::model::{Call, Implementation, Outcome, Quirks};
 use crate::replay::Settings;
 use crate::world::{Assumptions, World};
 
@@ -30,7 +31,7 @@ pub struct Cast {
     pub map: Option<Map>,
     source: Option<MissionFiles>,
     pair: [Box<dyn Implementation>; 2],
-    is_judging: bool,
+    judged_fixes: Option<Quirks>,
     assumptions: Assumptions,
 }
 
@@ -54,8 +55,10 @@ impl Casting {
         let files = self.mission.as_ref().map(|mission| MissionFiles::open(mission, self.which.map.as_deref()));
         let source = files.transpose()?.filter(|files| files.paths().any(|path| path.to_lowercase().ends_with(".sqf")));
         let judged = self.mission.as_deref().filter(|_| source.is_some() && self.with.is_none());
+        let judged = judged.map(|mission| self.which.scripts(mission)).transpose()?;
+        let judged_fixes = judged.as_ref().filter(|_| self.against.is_none()).map(fixed_quirks);
         let reference = match judged {
-            Some(mission) => Box::new(self.which.scripts(mission)?),
+            Some(scripts) => Box::new(scripts),
             None => self.implementation(self.with.as_deref(), "faithful")?,
         };
         let variant = self.implementation(self.against.as_deref(), "fixed")?;
@@ -65,8 +68,7 @@ impl Casting {
             }
             _ => [reference, variant],
         };
-        let is_judging = judged.is_some() && self.against.is_none();
-        Ok(Cast { map, source, pair, is_judging, assumptions: self.switches.assuming.assumptions() })
+        Ok(Cast { map, source, pair, judged_fixes, assumptions: self.switches.assuming.assumptions() })
     }
 
     /// The options that were given, each with its value.
@@ -94,7 +96,7 @@ impl Cast {
             variant: &*self.pair[1],
             map: self.map.as_ref(),
             source: self.source.as_ref(),
-            is_judging: self.is_judging,
+            judged_fixes: self.judged_fixes,
             assumptions: self.assumptions,
             inquiry: None,
         }

@@ -75,10 +75,7 @@ impl Replay {
         };
         let mut report = Report::new(style, self.choice.unwrap_or(Choice::All), cast.names());
         if let Some(page) = &self.html {
-            if page
-                .canonicalize()
-                .is_ok_and(|page| self.logs.iter().any(|log| log.canonicalize().is_ok_and(|log| log == page)))
-            {
+            if self.logs.iter().any(|log| files::is_same(log, page)) {
                 return Err(Failure::in_file(
                     page.display(),
                     "this is a log to be read: give the page a name of its own",

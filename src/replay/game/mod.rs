@@ -8,7 +8,7 @@ use super::script_errors::ErrorSites;
 use super::stock::{Start, Stock};
 use super::verdict::{Capture, Damaged, clipped};
 use super::{
-    Audience, Clock, MatchVerdict, Moment, Origin, Scene, Settings, Stage, Turn, differences, partings, words,
+    Audience, Cause, Clock, MatchVerdict, Moment, Origin, Scene, Settings, Stage, Turn, differences, partings, words,
 };
 use crate::log::{Event, LogLine, MatchStart, ScriptError, Telemetry};
 use crate::model::{Call, Function};
@@ -144,10 +144,13 @@ impl<'a> Game<'a> {
     fn compare(&mut self, line: u64, turn: &Turn, audience: &mut dyn Audience) {
         let engine = self.stock.verdict.assumptions;
         let variant = self.settings.variant.answer(&turn.before, &turn.call, engine);
-        let differences = differences(turn, &variant, engine);
-        partings::note(&mut self.stock.verdict, line, turn, &variant, &differences, self.settings.is_judging);
+        let (mut differences, fixes) = (differences(turn, &variant, engine), self.settings.judged_fixes);
+        // A build can do what a quirk would, such as nothing at all, for a reason of its own.
+        let alike = differences.iter_mut().filter(|it| fixes.is_some_and(|fixes| !it.cause.0.is_disjoint(fixes)));
+        alike.for_each(|difference| difference.cause = Cause::UNEXPLAINED);
+        partings::note(&mut self.stock.verdict, line, turn, &variant, &differences, fixes.is_some());
         // A server logs its own.
-        for raised in turn.outcome.error_places.iter().filter(|_| self.settings.is_judging && !self.is_observed) {
+        for raised in turn.outcome.error_places.iter().filter(|_| fixes.is_some() && !self.is_observed) {
             self.errors.note_raised(raised, line, turn.outcome.world.time.into());
         }
         audience

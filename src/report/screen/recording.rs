@@ -1,6 +1,7 @@
 //! How the predictions fared against what the server did.
 
 use super::{ITEMS_MAX, Screen, subjects};
+use crate::model::REVISION;
 use crate::replay::words::joined;
 use crate::replay::{Gap, Miss, Recording, Tally};
 
@@ -30,6 +31,9 @@ impl Screen<'_> {
         misses.sort_by_key(|miss| miss.frames > 0);
         misses.iter().take(ITEMS_MAX).for_each(|miss| self.miss(miss));
         self.list(&misses[misses.len().min(ITEMS_MAX)..], 0, |_| String::new());
+        if !misses.is_empty() && !self.names[0].starts_with("mission") {
+            self.page.line(format_args!("  If the server ran another build than {REVISION}, name it with --mission."));
+        }
         if !recording.probe.is_empty() {
             let (plain, odd): (Vec<_>, Vec<_>) = recording.probe.iter().partition(|it| it.reading == "default");
             let odd: String = odd.iter().map(|it| format!("; {}={}", it.rule, it.reading)).collect();
