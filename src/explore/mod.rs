@@ -4,6 +4,7 @@ mod command_reach;
 mod follow;
 mod inference;
 mod input;
+mod lore;
 mod maker;
 mod mutate;
 mod search;
@@ -14,7 +15,7 @@ mod survey;
 
 pub use command_reach::CommandReach;
 pub use input::Input;
-pub use maker::Lore;
+pub use lore::Lore;
 pub use search::{Budget, Lead, Merit, Search, in_parallel};
 pub use settings::{Pin, Settings};
 pub use shape::{PLAUSIBLE, RARE, RETUNED};

@@ -18,7 +18,7 @@ pub fn utf16_of(head: &[u8]) -> Option<&'static Encoding> {
 
 /// UTF-8 if it is that, with perhaps a last character cut; else Windows-1251 or -1252.
 pub fn decode_line(bytes: &[u8]) -> Cow<'_, str> {
-    match std::str::from_utf8(bytes) {
+    match simdutf8::compat::from_utf8(bytes) {
         Ok(text) => Cow::Borrowed(text),
         Err(error) if error.error_len().is_none() && !bytes[..error.valid_up_to()].is_ascii() => {
             String::from_utf8_lossy(&bytes[..error.valid_up_to()])

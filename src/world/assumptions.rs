@@ -204,7 +204,9 @@ impl Assumptions {
 
     /// The element that `select` and `set` mean by a number.
     pub fn index(self, number: f32) -> i64 {
-        if self.has(Assumption::IndexRoundsDown) {
+        if number as i32 as f32 == number {
+            number as i64
+        } else if self.has(Assumption::IndexRoundsDown) {
             libm::ceil(f64::from(number) - 0.5) as i64
         } else {
             libm::rintf(number) as i64

@@ -52,3 +52,8 @@ fn the_library_gives_the_programs_report() {
     assert_eq!(verdict.json(), wasp(&["replay", "replays/example.rpt", "--format", "json"]).out);
     assert!(wasp_replay::replay(&b""[..]).unwrap_err().to_string().contains("empty"));
 }
+
+#[test]
+fn the_example_is_built_in() {
+    assert_eq!(wasp(&["replay", "--example"]), wasp(&["replay", "replays/example.rpt"]));
+}

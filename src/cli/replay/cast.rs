@@ -43,6 +43,10 @@ impl Implementation for Renamed {
         self.0
     }
 
+    fn runs_scripts(&self) -> bool {
+        self.1.runs_scripts()
+    }
+
     fn answer(&self, world: &World, call: &Call, engine: Assumptions) -> Outcome {
         self.1.answer(world, call, engine)
     }

@@ -5,6 +5,7 @@ pub mod cast;
 use std::path::PathBuf;
 
 use super::options::Format;
+use super::progress::Progress;
 use super::{Done, Exit, Failure, files, print_with};
 use crate::log::Reader;
 use crate::replay::words::counted;
@@ -13,15 +14,21 @@ use crate::report::{Choice, Report, Style};
 use crate::world::Side;
 use cast::Casting;
 
+const EXAMPLE: &[u8] = include_bytes!("../../../replays/example.rpt");
+
 /// Give the verdict on each match in server logs or replays
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  wasp-replay replay --example
   wasp-replay replay arma2oaserver.RPT --match last --html match.html
   wasp-replay replay match.jsonl --at 41:07 --town Vybor --side west")]
 pub struct Replay {
     /// An RPT, a text replay or a binary replay; - is standard input
     #[arg(value_name = "LOG", default_value = "-")]
     logs: Vec<PathBuf>,
+    /// Replay the simulated log that is built in
+    #[arg(long, conflicts_with = "logs")]
+    example: bool,
     /// Show only this match, counted from 1 through all the logs
     #[arg(long = "match", value_name = "last|N", value_parser = choice)]
     choice: Option<Choice>,
@@ -85,9 +92,11 @@ impl Replay {
         }
         let mut matches = 0;
         for path in &self.logs {
-            let (label, input) = (files::label(path), files::open(path)?);
+            let (label, input) =
+                (files::label(path), if self.example { Box::new(EXAMPLE) } else { files::open(path)? });
             report.file = (self.logs.len() > 1).then(|| label.clone());
-            let log = Reader::new(input).and_then(|records| Session::play(records, settings, matches, &mut report));
+            let play = |records| Session::play(records, settings, matches, &mut report);
+            let log = Progress::during("replaying", || Reader::new(input).and_then(play));
             let log = log.map_err(|error| Failure::in_file(&label, error))?;
             matches += log.matches;
             report.end_log(&log).map_err(|error| Failure::in_file("the temporary folder", error))?;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::error_block::{ErrorBlock, Fit};
+use super::error_block::{EXPRESSION, ErrorBlock, Fit};
 use super::{SERVER_START, embedded, stamp};
 use crate::log::encoding::decode_line;
 use crate::log::lines::{Line, Lines};
@@ -69,7 +69,9 @@ impl Picker {
                 Fit::Excerpt | Fit::After => self.close_block(),
             }
         }
-        self.block = ErrorBlock::open(line.number, payload);
+        if payload.starts_with(EXPRESSION.as_bytes()) {
+            self.block = ErrorBlock::open(line.number, payload);
+        }
         if is_embedded(payload) {
             let LogLine { text, cut } = unquoted(line, payload);
             match cut {

@@ -14,14 +14,25 @@ pub struct Fields<'a>(pub &'a str);
 impl<'a> Fields<'a> {
     /// Takes the first field off.
     pub fn next(&mut self) -> &'a str {
-        let (field, rest) = self.0.split_once('|').unwrap_or((self.0, ""));
+        // Fields are so short that a plain loop beats a search.
+        let end = self.0.bytes().position(|byte| byte == b'|');
+        let (field, rest) = end.map_or((self.0, ""), |end| (&self.0[..end], &self.0[end + 1..]));
         self.0 = rest;
         field
     }
 
+    /// Those of the fields that start with `key=`.
+    fn values(self, key: &str) -> impl DoubleEndedIterator<Item = &'a str> {
+        let text = self.0;
+        memchr::memchr_iter(b'=', text.as_bytes()).filter_map(move |at| {
+            let before = text.as_bytes()[..at].strip_suffix(key.as_bytes())?;
+            before.last().is_none_or(|&byte| byte == b'|').then(|| Fields(&text[at + 1..]).next())
+        })
+    }
+
     /// The last, since a player's name earlier in the line can hold anything.
     pub fn find(self, key: &str) -> Option<&'a str> {
-        self.0.rsplit('|').find_map(|field| field.strip_prefix(key)?.strip_prefix('='))
+        self.values(key).next_back()
     }
 
     pub fn text(self, key: &str) -> Result<&'a str, Damage> {
@@ -42,8 +53,7 @@ impl<'a> Fields<'a> {
 
     /// The first such field: in the lines that have an optional one, names come after it.
     pub fn optional_count(self, key: &str) -> Result<Option<u32>, Damage> {
-        let found = self.0.split('|').find_map(|field| field.strip_prefix(key)?.strip_prefix('='));
-        found.map(|text| count(text, key)).transpose()
+        self.values(key).next().map(|text| count(text, key)).transpose()
     }
 }
 

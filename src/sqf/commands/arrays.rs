@@ -28,17 +28,7 @@ commands! {
             other => return Err(mistyped(&other, "ARRAY")),
         }
     };
-    "set" (vm, array: Array, arguments: Array) => {
-        let (index, value): (_, Value) = (vm.engine.index(element(&arguments, 0)?), element(&arguments, 1)?);
-        let at = usize::try_from(index).map_err(|_| out_of_range(index, array.len()))?;
-        if at >= array.len() {
-            vm.grow(array.len(), at.saturating_add(1))?;
-        }
-        if holds(vm, &value, &array, 0)? {
-            return Err(Fault::of_type("an array cannot contain itself"));
-        }
-        array.set(at, value)
-    };
+    "set" (vm, array: Array, arguments: Array) => set(vm, array.into(), element(&arguments, 0)?, element(&arguments, 1)?)?;
     "resize" (vm, array: Array, length: f32) => {
         let length = usize::try_from(vm.engine.index(length)).map_err(|_| Fault::of_type("an array cannot have a negative size"))?;
         vm.grow(array.len(), length)?;
@@ -49,6 +39,20 @@ commands! {
         Value::Object(vehicle) => super::objects::is_aboard(vm, Operand::read(wanted)?, vehicle),
         array => position(vm, &Array::read(array)?, &wanted)?.is_some(),
     };
+}
+
+#[inline]
+pub fn set(vm: &mut Vm, array: Value, index: Value, value: Value) -> Result<(), Halt> {
+    let (array, index) = (Array::read(array)?, vm.engine.index(f32::read(index)?));
+    let at = usize::try_from(index).map_err(|_| out_of_range(index, array.len()))?;
+    if at >= array.len() {
+        vm.grow(array.len(), at.saturating_add(1))?;
+    }
+    if holds(vm, &value, &array, 0)? {
+        return Err(Fault::of_type("an array cannot contain itself"));
+    }
+    array.set(at, value);
+    Ok(())
 }
 
 #[cold]

@@ -48,6 +48,7 @@ mod stored;
 mod system;
 mod text;
 
+pub use arrays::set as set_element;
 pub use control::SKIPPED_SCRIPT;
 use operand::Operand;
 pub use operand::Sort;

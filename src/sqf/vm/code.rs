@@ -38,6 +38,10 @@ pub enum Op {
     Nular(Nular),
     Unary(Unary),
     Binary(Binary),
+    /// A binary command whose work on two numbers the machine does itself.
+    Arithmetic(Arithmetic, Binary),
+    /// `set` with a literal list of two, which need not be made.
+    SetElement,
     /// A binary command that runs even with nil on its left.
     BinaryOnAny(Binary),
     /// `if`, `then` and perhaps `else`, with literal blocks.
@@ -48,6 +52,36 @@ pub enum Op {
     Act(Box<SmolStr>),
     /// The file did not parse.
     Report(Box<Fault>),
+}
+
+#[derive(Clone, Copy, strum::EnumString)]
+pub enum Arithmetic {
+    #[strum(serialize = "+")]
+    Add,
+    #[strum(serialize = "-")]
+    Subtract,
+    #[strum(serialize = "*")]
+    Multiply,
+    #[strum(serialize = "<")]
+    Less,
+    #[strum(serialize = ">")]
+    Greater,
+    #[strum(serialize = "==")]
+    Equal,
+}
+
+impl Arithmetic {
+    #[inline]
+    pub fn of(self, left: f32, right: f32) -> Value {
+        match self {
+            Arithmetic::Add => Value::Number(left + right),
+            Arithmetic::Subtract => Value::Number(left - right),
+            Arithmetic::Multiply => Value::Number(left * right),
+            Arithmetic::Less => Value::Bool(left < right),
+            Arithmetic::Greater => Value::Bool(left > right),
+            Arithmetic::Equal => Value::Bool(left == right),
+        }
+    }
 }
 
 pub struct Branch {
@@ -176,10 +210,18 @@ impl Compiler<'_> {
             None => self.expression(block, first),
         }
         for Link { command, at, right } in links {
+            if let ExprKind::Array(pair) = &right.kind
+                && pair.len() == 2
+                && command.eq_ignore_ascii_case("set")
+            {
+                pair.iter().for_each(|item| self.expression(block, item));
+                emit(block, Op::SetElement, *at);
+                continue;
+            }
             self.expression(block, right);
             let op = match commands::binary(command) {
                 Some(run) if commands::takes_nil(command) => Op::BinaryOnAny(run),
-                Some(run) => Op::Binary(run),
+                Some(run) => command.parse().map_or(Op::Binary(run), |arithmetic| Op::Arithmetic(arithmetic, run)),
                 None => Op::Unknown(Box::new(command.clone()), 2),
             };
             emit(block, op, *at);

@@ -6,6 +6,7 @@ use super::value::Array;
 use super::variables::{Symbol, THIS};
 use super::{Block, Clue, Fault, FaultKind, Halt, Spot, Value, Vm};
 use crate::model::ErrorKind;
+use crate::sqf::commands::set_element;
 use crate::sqf::syntax::Place;
 use crate::world::Assumption;
 
@@ -29,6 +30,9 @@ impl Vm {
             let (block, mut next, depth) = (frame.block.clone(), frame.next, self.script.frames.len() - 1);
             while let Some(op) = block.ops.get(next) {
                 next += 1;
+                if !IS_TRACED && self.runs_quickly(op) {
+                    continue;
+                }
                 self.script.frames[depth].next = next;
                 if IS_TRACED && !matches!(op, Op::Pop) {
                     self.begin_step(Spot(if block.origin == 0 {
@@ -60,7 +64,11 @@ impl Vm {
                         Value::Nil => self.given_nil()?,
                         operand => run(self, operand)?,
                     },
-                    Op::Binary(run) => match (self.pop(), self.pop()) {
+                    Op::SetElement => match (self.pop(), self.pop(), self.pop()) {
+                        (.., Value::Nil) => self.given_nil()?,
+                        (value, index, array) => set_element(self, array, index, value)?.into(),
+                    },
+                    Op::Binary(run) | Op::Arithmetic(_, run) => match (self.pop(), self.pop()) {
                         (Value::Nil, _) | (_, Value::Nil) => self.given_nil()?,
                         (right, left) => run(self, left, right)?,
                     },
@@ -131,9 +139,37 @@ impl Vm {
                 }
                 self.script.values.push(value);
             }
+            self.script.frames[depth].next = next;
             self.end_block()?;
         }
         Ok(())
+    }
+
+    /// The commonest operations, where they cannot fail and so need not note their place.
+    #[inline(always)]
+    fn runs_quickly(&mut self, op: &Op) -> bool {
+        let value = match op {
+            &Op::Push(Value::Number(number)) => Value::Number(number),
+            Op::Local(symbol) => match self.local(*symbol) {
+                &Value::Number(number) => Value::Number(number),
+                Value::Array(array) => Value::Array(array.clone()),
+                _ => return false,
+            },
+            Op::Arithmetic(arithmetic, _) => {
+                let [.., left @ Value::Number(_), Value::Number(right)] = &mut self.script.values[..] else {
+                    return false;
+                };
+                if let Value::Number(number) = *left {
+                    // Both are numbers, which own nothing, and asking that again costs a call.
+                    std::mem::forget(std::mem::replace(left, arithmetic.of(number, *right)));
+                }
+                std::mem::forget(self.script.values.pop());
+                return true;
+            }
+            _ => return false,
+        };
+        self.script.values.push(value);
+        true
     }
 
     #[inline]

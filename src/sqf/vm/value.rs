@@ -130,7 +130,11 @@ impl Array {
     }
 
     pub fn set(&self, index: usize, value: Value) {
-        if index >= self.len() {
+        if index == self.len() {
+            account(1, 0);
+            return self.0.borrow_mut().push(value);
+        }
+        if index > self.len() {
             self.resize(index + 1);
         }
         self.0.borrow_mut()[index] = value;
