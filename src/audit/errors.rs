@@ -232,7 +232,8 @@ impl Hunt<'_> {
                 fault.kind == FaultKind::Script(ErrorKind::Parse) && self.survey.find(&place.file).is_some();
             let is_boolean = || {
                 let last = subject.steps().last().map(|step| step.spot).unwrap_or_default();
-                fault.message.starts_with("BOOL cannot be compared with BOOL") && subject.answers(last) == Answer::Other
+                fault.message.starts_with("BOOL cannot be compared with BOOL")
+                    && subject.answers(last).is_disjoint(Answer::True | Answer::False)
             };
             return (is_syntax && !fault.message.ends_with("does not exist"))
                 .then_some(Cause::Syntax)

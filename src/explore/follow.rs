@@ -97,14 +97,10 @@ impl Maker<'_> {
             _ => None,
         });
         let (sign, skipped, way) = (self.pick([1.0, -1.0]), self.pick([0, 0, 0, 1, 1, 2, 3]), self.rng.below(8));
-        let read = match way {
-            0..3 => reads.filter(|(_, _, value)| *value == from).nth(skipped / 2).map(|read| (read, 1.0)),
-            3 => reads
-                .filter(|(_, _, value)| value.as_number().is_some() || value.is_nil())
-                .nth(skipped)
-                .map(|read| (read, sign)),
-            _ => None,
-        };
+        let same = reads.clone().filter(|(_, _, value)| *value == from).nth(skipped / 2).filter(|_| way < 3);
+        let mut numbers =
+            reads.filter(|(_, _, value)| gap.is_some() && (value.as_number().is_some() || value.is_nil()));
+        let read = same.map(|read| (read, 1.0)).or_else(|| Some((numbers.nth(skipped).filter(|_| way < 4)?, sign)));
         if let Some(((holder, name, value), sign)) = read {
             return self.store(holder, name, Some(moved(value, sign)), input);
         }
