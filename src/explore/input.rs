@@ -31,11 +31,19 @@ impl Input {
             [Event::Ask(call)] => Some(Input { world: scenario.world.clone(), call: call.clone() }),
             _ => None,
         };
+        // Settings mislead a reader most, so they go before the attempts can run out.
+        let mut start = self.clone();
+        for (name, _) in self.world.vars.iter() {
+            let mut plainer = start.clone();
+            plainer.world.vars.unset(name);
+            if holds(&plainer) {
+                start = plainer;
+            }
+        }
         let holds = std::cell::RefCell::new(holds);
         let test =
             |scenario: &Scenario| of(scenario).is_some_and(|input| input.is_whole() && holds.borrow_mut()(&input));
-        of(&crate::hunt::shrink_within(&self.scenario(Assumptions::default()), &test, ATTEMPTS_MAX))
-            .unwrap_or(self.clone())
+        of(&crate::hunt::shrink_within(&start.scenario(Assumptions::default()), &test, ATTEMPTS_MAX)).unwrap_or(start)
     }
 
     /// Whether it can be read back from a replay, which refuses an id that nothing has.

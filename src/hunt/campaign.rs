@@ -145,7 +145,7 @@ impl Campaign<'_> {
     fn work(&self, shared: &Shared, busy_with: &AtomicU64, sender: &Sender<Event>) -> Stats {
         let mut stats = Stats::new();
         // A thread's inputs only rise, so a quirk that it has seen in a tamer or equal input cannot rank better.
-        let mut known = [Quirks::empty(); 3];
+        let mut known = [Quirks::empty(); Wildness::OtherEngine as usize + 1];
         let mut hit = std::collections::BTreeSet::new();
         while !self.stop.load(Relaxed) && shared.deadline.is_none_or(|deadline| Instant::now() < deadline) {
             let first = shared.next_batch.fetch_add(BATCH, Relaxed);

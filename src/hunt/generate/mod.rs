@@ -22,6 +22,7 @@ use themes::{Crowd, THEMES, Theme};
 
 /// No scenario takes more of its input than about this.
 const INPUT_BYTES: usize = 512;
+const SMALL_ENTITIES_MAX: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -52,6 +53,8 @@ enum Feature {
 #[serde(rename_all = "kebab-case")]
 pub enum Wildness {
     WellFormed,
+    /// Well-formed too, but likely to shrink less far.
+    Large,
     Broken,
     OtherEngine,
 }
@@ -84,12 +87,14 @@ pub fn generate(target: Option<Target>, bytes: &[u8]) -> (Scenario, Wildness) {
         (0..draw.pick([0, 0, 0, 0, 0, 1, 1, 2])).filter_map(|_| draw.among(Assumption::MODELLED).copied()).collect();
     let mut maker = Maker::new(theme, draw);
     let steps = maker.make_steps();
+    let scenario = Scenario { engine, world: maker.spec, steps };
     let wildness = match (engine.is_default(), maker.is_wild) {
         (false, _) => Wildness::OtherEngine,
         (true, true) => Wildness::Broken,
+        (true, false) if scenario.entities() > SMALL_ENTITIES_MAX => Wildness::Large,
         (true, false) => Wildness::WellFormed,
     };
-    (Scenario { engine, world: maker.spec, steps }, wildness)
+    (scenario, wildness)
 }
 
 /// A world that suits the function, and a call of it. For a function that no theme has, any world with people in it.
