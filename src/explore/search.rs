@@ -14,6 +14,9 @@ const FIRST_FRESH: u64 = 48;
 const FRESH_SHARE: u64 = 8;
 /// A longer timer is met by an older stamp, which costs nothing.
 const PASSES_MAX: f32 = 12.0;
+/// A new input that is cheap to run has its comparisons probed this many times at once.
+const PROBES: usize = 200;
+const PROBED_WORK_MAX: u64 = 2_500;
 const HANDICAP: u64 = 8;
 const CORPUS_MAX: usize = 4_000;
 /// What setting up one run and one entity cost, in steps.
@@ -73,6 +76,8 @@ pub struct Search<'a> {
     maker: Maker<'a>,
     corpus: Vec<Entry>,
     parent: Option<usize>,
+    /// An entry and one of its comparisons. The newest come first, on every other run.
+    probes: Vec<(usize, usize)>,
     budget: Budget,
     pub runs: u64,
     work: u64,
@@ -86,6 +91,7 @@ impl<'a> Search<'a> {
             maker: Maker { lore, rng: Rng::new(seed) },
             corpus: Vec::new(),
             parent: None,
+            probes: Vec::new(),
             budget,
             runs: 0,
             work: 0,
@@ -122,6 +128,12 @@ impl<'a> Search<'a> {
         self.parent = None;
         if self.runs <= FIRST_FRESH || corpus.is_empty() || self.fresh_work * FRESH_SHARE < self.work {
             return maker.fresh();
+        }
+        if let Some((parent, at)) = self.probes.pop_if(|_| self.runs.is_multiple_of(2)) {
+            let (leads, mut input) = (&corpus[parent].leads, corpus[parent].input.clone());
+            maker.follow(&leads[at].clue, &leads[..at], &mut input);
+            self.parent = Some(parent);
+            return input;
         }
         // Work, not turns, is shared out, so small inputs get more turns. One that came closer gets more work.
         let rivals = (0..6).map(|_| maker.rng.below(corpus.len()));
@@ -160,7 +172,10 @@ impl<'a> Search<'a> {
 
     pub fn keep(&mut self, input: Input, leads: Vec<Lead>, merit: Merit) {
         if self.corpus.len() < CORPUS_MAX {
-            let hot = (0..leads.len()).filter(|&at| leads[at].is_hot).collect();
+            let hot: Vec<usize> = (0..leads.len()).filter(|&at| leads[at].is_hot).collect();
+            let last_compared = hot.iter().rev().filter(|&&at| matches!(leads[at].clue, Clue::Compared(..))).take(2);
+            let probes = last_compared.cycle().take(if self.last_work <= PROBED_WORK_MAX { PROBES } else { 0 });
+            self.probes.extend(probes.map(|&at| (self.corpus.len(), at)));
             // A dear input starts in debt, so that cheap ones are built on first.
             self.corpus.push(Entry { input, leads, hot, merit, spent: HANDICAP * self.last_work });
         }
