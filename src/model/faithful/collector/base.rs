@@ -27,8 +27,9 @@ pub struct Tally {
 impl Script {
     pub(super) fn base_pass(&mut self) -> Step<()> {
         let mut tally = Tally::default();
-        for side in Side::WARRING {
-            let Some(hq) = self.world().hq(side).map(|hq| hq.pos) else { continue };
+        // An HQ that an earlier side's turn deletes is not null until the next frame, so its side still has a turn.
+        for (side, hq) in Side::WARRING.map(|side| (side, self.world().hq(side).map(|hq| hq.pos))) {
+            let Some(hq) = hq else { continue };
             tally.scene.take();
             let mut turn = Turn {
                 side,

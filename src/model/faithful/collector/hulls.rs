@@ -43,8 +43,6 @@ impl Script {
         let qualifies = hull_side == side
             && !crew.iter().any(|unit| unit.player)
             && !is_shielded
-            // The script measures to the HQ itself, which is far from everything once it has been deleted.
-            && world.hq(side).is_some()
             && hull.pos.distance(hq) <= world.setting(Setting::BaseRange)
             && (hull.speed.abs() < world.setting(Setting::BaseIdleSpeed) || !hull.can_move)
             && (!world.is_hq(id) || self.quirk(Quirk::HullPassTakesHq));
