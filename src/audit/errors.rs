@@ -206,11 +206,13 @@ impl Hunt<'_> {
         let fault = run.faults.first().filter(|fault| matches!(fault.kind, FaultKind::Script(_)))?;
         let place = fault.stack.first()?;
         let model = Faithful::MISSION.answer(world, &input.call, subject.engine);
+        // What else a global holds on a server is not known, so a made-up value proves nothing.
+        let sets_only_constants = input.world.vars.iter().all(|(name, _)| self.survey.constants.contains_key(name));
         let cause = match self.cause(id, fault, place, subject, known) {
             // A known quirk.
             _ if model.unknown.is_none() && !model.errors.is_empty() => return None,
             Some(cause) => cause,
-            _ if model.unknown.is_none() => Cause::Regression,
+            _ if model.unknown.is_none() && sets_only_constants => Cause::Regression,
             _ => Some(Cause::Unproven).filter(|_| self.is_suspicious)?,
         };
         let oddity = Some(lore.oddity(input))
@@ -270,10 +272,15 @@ impl Hunt<'_> {
         });
         let (gone_under, scenario) = (gone_under.collect(), input.scenario(engine));
         subject.engine = engine;
+        let is_uncalled = input.call.function == Function::Other && self.survey.callers(id).next().is_none();
         Some(Finding {
             id: sighting.id(),
             class: Class::ScriptError,
-            reach: if sighting.cause == Cause::Unproven { Reach::Injected } else { hunt::reach_of(&scenario).0 },
+            reach: if sighting.cause == Cause::Unproven || is_uncalled {
+                Reach::Injected
+            } else {
+                hunt::reach_of(&scenario).0
+            },
             headline: format!("{} in {}", sighting.message, sighting.place.file),
             remedy: sighting.cause.remedy(),
             outcome: vec![format!("error at {}: {}", sighting.place, sighting.message)],
