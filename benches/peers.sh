@@ -7,7 +7,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 # The log's head once, then its body until there are 100 MB.
-first=$(grep -anm1 '## Island Name' "$log" | cut -d: -f1)
+# The body starts after the last match's start, since analyze_soak.py reads only from there.
+first=$(($(grep -an MISSINIT "$log" | tail -n 1 | cut -d: -f1) + 1))
 head -n "$((first - 1))" "$log" >"$work/big.rpt"
 tail -n "+$first" "$log" >"$work/body"
 for _ in $(seq "$((100000000 / $(wc -c <"$work/body") + 1))"); do cat "$work/body"; done >>"$work/big.rpt"
