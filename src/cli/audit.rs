@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::options::WhichMap;
 use super::progress::Progress;
-use super::review::{Output, Searching, read_small, write};
-use super::{Done, Exit, Failure, say};
+use super::review::{Output, Searching, read_small};
+use super::{Done, Exit, Failure, files, say};
 use crate::audit::{self, Baseline, Presence};
 use crate::diff::{self, Comparison, Limits, Scope};
 use crate::explore::{Settings, Survey};
@@ -54,7 +54,7 @@ impl Audit {
         });
         if self.accept {
             baseline = Baseline::new(audit.findings.iter().map(|finding| finding.id.clone()));
-            write(path, (serde_json::to_string_pretty(&baseline)? + "\n").as_bytes())?;
+            files::write_bytes(path, (serde_json::to_string_pretty(&baseline)? + "\n").as_bytes())?;
             say(format_args!("{}: {} accepted", path.display(), counted(baseline.accepted.len(), "finding")));
         }
         for finding in &mut audit.findings {

@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::review::write;
-use super::{Done, Exit, Failure, print};
+use super::{Done, Exit, Failure, files, print};
 use crate::hunt::{Class, Entry, Ledger};
 use crate::log::decode_text;
 use crate::report;
@@ -64,15 +63,18 @@ impl Folder {
         if !self.ledger.wants(&entry) {
             return Ok(());
         }
-        write(&self.path.join(entry.file_name()), replay)?;
+        files::write_bytes(&self.path.join(entry.file_name()), replay)?;
         self.ledger.add(entry);
         self.save()
     }
 
     pub fn save(&self) -> Result<(), Failure> {
         let path = &self.path;
-        write(&path.join(Ledger::FILE_NAME), (serde_json::to_string_pretty(&self.ledger)? + "\n").as_bytes())?;
-        write(&path.join(SUMMARY_FILE), report::hunt::markdown(&self.ledger, &self.gaps).as_bytes())
+        files::write_bytes(
+            &path.join(Ledger::FILE_NAME),
+            (serde_json::to_string_pretty(&self.ledger)? + "\n").as_bytes(),
+        )?;
+        files::write_bytes(&path.join(SUMMARY_FILE), report::hunt::markdown(&self.ledger, &self.gaps).as_bytes())
     }
 
     pub fn finish(&self, showing: &Showing) -> Done {
@@ -85,7 +87,7 @@ impl Folder {
         let folder = self.path.join("").display().to_string();
         let text = report::hunt::Text { folder: &folder, tells_all: showing.story, shows_stats: showing.stats };
         if let Some(path) = &showing.html {
-            write(path, report::hunt::page(ledger, &self.gaps, &folder).html().as_bytes())?;
+            files::write_bytes(path, report::hunt::page(ledger, &self.gaps, &folder).html().as_bytes())?;
         }
         print(&match showing.format {
             Format::Text => {

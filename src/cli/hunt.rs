@@ -48,7 +48,7 @@ impl Choice {
         let flags = [
             self.canary.then(|| " --canary".into()),
             self.with.as_ref().map(|mission| format!(" --with \"{}\"", mission.display())),
-            self.which.map.as_ref().map(|map| format!(" --map \"{map}\"")),
+            self.which.flag(),
         ];
         Ok(Subjects { canary: self.canary, mission, flags: flags.into_iter().flatten().collect() })
     }

@@ -72,6 +72,11 @@ impl Switches {
 }
 
 impl WhichMap {
+    /// For the commands that a report tells its reader to run.
+    pub fn flag(&self) -> Option<String> {
+        self.map.as_ref().map(|map| format!(" --map \"{map}\""))
+    }
+
     pub fn scripts(&self, mission: &Path) -> Result<Scripts, Failure> {
         Ok(Scripts::new(MissionFiles::open_any(mission, self.map.as_deref())?)?)
     }

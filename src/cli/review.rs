@@ -98,7 +98,7 @@ impl Searching {
     }
 
     pub fn map_flag(&self) -> String {
-        self.which.map.as_ref().map(|map| format!(" --map \"{map}\"")).unwrap_or_default()
+        self.which.flag().unwrap_or_default()
     }
 }
 
@@ -126,10 +126,6 @@ pub struct Output {
     html: Option<PathBuf>,
 }
 
-pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    files::write_whole(path, |file| file.write_all(bytes).map_err(|error| Failure::in_file(path.display(), error)))
-}
-
 impl Output {
     pub fn folder(&self) -> String {
         self.out.join("").display().to_string()
@@ -137,12 +133,12 @@ impl Output {
 
     pub fn save(&self, file_name: &str, title: &str, scenario: &Scenario) -> Result<(), Failure> {
         std::fs::create_dir_all(&self.out).map_err(|error| Failure::in_file(self.out.display(), error))?;
-        write(&self.out.join(file_name), &scenario.replay(title)?)
+        files::write_bytes(&self.out.join(file_name), &scenario.replay(title)?)
     }
 
     pub fn show(&self, review: &Review, json: &serde_json::Value, mission: &Survey) -> Result<(), Failure> {
-        self.markdown.iter().try_for_each(|path| write(path, review.markdown().as_bytes()))?;
-        self.html.iter().try_for_each(|path| write(path, review.findings.html().as_bytes()))?;
+        self.markdown.iter().try_for_each(|path| files::write_bytes(path, review.markdown().as_bytes()))?;
+        self.html.iter().try_for_each(|path| files::write_bytes(path, review.findings.html().as_bytes()))?;
         print(&match self.format {
             Format::Text => review.text(),
             Format::Json => report::json(json)?,
