@@ -1,7 +1,5 @@
 //! The modelled functions, and their arguments checked once for every model.
 
-use strum::VariantArray;
-
 use super::argument::{Argument, Body, Nullable, Optional, Place};
 use crate::world::{GroupId, Name, Setting, Side, TownId, UnitId, Value, World};
 
@@ -175,8 +173,7 @@ impl<'a> Query<'a> {
 
     /// The scripts fall back on a default of their own where a setting is nil, and the models do not know those.
     pub fn for_model(function: Function, args: &'a Value, world: &World) -> Result<Query<'a>, String> {
-        let is_setting = |name: &str| Setting::VARIANTS.iter().any(|it| it.name().eq_ignore_ascii_case(name));
-        match world.vars.iter().find(|(name, value)| value.is_nil() && is_setting(name)) {
+        match world.vars.iter().find(|(name, value)| value.is_nil() && Setting::named(name).is_some()) {
             Some((name, _)) => Err(format!("the models do not cover a mission in which {name} is nil")),
             None => Query::read(function, args, world),
         }

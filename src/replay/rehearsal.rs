@@ -68,7 +68,7 @@ impl Rehearsal {
             self.cost.collector_operations += self.plain.operations() - spent;
         }
         self.cost.duration_s = self.plain.world().time.into();
-        self.cost.groups_most = self.cost.groups_most.max(self.plain.world().groups().len());
+        self.cost.groups_most = self.cost.groups_most.max(self.plain.world().groups().count());
         let log = self.recorded.take_log();
         let own: Vec<&Event> = log.iter().filter(|event| !self.is_recorders(event)).collect();
         let answers = [&mut self.plain, &mut self.recorded].map(|live| std::mem::take(&mut live.answers));

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use crate::log::Event;
 use crate::model::{Call, Function, Implementation, Outcome, PASS_INTERVAL_S};
 use crate::world::{
-    Assumptions, Edit, NEW_GROUP_PREFIX, NEW_UNIT_PREFIX, NEW_VEHICLE_PREFIX, Name, Side, World, WorldSpec,
+    Assumptions, Edit, NEW_GROUP_PREFIX, NEW_UNIT_PREFIX, NEW_VEHICLE_PREFIX, Name, Side, Vars, World, WorldSpec,
 };
 
 const WAIT_S_MAX: f32 = 24.0 * 3600.0;
@@ -25,19 +25,23 @@ pub struct Stage {
     pub engine: Assumptions,
     next_pass: f32,
     /// A step may name what has been deleted since, but an id that never existed is a typing error.
-    declared: HashSet<Name>,
+    opening: World,
+    added: HashSet<Name>,
 }
 
 impl Stage {
     pub fn new(spec: &WorldSpec, engine: Assumptions) -> Result<Stage, String> {
         let world = spec.build().map_err(|error| error.to_string())?;
-        let stage = Stage { declared: world.names().collect(), next_pass: world.time + PASS_INTERVAL_S, world, engine };
+        let next_pass = world.time + PASS_INTERVAL_S;
+        let stage = Stage { opening: world.clone(), added: HashSet::default(), next_pass, world, engine };
         let mut mentioned = Vec::new();
-        let entity_vars = stage.declared.iter().filter_map(|&name| stage.world.vars_of(name));
-        entity_vars
-            .chain([&spec.vars])
-            .flat_map(|vars| vars.iter())
-            .for_each(|(_, value)| value.mentions(&mut mentioned));
+        let mut note = |vars: &Vars| vars.iter().for_each(|(_, value)| value.mentions(&mut mentioned));
+        spec.towns.iter().for_each(|town| note(&town.vars));
+        spec.camps.iter().filter(|camp| !camp.deleted).for_each(|camp| note(&camp.vars));
+        spec.groups.iter().for_each(|group| note(&group.vars));
+        spec.units.iter().for_each(|unit| note(&unit.vars));
+        spec.vehicles.iter().for_each(|vehicle| note(&vehicle.vars));
+        note(&spec.vars);
         mentioned.sort_unstable();
         stage.check_declared(&mentioned)?;
         Ok(stage)
@@ -56,15 +60,19 @@ impl Stage {
     pub fn check_declared(&self, names: &[Name]) -> Result<(), String> {
         let is_made =
             |name: &str| [NEW_GROUP_PREFIX, NEW_UNIT_PREFIX, NEW_VEHICLE_PREFIX].iter().any(|it| name.starts_with(it));
-        let is_known =
-            |name: &&Name| self.declared.contains(name) || is_made(name.as_str()) || Side::of_logic(**name).is_some();
+        let is_known = |name: &&Name| {
+            self.opening.has_name(**name)
+                || self.added.contains(name)
+                || is_made(name.as_str())
+                || Side::of_logic(**name).is_some()
+        };
         names.iter().find(|name| !is_known(name)).map_or(Ok(()), |name| Err(format!("nothing has the id \"{name}\"")))
     }
 
     fn edit(&mut self, edit: &Edit) -> Result<(), String> {
         if let Edit::Add(entities) = edit {
-            self.declared.extend(entities.names());
-            if self.declared.len() > IDS_MAX {
+            self.added.extend(entities.names());
+            if self.added.len() > IDS_MAX {
                 return Err(format!("the match uses more than {IDS_MAX} ids"));
             }
         }

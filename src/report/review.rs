@@ -25,8 +25,8 @@ pub fn setting(scenario: &Scenario) -> Vec<String> {
     Story { page: &mut page, names: ["", ""] }.tell(Clock::from(world.time), Scene::World(&world));
     let mut lines: Vec<String> = page.take().lines().skip(1).map(|line| line.trim_start().into()).collect();
     let mut row = |label: &str, text: String| lines.push(format!("{label:<9} {text}"));
-    if !world.config.entries().is_empty() {
-        row("config", json::to_tree(&*world.config).to_string());
+    if !world.config().entries().is_empty() {
+        row("config", json::to_tree(world.config()).to_string());
     }
     if world.time > 0.0 {
         row("time", format!("{} s", world.time));

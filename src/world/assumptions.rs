@@ -188,6 +188,7 @@ impl Assumptions {
     }
 
     /// The reach of `nearEntities`.
+    #[inline]
     pub fn is_near(self, pos: Pos, centre: Pos, radius_m: f32) -> bool {
         let distance = pos.distance(centre);
         distance < radius_m || (distance == radius_m && !self.has(Assumption::NearOmitsRim))

@@ -1,9 +1,9 @@
 //! The difference between two worlds, as a list of single changes.
 
 use smol_str::SmolStr;
-use std::sync::Arc;
 
-use super::state::Table;
+use super::rosters::Manned;
+use super::table::{Row, Table};
 use super::{GroupId, Machine, Name, Owner, Side, Value, Vars, World};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,17 +63,18 @@ fn owner_value(owner: Option<Owner>) -> Value {
 struct Changes(Vec<Change>);
 
 impl Changes {
-    fn table<T>(&mut self, before: &Table<T>, after: &Table<T>, compare: impl Fn(&mut Changes, Name, &T, &T)) {
-        if Arc::ptr_eq(before, after) {
-            return;
-        }
-        for (&name, old) in before.iter() {
-            match after.get(&name) {
-                Some(new) => compare(self, name, old, new),
-                None => self.0.push(Change::Deleted(name)),
+    fn table<T: Row>(&mut self, before: &Table<T>, after: &Table<T>, compare: impl Fn(&mut Changes, Name, &T, &T)) {
+        let mut deleted = 0;
+        before.beside(after, |old, new| match new {
+            Some(new) => compare(self, *old.name(), old, new),
+            None => {
+                deleted += 1;
+                self.0.push(Change::Deleted(*old.name()));
             }
+        });
+        if after.len() + deleted > before.len() {
+            after.beside(before, |new, old| self.0.extend(old.is_none().then(|| Change::Created(*new.name()))));
         }
-        self.0.extend(after.keys().filter(|&name| !before.contains_key(name)).map(|&name| Change::Created(name)));
     }
 
     fn field<T: PartialEq>(&mut self, of: Name, field: Field, [old, new]: [T; 2], value: impl Fn(T) -> Value) {
@@ -82,9 +83,9 @@ impl Changes {
         }
     }
 
+    #[inline]
     fn vars(&mut self, of: Holder, old: &Vars, new: &Vars) {
-        let changes = old.changes(new).into_iter();
-        self.0.extend(changes.map(|(name, value)| Change::Var { of, name: name.clone(), value: value.clone() }));
+        old.each_change(new, |name, value| self.0.push(Change::Var { of, name: name.clone(), value: value.clone() }));
     }
 
     fn entity_vars(&mut self, of: Name, old: &Vars, new: &Vars) {
@@ -109,10 +110,14 @@ impl World {
             changes.field(of, Field::Bunker, [old.bunker, new.bunker], |bunker| <&str>::from(bunker).into());
             changes.entity_vars(of, &old.vars, &new.vars);
         });
-        changes.table(&self.groups, &after.groups, |changes, of, old, new| {
-            changes.entity_vars(of, &old.vars, &new.vars);
-            changes.vars(Holder::Entity(of, Machine::Headless), &old.headless_vars, &new.headless_vars);
-        });
+        changes.table(
+            &self.groups,
+            &after.groups,
+            |changes, of, Manned { entity: old, .. }, Manned { entity: new, .. }| {
+                changes.entity_vars(of, &old.vars, &new.vars);
+                changes.vars(Holder::Entity(of, Machine::Headless), &old.headless_vars, &new.headless_vars);
+            },
+        );
         changes.table(&self.units, &after.units, |changes, of, old, new| {
             changes.field(of, Field::Group, [old.group, new.group], Value::from);
             changes.field(of, Field::Vehicle, [old.vehicle, new.vehicle], Value::from);
@@ -123,16 +128,23 @@ impl World {
             changes.field(of, Field::Damage, [old.damage, new.damage], Value::from);
             changes.entity_vars(of, &old.vars, &new.vars);
         });
-        changes.table(&self.vehicles, &after.vehicles, |changes, of, old, new| {
-            changes.field(of, Field::Position, [old.pos, new.pos], Value::from);
-            changes.field(of, Field::Alive, [old.alive, new.alive], Value::from);
-            changes.field(of, Field::Damage, [old.damage, new.damage], Value::from);
-            changes.entity_vars(of, &old.vars, &new.vars);
-        });
-        if !Arc::ptr_eq(&self.sides, &after.sides) {
+        changes.table(
+            &self.vehicles,
+            &after.vehicles,
+            |changes, of, Manned { entity: old, .. }, Manned { entity: new, .. }| {
+                changes.field(of, Field::Position, [old.pos, new.pos], Value::from);
+                changes.field(of, Field::Alive, [old.alive, new.alive], Value::from);
+                changes.field(of, Field::Damage, [old.damage, new.damage], Value::from);
+                changes.entity_vars(of, &old.vars, &new.vars);
+            },
+        );
+        if !std::ptr::eq(self.sides(), after.sides()) {
             let unlisted = super::SideLogic::default();
-            for (&side, new) in after.sides.iter() {
+            for (&side, new) in after.sides() {
                 let old = self.logic(side).unwrap_or(&unlisted);
+                if old == new {
+                    continue;
+                }
                 let mut typed = |name: &str, [old, new]: [Value; 2]| {
                     let of = Holder::Logic(side);
                     changes.0.extend((old != new).then(|| Change::Var { of, name: name.into(), value: new }));

@@ -77,27 +77,40 @@ impl World {
         engine: Assumptions,
     ) -> impl Iterator<Item = Object<'a>> {
         // Most scans ask for one or two families, so the others are not walked at all.
-        let all_if = |class: Class| if class.is_any(classes) { usize::MAX } else { 0 };
-        let towns = self.towns().take(all_if(Class::Town)).map(Object::Town);
-        let camps = self.camps().take(all_if(Class::Camp)).filter(|camp| !camp.deleted).map(Object::Camp);
-        let units = self.units().take(all_if(Class::Man)).filter(|unit| unit.vehicle.is_none()).map(Object::Unit);
-        let vehicles = self.vehicles().map(Object::Vehicle);
-        towns.chain(camps).chain(units).chain(vehicles).filter(move |&object| {
-            engine.is_near(self.pos(object), centre, radius_m)
-                && (object.is_alive() || engine.has(Assumption::NearFindsCorpses))
-                && object.class().is_any(classes)
-                && !object.class().is(Class::Building)
-        })
+        let is_near = move |pos| engine.is_near(pos, centre, radius_m);
+        let towns = self.towns.iter_if(Class::Town.is_any(classes)).filter(move |town| is_near(town.pos));
+        let camps =
+            self.camps.iter_if(Class::Camp.is_any(classes)).filter(move |camp| is_near(camp.pos) && !camp.deleted);
+        let units = self
+            .units
+            .iter_if(Class::Man.is_any(classes))
+            .filter(move |unit| is_near(unit.pos) && unit.vehicle.is_none());
+        let vehicles = self
+            .vehicles()
+            .filter(move |it| is_near(it.pos) && it.kind.class().is_any(classes) && !it.kind.is(Class::Building));
+        let objects = towns.map(Object::Town).chain(camps.map(Object::Camp)).chain(units.map(Object::Unit));
+        objects
+            .chain(vehicles.map(Object::Vehicle))
+            .filter(move |object| object.is_alive() || engine.has(Assumption::NearFindsCorpses))
     }
 
-    /// Where each thing is that [`World::near`] could find and that is neither civilian nor of this side.
-    /// One list serves many questions, where a scan for each would take time in the square of the units.
-    pub fn foes_of(&self, side: Side, classes: &[Class], engine: Assumptions) -> Vec<Pos> {
-        let everywhere = self.near(Pos::default(), classes, f32::INFINITY, engine);
-        everywhere
+    /// Where each thing is that [`World::near`] could find within about that radius, and that is neither civilian nor of
+    /// this side. One list serves many questions, where a scan for each would take time in the square of the units.
+    pub fn foes_around(
+        &self,
+        side: Side,
+        centre: Pos,
+        classes: &[Class],
+        radius_m: f32,
+        engine: Assumptions,
+    ) -> Vec<Pos> {
+        // With room for the rounding in a radius that is a sum of distances.
+        let around = self.near(centre, classes, (radius_m * 1.01 + 1.0).min(f32::INFINITY), engine);
+        let mut foes = Vec::new();
+        around
             .filter(|&object| ![side, Side::Civilian].contains(&self.side(object)))
-            .map(|object| self.pos(object))
-            .collect()
+            .for_each(|foe| foes.push(self.pos(foe)));
+        foes
     }
 
     /// Where each living player is.

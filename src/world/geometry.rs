@@ -19,6 +19,7 @@ impl Pos {
         Pos { x, y, z: 0.0 }
     }
 
+    #[inline]
     pub fn distance(self, other: Pos) -> f32 {
         let (dx, dy, dz) = (self.x - other.x, self.y - other.y, self.z - other.z);
         (dx * dx + dy * dy + dz * dz).sqrt()

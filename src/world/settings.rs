@@ -34,6 +34,14 @@ macro_rules! settings {
                 }
             }
 
+            /// In any case.
+            pub fn named(name: &str) -> Option<Setting> {
+                $(if name.eq_ignore_ascii_case($name) {
+                    return Some(Setting::$setting);
+                })*
+                None
+            }
+
             pub fn fallback(self) -> f32 {
                 match self {
                     $(Setting::$setting => $fallback),*

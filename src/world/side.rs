@@ -53,7 +53,6 @@ impl Side {
         }
     }
 
-    /// The owner id of this side; the mission's -1 is `None`.
     /// The id by which a value refers to the side's logic.
     pub fn logic(self) -> super::Name {
         super::Name::cut(&format!("logic of {self}"))
@@ -63,6 +62,7 @@ impl Side {
         name.as_str().strip_prefix("logic of ")?.parse().ok().filter(|side| Side::WARRING.contains(side))
     }
 
+    /// The owner id of this side; the mission's -1 is `None`.
     pub fn as_owner(self) -> Option<Owner> {
         Owner::ALL.into_iter().find(|owner| owner.side() == Some(self))
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::sync::Arc;
+
 use strum::VariantArray;
 
 use super::entity::is_default;
@@ -86,16 +86,21 @@ impl Entities {
     }
 }
 
+thread_local! {
+    static LOBBY_VARS: Vars = {
+        let numbers = Setting::VARIANTS.iter().filter_map(|setting| Some((setting.name(), setting.lobby()?.into())));
+        numbers.chain([(THREE_WAY, Value::Bool(true))]).collect()
+    };
+}
+
 impl WorldSpec {
     pub fn build(&self) -> Result<World, WorldError> {
         let mut world = World::default();
         world.set_time(self.time)?;
         world.collector = self.collector.clone();
-        world.config = Arc::new(self.config.clone());
+        world.set_config(&self.config);
         if self.defaults == Preset::Lobby {
-            world.vars =
-                Setting::VARIANTS.iter().filter_map(|setting| Some((setting.name(), setting.lobby()?))).collect();
-            world.vars.set(THREE_WAY, true);
+            world.vars = LOBBY_VARS.with(Vars::clone);
         }
         world.set_vars(&self.vars)?;
         self.towns.iter().try_for_each(|town| world.add_town(town))?;
@@ -104,7 +109,10 @@ impl WorldSpec {
         self.vehicles.iter().try_for_each(|vehicle| world.add_vehicle(vehicle))?;
         self.units.iter().try_for_each(|unit| world.add_unit(unit))?;
         self.sides.iter().try_for_each(|(&side, logic)| world.add_logic(side, logic))?;
-        match Side::WARRING.into_iter().find(|&side| world.group_count(side) > GROUP_CAP) {
+        match Side::WARRING
+            .into_iter()
+            .find(|&side| self.groups.len() > GROUP_CAP && world.group_count(side) > GROUP_CAP)
+        {
             Some(side) => Err(WorldError::OverCap(side)),
             None => Ok(world),
         }
@@ -146,7 +154,7 @@ impl World {
     /// Refuses a setting of the wrong type, which would otherwise read as its default in silence.
     pub(super) fn set_vars(&mut self, vars: &Vars) -> Result<(), WorldError> {
         for (name, value) in vars.iter().filter(|(_, value)| !value.is_nil()) {
-            if let Some(setting) = Setting::VARIANTS.iter().find(|setting| setting.name().eq_ignore_ascii_case(name)) {
+            if let Some(setting) = Setting::named(name) {
                 ensure(value.as_number().is_some(), || setting.name().into(), "a number")?;
             } else if name.eq_ignore_ascii_case(THREE_WAY) {
                 ensure(value.as_bool().is_some(), || THREE_WAY.into(), "true or false")?;
@@ -164,7 +172,7 @@ impl World {
     }
 
     fn admit(&self, name: Name) -> Result<(), WorldError> {
-        if self.exists(name) || self.camps.contains_key(&name) {
+        if self.has_name(name) {
             return Err(WorldError::RepeatedId(name));
         }
         if self.entity_count() >= ENTITIES_MAX { Err(WorldError::TooManyEntities) } else { Ok(()) }
@@ -174,14 +182,14 @@ impl World {
         self.admit(town.id.0)?;
         check_supply(town.id.0, town.supply)?;
         check_supply(town.id.0, Some(town.starting_supply))?;
-        Arc::make_mut(&mut self.towns).insert(town.id.0, town.clone());
+        self.towns.push(town.clone());
         Ok(())
     }
 
     pub(super) fn add_camp(&mut self, camp: &Camp) -> Result<(), WorldError> {
         self.admit(camp.id.0)?;
         require(self.town(camp.town), "town", camp.town)?;
-        Arc::make_mut(&mut self.camps).insert(camp.id.0, camp.clone());
+        self.camps.push(camp.clone());
         Ok(())
     }
 
@@ -222,13 +230,13 @@ impl World {
         for &group in logic.teams.iter().flatten().chain(&logic.commander) {
             require(self.group(group), "group", group)?;
         }
-        Arc::make_mut(&mut self.sides).insert(side, logic.clone());
+        self.logic_or_new(side).clone_from(logic);
         Ok(())
     }
 
     /// The world written out again, for people and for other tools.
     pub fn to_spec(&self) -> WorldSpec {
-        let mut sides = (*self.sides).clone();
+        let mut sides = self.sides().clone();
         for logic in sides.values_mut() {
             logic.hq = logic.hq.filter(|hq| self.exists(hq.0));
             logic.commander = logic.commander.filter(|commander| self.exists(commander.0));
@@ -245,7 +253,7 @@ impl World {
             units: self.groups().flat_map(|group| self.members(group.id)).cloned().collect(),
             vehicles: self.vehicles().cloned().collect(),
             sides,
-            config: (*self.config).clone(),
+            config: self.config().clone(),
             collector: self.collector.clone(),
         }
     }

@@ -1,9 +1,10 @@
-//! The live world: its tables, and the writes that keep them consistent.
+//! The live world: its tables, and what is read from them.
 
-use indexmap::IndexMap;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::rc::Rc;
 
+use super::rosters::Manned;
+use super::table::{Row, Table};
 use super::{
     Camp, CampId, Class, Config, Group, GroupId, HEADLESS_CLIENTS, Name, Owner, Pos, Setting, Side, SideLogic,
     THREE_WAY, Town, TownId, Unit, UnitId, Value, Vars, Vehicle, VehicleId,
@@ -17,9 +18,6 @@ pub const NEW_UNIT_PREFIX: &str = "new-unit-";
 
 pub const NEW_VEHICLE_PREFIX: &str = "new-vehicle-";
 
-/// Keeps engine order, and is shared between copies of a world until one of them writes.
-pub(super) type Table<T> = Arc<IndexMap<Name, T, foldhash::fast::FixedState>>;
-
 /// A copy is cheap, so each implementation gets its own.
 #[derive(Clone, Debug, Default)]
 pub struct World {
@@ -28,15 +26,13 @@ pub struct World {
     pub vars: Vars,
     /// The collector's own locals that outlive a pass.
     pub collector: Vars,
-    pub config: Arc<Config>,
+    config: Option<Rc<Config>>,
     pub(super) towns: Table<Town>,
     pub(super) camps: Table<Camp>,
-    pub(super) groups: Table<Group>,
+    pub(super) groups: Table<Manned<Group>>,
     pub(super) units: Table<Unit>,
-    pub(super) vehicles: Table<Vehicle>,
-    pub(super) sides: Arc<BTreeMap<Side, SideLogic>>,
-    /// The members of each group and the crew of each vehicle, in order.
-    rosters: Table<Vec<UnitId>>,
+    pub(super) vehicles: Table<Manned<Vehicle>>,
+    sides: Option<Rc<BTreeMap<Side, SideLogic>>>,
     /// Only ever rises, so that a new group never takes the id of a deleted one.
     groups_created: usize,
 }
@@ -83,33 +79,53 @@ impl<'a> Object<'a> {
 }
 
 macro_rules! tables {
-    ($($table:ident: $entity:ty, $id:ty, $get:ident, $get_mut:ident;)*) => {
-        impl World {$(
-            pub fn $table(&self) -> impl ExactSizeIterator<Item = &$entity> + Clone {
-                self.$table.values()
+    ($($table:ident $(.$inner:ident)?: $entity:ty, $id:ty, $get:ident, $get_mut:ident;)*) => {$(
+        impl Row for $entity {
+            fn name(&self) -> &Name {
+                &self.id.0
+            }
+        }
+
+        impl World {
+            pub fn $table(&self) -> impl Iterator<Item = &$entity> + Clone {
+                self.$table.iter()$(.map(|row| &row.$inner))?
             }
 
+            #[inline]
             pub fn $get(&self, id: $id) -> Option<&$entity> {
-                self.$table.get(&id.0)
+                self.$table.get(&id.0)$(.map(|row| &row.$inner))?
             }
 
             pub fn $get_mut(&mut self, id: $id) -> Option<&mut $entity> {
-                let index = self.$table.get_index_of(&id.0)?;
-                Some(&mut Arc::make_mut(&mut self.$table)[index])
+                self.$table.get_mut(&id.0)$(.map(|row| &mut row.$inner))?
             }
-        )*}
-    };
+        }
+    )*};
 }
 
 tables! {
     towns: Town, TownId, town, town_mut;
     camps: Camp, CampId, camp, camp_mut;
-    groups: Group, GroupId, group, group_mut;
+    groups.entity: Group, GroupId, group, group_mut;
     units: Unit, UnitId, unit, unit_mut;
-    vehicles: Vehicle, VehicleId, vehicle, vehicle_mut;
+    vehicles.entity: Vehicle, VehicleId, vehicle, vehicle_mut;
 }
 
 impl World {
+    pub fn config(&self) -> &Config {
+        static NONE: Config = Config::Class(Vec::new());
+        self.config.as_deref().unwrap_or(&NONE)
+    }
+
+    pub(super) fn set_config(&mut self, config: &Config) {
+        self.config = (*config != Config::default()).then(|| Rc::new(config.clone()));
+    }
+
+    pub(super) fn sides(&self) -> &BTreeMap<Side, SideLogic> {
+        self.sides.as_deref().unwrap_or(const { &BTreeMap::new() })
+    }
+
+    #[inline]
     pub fn setting(&self, setting: Setting) -> f32 {
         self.vars.get(setting.name()).and_then(Value::as_number).unwrap_or(setting.fallback())
     }
@@ -119,15 +135,15 @@ impl World {
     }
 
     pub fn logic(&self, side: Side) -> Option<&SideLogic> {
-        self.sides.get(&side)
+        self.sides().get(&side)
     }
 
     pub fn logic_mut(&mut self, side: Side) -> Option<&mut SideLogic> {
-        Arc::make_mut(&mut self.sides).get_mut(&side)
+        Rc::make_mut(self.sides.as_mut()?).get_mut(&side)
     }
 
     pub fn logic_or_new(&mut self, side: Side) -> &mut SideLogic {
-        Arc::make_mut(&mut self.sides).entry(side).or_default()
+        Rc::make_mut(self.sides.get_or_insert_default()).entry(side).or_default()
     }
 
     /// The side's HQ, even as a wreck.
@@ -136,7 +152,7 @@ impl World {
     }
 
     pub fn is_hq(&self, vehicle: VehicleId) -> bool {
-        self.sides.values().any(|logic| logic.hq == Some(vehicle))
+        self.sides().values().any(|logic| logic.hq == Some(vehicle))
     }
 
     /// The side's listed teams that still exist.
@@ -164,8 +180,9 @@ impl World {
         let Some(town) = self.town_mut(id) else { return };
         town.owner = owner;
         if town.camps_listed {
-            let camps = Arc::make_mut(&mut self.camps).values_mut();
-            camps.filter(|camp| camp.town == id && !camp.deleted).for_each(|camp| camp.owner = owner);
+            for camp in self.camps_of(id).filter(|camp| !camp.deleted).map(|camp| camp.id).collect::<Vec<_>>() {
+                self.camp_mut(camp).into_iter().for_each(|camp| camp.owner = owner);
+            }
         }
     }
 
@@ -183,39 +200,27 @@ impl World {
         self.camps().filter(move |camp| camp.town == town)
     }
 
-    /// `units`: the dead included.
-    pub fn members(&self, group: GroupId) -> impl Iterator<Item = &Unit> + Clone {
-        self.roster(group.0).iter().filter_map(|&id| self.unit(id))
-    }
-
-    pub fn size(&self, group: GroupId) -> usize {
-        self.roster(group.0).len()
-    }
-
-    /// `crew`: the dead included.
-    pub fn crew(&self, vehicle: VehicleId) -> impl Iterator<Item = &Unit> + Clone {
-        self.roster(vehicle.0).iter().filter_map(|&id| self.unit(id))
-    }
-
-    fn roster(&self, of: Name) -> &[UnitId] {
-        self.rosters.get(&of).map_or(&[], Vec::as_slice)
-    }
-
     pub fn object(&self, name: Name) -> Option<Object<'_>> {
         (self.units.get(&name).map(Object::Unit))
-            .or_else(|| self.vehicles.get(&name).map(Object::Vehicle))
+            .or_else(|| self.vehicle(VehicleId(name)).map(Object::Vehicle))
             .or_else(|| self.towns.get(&name).map(Object::Town))
             .or_else(|| self.camps.get(&name).filter(|camp| !camp.deleted).map(Object::Camp))
     }
 
     /// Whether a reference by this name is not null.
     pub fn exists(&self, name: Name) -> bool {
-        self.object(name).is_some() || self.groups.contains_key(&name)
+        self.object(name).is_some() || self.groups.get(&name).is_some()
+    }
+
+    /// Whether the name is taken, if only by a deleted camp.
+    pub fn has_name(&self, name: Name) -> bool {
+        self.exists(name) || self.camps.get(&name).is_some()
     }
 
     pub fn names(&self) -> impl Iterator<Item = Name> {
-        let places = self.towns.keys().chain(self.camps.keys());
-        places.chain(self.groups.keys()).chain(self.units.keys()).chain(self.vehicles.keys()).copied()
+        let places = self.towns.iter().map(Row::name).chain(self.camps.iter().map(Row::name));
+        let forces = self.groups.iter().map(Row::name).chain(self.units.iter().map(Row::name));
+        places.chain(forces).chain(self.vehicles.iter().map(Row::name)).copied()
     }
 
     pub fn entity_count(&self) -> usize {
@@ -245,81 +250,8 @@ impl World {
         GroupId(self.unused_name(NEW_GROUP_PREFIX, self.groups_created))
     }
 
-    /// Heeds no cap, unlike `createGroup`.
-    pub fn insert_group(&mut self, group: Group) {
-        Arc::make_mut(&mut self.groups).insert(group.id.0, group);
-    }
-
-    pub fn insert_vehicle(&mut self, vehicle: Vehicle) {
-        Arc::make_mut(&mut self.vehicles).insert(vehicle.id.0, vehicle);
-    }
-
-    pub fn insert_unit(&mut self, unit: Unit) {
-        self.enrol(unit.group.0, unit.id);
-        if let Some(vehicle) = unit.vehicle {
-            self.enrol(vehicle.0, unit.id);
-        }
-        Arc::make_mut(&mut self.units).insert(unit.id.0, unit);
-    }
-
-    pub(super) fn remove_unit(&mut self, id: UnitId) {
-        let Some(unit) = Arc::make_mut(&mut self.units).shift_remove(&id.0) else { return };
-        self.strike_off(unit.group.0, id);
-        if let Some(vehicle) = unit.vehicle {
-            self.strike_off(vehicle.0, id);
-        }
-    }
-
-    /// Whoever is aboard is left standing where the vehicle was.
-    pub(super) fn remove_vehicle(&mut self, id: VehicleId) {
-        for rider in self.roster(id.0).to_vec() {
-            self.seat(rider, None);
-        }
-        Arc::make_mut(&mut self.vehicles).shift_remove(&id.0);
-    }
-
-    pub(super) fn remove_group(&mut self, id: GroupId) {
-        for member in self.roster(id.0).to_vec() {
-            self.remove_unit(member);
-        }
-        Arc::make_mut(&mut self.groups).shift_remove(&id.0);
-    }
-
-    /// Makes the unit the group's last member.
-    pub(super) fn transfer(&mut self, id: UnitId, group: GroupId) {
-        let Some(unit) = self.unit_mut(id).filter(|unit| unit.group != group) else { return };
-        let left = std::mem::replace(&mut unit.group, group);
-        self.strike_off(left.0, id);
-        self.enrol(group.0, id);
-    }
-
-    /// Puts the unit in the vehicle's last seat, or on foot where it is.
-    pub fn seat(&mut self, id: UnitId, vehicle: Option<VehicleId>) {
-        let Some(here) = self.unit(id).map(|unit| self.unit_pos(unit)) else { return };
-        let Some(unit) = self.unit_mut(id).filter(|unit| unit.vehicle != vehicle) else { return };
-        unit.pos = here;
-        if let Some(left) = std::mem::replace(&mut unit.vehicle, vehicle) {
-            self.strike_off(left.0, id);
-        }
-        if let Some(boarded) = vehicle {
-            self.enrol(boarded.0, id);
-        }
-    }
-
+    #[inline]
     pub fn unit_pos(&self, unit: &Unit) -> Pos {
         unit.vehicle.and_then(|id| self.vehicle(id)).map_or(unit.pos, |vehicle| vehicle.pos)
-    }
-
-    fn enrol(&mut self, roster: Name, unit: UnitId) {
-        Arc::make_mut(&mut self.rosters).entry(roster).or_default().push(unit);
-    }
-
-    fn strike_off(&mut self, roster: Name, unit: UnitId) {
-        let rosters = Arc::make_mut(&mut self.rosters);
-        let Some(units) = rosters.get_mut(&roster) else { return };
-        units.retain(|&listed| listed != unit);
-        if units.is_empty() {
-            rosters.swap_remove(&roster);
-        }
     }
 }

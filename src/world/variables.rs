@@ -25,6 +25,7 @@ impl World {
         })
     }
 
+    #[inline]
     pub fn var(&self, of: impl Into<Name>, name: &str) -> Option<&Value> {
         self.vars_of(of.into())?.get(name)
     }

@@ -3,6 +3,7 @@
 use serde::de::{self, MapAccess};
 use serde::{Deserialize, Serialize};
 use smol_str::{SmolStr, StrExt};
+use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
@@ -13,15 +14,26 @@ use super::Value;
 /// A variable is unset, set to nil, or has a value. Only a read with a default tells the first two
 /// apart.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Vars(Option<Arc<Vec<(SmolStr, Value)>>>);
+pub struct Vars {
+    entries: Option<Arc<Vec<(SmolStr, Value)>>>,
+    /// The [`mark`] of every name. Most reads are of a variable that is unset, and end here.
+    marks: u64,
+}
+
+/// One bit, the same for every case of a name. For a constant name the compiler works it out.
+#[inline(always)]
+fn mark(name: &str) -> u64 {
+    let letter = |at: usize| usize::from(name.as_bytes().get(at).map_or(0, |byte| byte & 0x1F));
+    1 << ((name.len() * 11 + letter(name.len() / 2) * 5 + letter(name.len().wrapping_sub(1))) % 64)
+}
 
 impl Vars {
     fn entries(&self) -> &[(SmolStr, Value)] {
-        self.0.as_deref().map_or(&[], Vec::as_slice)
+        self.entries.as_deref().map_or(&[], Vec::as_slice)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_none()
+        self.entries.is_none()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&SmolStr, &Value)> {
@@ -29,50 +41,76 @@ impl Vars {
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
-        self.0.iter_mut().flat_map(|entries| Arc::make_mut(entries).iter_mut()).map(|(_, value)| value)
+        self.entries.iter_mut().flat_map(|entries| Arc::make_mut(entries).iter_mut()).map(|(_, value)| value)
     }
 
     /// What is stored, a nil included.
+    #[inline(always)]
     pub fn stored(&self, name: &str) -> Option<&Value> {
-        self.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+        if self.marks & mark(name) == 0 { None } else { Some(&self.entries()[self.position(name)?].1) }
+    }
+
+    #[inline]
+    fn position(&self, name: &str) -> Option<usize> {
+        self.entries()
+            .iter()
+            .position(|(key, _)| key.len() == name.len() && (key == name || key.eq_ignore_ascii_case(name)))
     }
 
     /// The value, unless the variable is unset or nil.
+    #[inline(always)]
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.stored(name).filter(|value| !value.is_nil())
     }
 
     pub fn set(&mut self, name: &str, value: impl Into<Value>) {
-        let (name, value) = (name.to_ascii_lowercase_smolstr(), value.into());
-        let entries = Arc::make_mut(self.0.get_or_insert_default());
-        match entries.binary_search_by(|(key, _)| key.cmp(&name)) {
-            Ok(index) => entries[index].1 = value,
-            Err(index) => entries.insert(index, (name, value)),
+        let known = self.position(name);
+        let entries = Arc::make_mut(self.entries.get_or_insert_default());
+        if let Some(index) = known {
+            entries[index].1 = value.into();
+        } else {
+            let name = name.to_ascii_lowercase_smolstr();
+            self.marks |= mark(&name);
+            entries.insert(entries.partition_point(|(key, _)| *key < name), (name, value.into()));
         }
     }
 
     pub fn unset(&mut self, name: &str) {
-        let Some(index) = self.iter().position(|(key, _)| key.eq_ignore_ascii_case(name)) else { return };
-        match &mut self.0 {
+        let Some(index) = self.position(name) else { return };
+        match &mut self.entries {
             Some(entries) if entries.len() > 1 => drop(Arc::make_mut(entries).remove(index)),
             last => *last = None,
         }
+        self.marks = self.iter().fold(0, |marks, (name, _)| marks | mark(name));
     }
 
     pub fn overlay(&mut self, other: &Vars) {
         other.iter().for_each(|(name, value)| self.set(name, value.clone()));
     }
 
-    /// The variables whose value in `after` is another, with that value.
-    pub fn changes<'a>(&'a self, after: &'a Vars) -> Vec<(&'a SmolStr, &'a Value)> {
-        if std::ptr::eq(self.entries(), after.entries()) {
-            return Vec::new();
+    /// Visits the variables whose value in `after` is another, with that value, in the order of their names.
+    #[inline]
+    pub fn each_change<'a>(&'a self, after: &'a Vars, mut visit: impl FnMut(&'a SmolStr, &'a Value)) {
+        if self.entries.as_ref().map(Arc::as_ptr) == after.entries.as_ref().map(Arc::as_ptr) {
+            return;
         }
-        let gone = self.iter().filter(|(name, old)| !old.is_nil() && after.get(name).is_none());
-        let set = after.iter().filter(|(name, new)| !new.is_nil() && self.get(name) != Some(new));
-        let mut changes: Vec<_> = gone.map(|(name, _)| (name, &Value::Nil)).chain(set).collect();
-        changes.sort_by_key(|&(name, _)| name);
-        changes
+        let (mut olds, mut news) = (self.entries(), after.entries());
+        loop {
+            let (order, name) = match (olds.first(), news.first()) {
+                (Some((old, _)), Some((new, _))) if old == new => (Ordering::Equal, new),
+                (Some((old, _)), Some((new, _))) if old < new => (Ordering::Less, old),
+                (_, Some((new, _))) => (Ordering::Greater, new),
+                (Some((old, _)), None) => (Ordering::Less, old),
+                (None, None) => return,
+            };
+            let take = |entries: &mut &'a [(SmolStr, Value)], has_name: bool| {
+                has_name.then(|| entries.split_off_first()).flatten().map_or(&Value::Nil, |(_, value)| value)
+            };
+            let (old, new) = (take(&mut olds, order.is_le()), take(&mut news, order.is_ge()));
+            if old != new {
+                visit(name, new);
+            }
+        }
     }
 }
 

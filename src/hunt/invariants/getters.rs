@@ -132,9 +132,10 @@ impl Probe<'_> {
         rule.requires(is_sub_list(&third, &second), "mode 3 offers a subset of mode 2")?;
         let with_guest = |guest_side| {
             offered_if(&|world| {
-                let group = Group::new(GroupId(Name::cut("invariant-guests")), guest_side);
-                world.insert_unit(Unit::new(UnitId(Name::cut(GUEST)), group.id, death));
+                let group = Group::new(GroupId(world.unused_name("invariant-guests-", 1)), guest_side);
+                let guest = Unit::new(UnitId(world.unused_name(GUEST, 1)), group.id, death);
                 world.insert_group(group);
+                world.insert_unit(guest);
             })
         };
         let hostile = if side == Side::West { Side::East } else { Side::West };

@@ -26,7 +26,7 @@ impl Script {
     }
 
     pub fn config_gear(&self, class: &str) -> Value {
-        let classes = self.world().config.child("CfgVehicles");
+        let classes = self.world().config().child("CfgVehicles");
         let (soldier, backpack) = (classes.child(class), classes.child(class).child("backpack").text());
         let cargo = |list: &str, key: &str, variable_prefix: &str| {
             let (mut names, mut counts) = (Vec::new(), Vec::new());

@@ -6,6 +6,7 @@ use crate::world::{Assumption, GroupId, Machine, Value};
 
 impl Script {
     /// `getVariable` with one argument, on the server.
+    #[inline]
     pub fn stored(&self, group: GroupId, name: &str) -> Option<&Value> {
         self.world().group(group)?.vars.get(name)
     }
@@ -34,14 +35,17 @@ impl Script {
     }
 
     /// GroupGetBool as a condition.
+    #[inline]
     pub fn flag(&self, group: GroupId, name: &str) -> Step<bool> {
         Ok(self.stored(group, name).map_or(Ok(None), |value| self.typed(value, Value::as_bool))? == Some(true))
     }
 
+    #[inline]
     pub fn number(&self, group: GroupId, name: &str) -> Step<Option<f32>> {
         self.stored(group, name).map_or(Ok(None), |value| self.typed(value, Value::as_number))
     }
 
+    #[inline]
     pub fn is_commanded(&self, group: GroupId) -> Step<bool> {
         Ok(self.flag(group, flags::DRIVEN)? || self.flag(group, flags::FOUNDED)?)
     }

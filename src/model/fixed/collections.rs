@@ -29,7 +29,7 @@ pub fn first_holding(arrays: &[&[Value]], value: &Value) -> f32 {
 }
 
 pub fn gear(world: &World, class: &str) -> Value {
-    let class_named = |name| world.config.child("CfgVehicles").child(name);
+    let class_named = |name| world.config().child("CfgVehicles").child(name);
     let soldier = class_named(class);
     let mut weapons = soldier.child("weapons").array().to_vec();
     weapons.retain(|weapon| *weapon != "Throw".into() && *weapon != "Put".into());

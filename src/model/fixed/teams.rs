@@ -3,6 +3,7 @@
 use crate::model::{Effect, Outcome, Waypoint, flags};
 use crate::world::{Assumptions, Behaviour, Group, GroupId, Setting, Side, TownId, Value, World};
 
+#[inline]
 pub fn is(world: &World, group: GroupId, flag: &str) -> bool {
     world.var(group, flag).and_then(Value::as_bool).unwrap_or(false)
 }

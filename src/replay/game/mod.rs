@@ -2,8 +2,6 @@
 
 mod recorder;
 
-use strum::VariantArray;
-
 use super::script_errors::ErrorSites;
 use super::stock::{Start, Stock};
 use super::verdict::{Capture, Damaged, clipped};
@@ -252,8 +250,11 @@ fn duration_s(event: &Event) -> f32 {
 
 /// A misspelt setting would otherwise leave its default in force in silence.
 fn unread_settings(world: &World) -> Option<String> {
-    let is_read = |name: &str| Setting::VARIANTS.iter().any(|setting| setting.name().eq_ignore_ascii_case(name));
-    let names = world.vars.iter().map(|(name, _)| name).filter(|name| name.starts_with("wfbe_c_") && !is_read(name));
+    let names = world
+        .vars
+        .iter()
+        .map(|(name, _)| name)
+        .filter(|name| name.starts_with("wfbe_c_") && Setting::named(name).is_none());
     let names = words::joined(names.map(|name| name.to_uppercase()), ", ");
     (!names.is_empty()).then(|| format!("What these settings do, since the models do not read them: {names}."))
 }

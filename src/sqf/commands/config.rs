@@ -43,7 +43,7 @@ fn asked<'a>(vm: &'a mut Vm, path: &Path, sort: Option<Sort>) -> &'a Config {
 }
 
 pub fn entry<'a>(vm: &'a Vm, path: &[String]) -> &'a Config {
-    path.iter().fold(&vm.world.config, |config, name| config.child(name))
+    path.iter().fold(vm.world.config(), |config, name| config.child(name))
 }
 
 pub fn child(vm: &mut Vm, path: &[String], name: &str) -> Result<Value, Halt> {

@@ -66,6 +66,6 @@ fn carried(vm: &mut Vm, unit: Object, slot: Slot) -> Result<Vec<Text>, Halt> {
 fn weapon_of_type(vm: &mut Vm, unit: Object, types: &[f32]) -> Result<Value, Halt> {
     let weapons = carried(vm, unit, Slot::Weapon)?;
     let is_wanted =
-        |weapon: &Text| types.contains(&vm.world.config.child("CfgWeapons").child(weapon).child("type").number());
+        |weapon: &Text| types.contains(&vm.world.config().child("CfgWeapons").child(weapon).child("type").number());
     Ok(weapons.into_iter().find(is_wanted).map_or("".into(), Value::Text))
 }

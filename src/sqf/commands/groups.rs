@@ -116,11 +116,9 @@ fn create_unit(vm: &mut Vm, team: Team, arguments: &Array) -> Result<Value, Halt
     let id = UnitId(vm.world.unused_name(NEW_UNIT_PREFIX, 1));
     vm.world.insert_unit(Unit::new(id, group, pos.unwrap_or_default()));
     vm.act(Some(&Value::Group(team.0)), "createUnit", Some(&arguments.clone().into()))?;
-    let (unit, config) = (vm.object_value(Some(id)), vm.world.config.clone());
+    let (unit, soldier) = (vm.object_value(Some(id)), vm.world.config().child("CfgVehicles").child(&class).clone());
     for (slot, list) in [(Slot::Weapon, "weapons"), (Slot::Magazine, "magazines")] {
-        for item in
-            config.child("CfgVehicles").child(&class).child(list).array().iter().filter_map(world::Value::as_text)
-        {
+        for item in soldier.child(list).array().iter().filter_map(world::Value::as_text) {
             gear::add(vm, Object::read(unit.clone())?, slot, value::Text::new(item, None))?;
         }
     }

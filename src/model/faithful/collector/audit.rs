@@ -70,7 +70,7 @@ impl Script {
                 held[slot] += 1;
             }
         }
-        Line::Towns { held, total: self.world().towns().len() }
+        Line::Towns { held, total: self.world().towns().count() }
     }
 
     fn crewed_hulls(&self, side: Side) -> [usize; 4] {

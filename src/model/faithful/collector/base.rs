@@ -1,6 +1,6 @@
 //! The base pass: a turn for each side, and the groups in that turn.
 
-use super::idle::Suspect;
+use super::idle::{Scene, Suspect};
 use super::{Script, Step};
 use crate::model::{Line, Quirk, Rule, Waypoint, flags};
 use crate::world::{GroupId, Name, Pos, Setting, Side, Unit};
@@ -11,7 +11,7 @@ struct Turn {
     hq: Pos,
     front: Pos,
     teams: usize,
-    cap: f32,
+    scene: Scene,
 }
 
 #[derive(Default)]
@@ -21,7 +21,6 @@ pub struct Tally {
     pub hulls: usize,
     /// The groups and hulls whose timer ran in this pass.
     pub judged: foldhash::HashSet<Name>,
-    pub scene: super::idle::Scene,
 }
 
 impl Script {
@@ -30,32 +29,40 @@ impl Script {
         // An HQ that an earlier side's turn deletes is not null until the next frame, so its side still has a turn.
         for (side, hq) in Side::WARRING.map(|side| (side, self.world().hq(side).map(|hq| hq.pos))) {
             let Some(hq) = hq else { continue };
-            tally.scene.take();
-            let mut turn = Turn {
-                side,
-                hq,
-                teams: self.commanded_teams(side)?,
-                cap: self.team_cap(),
-                front: self.front(side, hq)?,
-            };
-            // Only a group of this side can have a leader of it.
-            for group in self.world().groups().filter(|it| it.side == side).map(|it| it.id).collect::<Vec<_>>() {
+            let (teams, front) = (self.commanded_teams(side)?, self.front(side, hq)?);
+            let mut turn = Turn { side, hq, teams, front, scene: Scene::around(hq) };
+            for group in self.groups_to_judge(&turn) {
                 self.judge_group(group, &mut turn, &mut tally)?;
             }
-            self.hull_turn(side, hq, &mut tally)?;
+            self.hull_turn(side, turn.scene, &mut tally)?;
         }
-        let groups = self.world().groups().map(|group| (group.id.0, Quirk::ExemptGroupKeepsStamp));
-        let hulls = self.world().vehicles().map(|hull| (hull.id.0, Quirk::EmptyHullKeepsStamp));
-        let stale = groups
-            .chain(hulls)
-            .filter(|&(name, quirk)| self.has_stamp(name) && !tally.judged.contains(&name) && !self.quirk(quirk));
-        stale.collect::<Vec<_>>().into_iter().for_each(|(name, _)| self.clear_stamp(name));
-
+        let groups = self.world().groups().map(|group| (&group.id.0, &group.vars, Quirk::ExemptGroupKeepsStamp));
+        let hulls = self.world().vehicles().map(|hull| (&hull.id.0, &hull.vars, Quirk::EmptyHullKeepsStamp));
+        let mut stale = Vec::new();
+        groups.chain(hulls).for_each(|(name, vars, quirk)| {
+            if vars.get(flags::IDLE_SINCE).is_some() && !tally.judged.contains(name) && !self.quirk(quirk) {
+                stale.push(*name);
+            }
+        });
+        stale.into_iter().for_each(|name| self.clear_stamp(name));
         let Tally { adopted, retasked, hulls, .. } = tally;
         if [adopted, retasked, hulls] != [0; 3] {
             self.out.write_log(Line::Base { adopted, retasked, hulls });
         }
         Ok(())
+    }
+
+    /// The script goes through all groups. It does nothing to one of another side, or to one that is away and has no stamp.
+    fn groups_to_judge(&self, turn: &Turn) -> Vec<GroupId> {
+        let (world, range) = (self.world(), self.world().setting(Setting::BaseRange));
+        let is_away = |leader: &Unit| world.unit_pos(leader).distance(turn.hq) > range;
+        let mut groups = Vec::new();
+        for (group, mut members) in world.groups_with_members().filter(|(group, _)| group.side == turn.side) {
+            if group.vars.get(flags::IDLE_SINCE).is_some() || !members.next().is_none_or(is_away) {
+                groups.push(group.id);
+            }
+        }
+        groups
     }
 
     fn team_cap(&self) -> f32 {
@@ -100,13 +107,14 @@ impl Script {
         let damage = world.members(group).fold(0.0, |sum, unit| sum + unit.damage());
         let suspect = Suspect { name: group.0, side: turn.side, pos, behaviour: leader.behaviour, damage };
         tally.judged.insert(group.0);
-        if self.has_idled_out(&suspect, &tally.scene) { self.send_to_front(group, turn, tally) } else { Ok(()) }
+        if self.has_idled_out(&suspect, &turn.scene) { self.send_to_front(group, turn, tally) } else { Ok(()) }
     }
 
     fn send_to_front(&mut self, group: GroupId, turn: &mut Turn, tally: &mut Tally) -> Step<()> {
         let number = self.number_after(self.stored(group, flags::ORDER))?;
         self.order_server_team(group, number, "towns-target", turn.front, Waypoint::Move);
-        if (turn.teams as f32) < turn.cap && self.world().teams(turn.side).all(|team| team.id != group) {
+        let cap = self.team_cap();
+        if (turn.teams as f32) < cap && self.world().teams(turn.side).all(|team| team.id != group) {
             self.rule(Rule::BaseAdopted, group);
             let world = &mut self.out.world;
             world.set_var(group, flags::FOUNDED, true);
@@ -117,7 +125,7 @@ impl Script {
             world.enlist(turn.side, group);
             turn.teams += 1;
             tally.adopted += 1;
-            self.out.write_log(Line::Adopted { side: turn.side, group, teams: turn.teams, cap: turn.cap });
+            self.out.write_log(Line::Adopted { side: turn.side, group, teams: turn.teams, cap });
         } else {
             self.rule(Rule::BaseRetasked, group);
             tally.retasked += 1;

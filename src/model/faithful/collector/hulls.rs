@@ -1,10 +1,10 @@
 //! The hulls in one side's turn of the base pass.
 
 use super::base::Tally;
-use super::idle::Suspect;
+use super::idle::{Scene, Suspect};
 use super::{Script, Step};
 use crate::model::{Line, Quirk, Rule, flags};
-use crate::world::{Class, Pos, Setting, Side, Unit, UnitId, Vehicle, VehicleId};
+use crate::world::{Class, Setting, Side, Unit, UnitId, Vehicle, VehicleId};
 
 impl Script {
     pub(super) fn is_collectable(&self, hull: &Vehicle) -> bool {
@@ -13,13 +13,10 @@ impl Script {
         hull.local && hull.alive && (hull.kind.is(Class::Air) || is_armour)
     }
 
-    pub(super) fn hull_turn(&mut self, side: Side, hq: Pos, tally: &mut Tally) -> Step<()> {
-        let crewed = self
-            .world()
-            .vehicles()
-            .filter(|hull| self.world().crew(hull.id).next().is_some() && self.is_collectable(hull));
+    pub(super) fn hull_turn(&mut self, side: Side, mut scene: Scene, tally: &mut Tally) -> Step<()> {
+        let crewed = self.world().crewed_vehicles().filter(|hull| self.is_collectable(hull));
         for hull in crewed.map(|hull| hull.id).collect::<Vec<VehicleId>>() {
-            self.judge_hull(hull, side, hq, tally)?;
+            self.judge_hull(hull, side, &mut scene, tally)?;
         }
         Ok(())
     }
@@ -31,7 +28,7 @@ impl Script {
             || (is_patrol && !self.quirk(Quirk::HullIgnoresPatrolFlag)))
     }
 
-    fn judge_hull(&mut self, id: VehicleId, side: Side, hq: Pos, tally: &mut Tally) -> Step<()> {
+    fn judge_hull(&mut self, id: VehicleId, side: Side, scene: &mut Scene, tally: &mut Tally) -> Step<()> {
         let world = self.world();
         let Some(hull) = world.vehicle(id) else { return Ok(()) };
         let crew: Vec<&Unit> = world.crew(id).collect();
@@ -43,7 +40,7 @@ impl Script {
         let qualifies = hull_side == side
             && !crew.iter().any(|unit| unit.player)
             && !is_shielded
-            && hull.pos.distance(hq) <= world.setting(Setting::BaseRange)
+            && hull.pos.distance(scene.hq) <= world.setting(Setting::BaseRange)
             && (hull.speed.abs() < world.setting(Setting::BaseIdleSpeed) || !hull.can_move)
             && (!world.is_hq(id) || self.quirk(Quirk::HullPassTakesHq));
         if !qualifies {
@@ -57,13 +54,13 @@ impl Script {
             Suspect { name: id.0, side, pos: hull.pos, behaviour: commander.behaviour, damage: hull.damage() };
         let crew: Vec<UnitId> = crew.iter().map(|unit| unit.id).collect();
         tally.judged.insert(id.0);
-        if self.has_idled_out(&suspect, &tally.scene) {
+        if self.has_idled_out(&suspect, scene) {
             self.rule(Rule::HullDeleted, id);
             for unit in crew {
                 self.out.world.delete_unit(unit, self.engine);
             }
             self.out.world.delete_vehicle(id, self.engine);
-            tally.scene.take();
+            *scene = Scene::around(scene.hq);
             tally.hulls += 1;
             self.out.write_log(Line::HullDeleted { side, hull: id });
         }

@@ -1,5 +1,7 @@
 //! The guards and the timer that groups and hulls at base share.
 
+use std::cell::OnceCell;
+
 use super::Script;
 use crate::model::{Rule, flags};
 use crate::world::{Behaviour, Class, Name, Pos, Setting, Side, Value};
@@ -13,8 +15,20 @@ pub struct Suspect {
     pub damage: f32,
 }
 
-/// Where one side's enemies are, and the players. It holds until something is deleted.
-pub type Scene = std::cell::OnceCell<(Vec<Pos>, Vec<Pos>)>;
+const ENEMY_RANGE_M: f32 = 300.0;
+
+/// Where the enemies around one side's base are, and the players. It holds until something is deleted.
+pub struct Scene {
+    pub hq: Pos,
+    enemies: OnceCell<Vec<Pos>>,
+    players: OnceCell<Vec<Pos>>,
+}
+
+impl Scene {
+    pub fn around(hq: Pos) -> Scene {
+        Scene { hq, enemies: OnceCell::new(), players: OnceCell::new() }
+    }
+}
 
 impl Script {
     /// Runs the timer, and says whether it has run out.
@@ -42,17 +56,19 @@ impl Script {
         let (world, guard) = (self.world(), self.world().setting(Setting::BasePlayerGuard));
         let last_damage = world.var(name, flags::LAST_DAMAGE).and_then(Value::as_number).unwrap_or(damage);
         let classes = [Class::Man, Class::LandVehicle, Class::Air];
-        let (enemies, players) =
-            scene.get_or_init(|| (world.foes_of(side, &classes, self.engine), world.player_places()));
+        let reach_m = || world.setting(Setting::BaseRange) + ENEMY_RANGE_M;
+        let enemies =
+            || scene.enemies.get_or_init(|| world.foes_around(side, scene.hq, &classes, reach_m(), self.engine));
+        let players = || scene.players.get_or_init(|| world.player_places());
         self.rule_if(behaviour == Behaviour::Combat, Rule::BaseInCombat, name)
             || self.rule_if(
-                enemies.iter().any(|&enemy| self.engine.is_near(enemy, pos, 300.0)),
+                enemies().iter().any(|&enemy| self.engine.is_near(enemy, pos, ENEMY_RANGE_M)),
                 Rule::BaseEnemyNear,
                 name,
             )
             || self.rule_if(damage > last_damage, Rule::BaseHit, name)
             || self.rule_if(
-                guard > 0.0 && players.iter().any(|player| player.distance(pos) <= guard),
+                guard > 0.0 && players().iter().any(|player| player.distance(pos) <= guard),
                 Rule::BasePlayerNear,
                 name,
             )

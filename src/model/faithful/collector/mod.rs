@@ -14,20 +14,18 @@ use crate::world::{GroupId, Name, Setting, Side};
 impl Script {
     pub fn collector_pass(&mut self) -> Step<()> {
         self.out.world.time += PASS_INTERVAL_S;
-        let (mut empty, mut reaped) = (0, 0);
-        for group in self.world().group_ids() {
-            if self.world().size(group) == 0 {
-                empty += 1;
-                if !self.rule_if(self.flag(group, flags::PERSISTENT)?, Rule::EmptyPersistent, group) {
-                    reaped += self.reap(group);
-                }
+        let empty = self.world().groups_with_members().filter(|(_, members)| members.is_empty());
+        let (empty, mut reaped) = (empty.map(|(group, _)| group.id).collect::<Vec<_>>(), 0);
+        for &group in &empty {
+            if !self.rule_if(self.flag(group, flags::PERSISTENT)?, Rule::EmptyPersistent, group) {
+                reaped += self.reap(group);
             }
         }
         if self.world().setting(Setting::BaseEnable) > 0.0 {
             self.base_pass()?;
         }
         self.orphan_pass()?;
-        let groups = self.count_groups(reaped, empty);
+        let groups = self.count_groups(reaped, empty.len());
         self.warn_of_caps(groups);
         self.audit_if_due(groups)
     }

@@ -10,7 +10,8 @@ impl Script {
         if timeout <= 0.0 {
             return Ok(());
         }
-        for group in self.world().group_ids() {
+        let marked = self.world().groups().filter(|group| group.vars.get(flags::ORPHANED_AT).is_some());
+        for group in marked.map(|group| group.id).collect::<Vec<_>>() {
             let Some(since) = self.number(group, flags::ORPHANED_AT)?.filter(|&since| since >= 0.0) else { continue };
             let age_s = self.world().time - since;
             if age_s >= timeout

@@ -3,7 +3,8 @@
 use super::teams;
 use crate::model::{Effect, Line, Outcome, Waypoint, flags};
 use crate::world::{
-    Assumptions, Behaviour, Class, GroupId, Name, Pos, Setting, Side, Unit, UnitId, Value, Vehicle, VehicleId, World,
+    Assumptions, Behaviour, Class, GroupId, Name, Pos, Setting, Side, Unit, UnitId, Value, Vars, Vehicle, VehicleId,
+    World,
 };
 
 const ENEMY_RANGE_M: f32 = 300.0;
@@ -24,30 +25,36 @@ pub fn pass(out: &mut Outcome, engine: Assumptions) {
     let (mut adopted, mut retasked, mut hulls, mut watched) = (0, 0, 0, foldhash::HashSet::default());
     for side in Side::WARRING {
         let Some(hq) = out.world.hq(side).map(|hq| hq.pos) else { continue };
+        let range_m = out.world.setting(Setting::BaseRange);
+        let is_at_base =
+            |world: &World, unit: &Unit| hq.distance(world.unit_pos(unit)) <= range_m && world.unit_side(unit) == side;
         let mut neighbours = None;
         let mut has_expired = |world: &mut World, loiterer: Option<Loiterer>| {
-            let is_at_base = |unit: &Unit| {
-                world.unit_side(unit) == side && hq.distance(world.unit_pos(unit)) <= world.setting(Setting::BaseRange)
+            let Some(loiterer) = loiterer.filter(|loiterer| is_at_base(world, &loiterer.in_charge)) else {
+                return false;
             };
-            let Some(loiterer) = loiterer.filter(|loiterer| is_at_base(&loiterer.in_charge)) else { return false };
             watched.insert(loiterer.name);
             let around = neighbours.get_or_insert_with(|| Neighbours {
-                foes: world.foes_of(side, &[Class::Land, Class::Air], engine),
-                players: world.player_places(),
+                foes: world.foes_around(side, hq, &[Class::Land, Class::Air], range_m + ENEMY_RANGE_M, engine),
+                players: if world.setting(Setting::BasePlayerGuard) > 0.0 { world.player_places() } else { Vec::new() },
             });
             let has_expired = run_timer(world, &loiterer, around, engine);
             // A scrapped hull can leave somebody standing.
             neighbours.take_if(|_| has_expired && world.vehicle(VehicleId(loiterer.name)).is_some());
             has_expired
         };
-        for group in out.world.groups().filter(|it| it.side == side).map(|it| it.id).collect::<Vec<_>>() {
+        let at_base = out.world.groups_with_members().filter_map(|(group, mut members)| {
+            (group.side == side && is_at_base(&out.world, members.next()?)).then_some(group.id)
+        });
+        for group in at_base.collect::<Vec<_>>() {
             let loiterer = idle_group(&out.world, group);
             if has_expired(&mut out.world, loiterer) {
                 send_out(out, group, side, hq);
                 *(if adopt(out, group, side) { &mut adopted } else { &mut retasked }) += 1;
             }
         }
-        for hull in out.world.vehicles().map(|hull| hull.id).collect::<Vec<_>>() {
+        let parked = out.world.crewed_vehicles().filter(|hull| hq.distance(hull.pos) <= range_m);
+        for hull in parked.map(|hull| hull.id).collect::<Vec<_>>() {
             let loiterer = idle_hull(&out.world, hull);
             if has_expired(&mut out.world, loiterer) {
                 scrap(&mut out.world, hull, engine);
@@ -56,8 +63,10 @@ pub fn pass(out: &mut Outcome, engine: Assumptions) {
             }
         }
     }
-    let everything = out.world.groups().map(|group| group.id.0).chain(out.world.vehicles().map(|hull| hull.id.0));
-    for name in everything.filter(|name| !watched.contains(name)).collect::<Vec<_>>() {
+    let is_stamped = |vars: &Vars| vars.get(flags::IDLE_SINCE).is_some();
+    let groups = out.world.groups().filter(|group| is_stamped(&group.vars)).map(|group| group.id.0);
+    let stamped = groups.chain(out.world.vehicles().filter(|hull| is_stamped(&hull.vars)).map(|hull| hull.id.0));
+    for name in stamped.filter(|name| !watched.contains(name)).collect::<Vec<_>>() {
         out.world.clear_var(name, flags::IDLE_SINCE);
     }
     if adopted != 0 || retasked != 0 || hulls != 0 {

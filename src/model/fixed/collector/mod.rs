@@ -13,14 +13,14 @@ const EMERGENCY_GROUPS_MIN: usize = 140;
 
 pub fn pass(out: &mut Outcome, engine: Assumptions) {
     out.world.time += PASS_INTERVAL_S;
-    let empty = out.world.groups().filter(|group| out.world.size(group.id) == 0).count();
+    let empty = out.world.groups_with_members().filter(|(_, members)| members.is_empty()).count();
     let reaped = sweep(&mut out.world, None, engine);
     if out.world.setting(Setting::BaseEnable) > 0.0 {
         base::pass(out, engine);
     }
     let timeout = out.world.setting(Setting::OrphanTimeout);
-    for group in out.world.group_ids() {
-        let since = teams::number(&out.world, group, flags::ORPHANED_AT, -1.0);
+    let left = out.world.groups().filter_map(|it| Some((it.vars.get(flags::ORPHANED_AT)?.as_number()?, it.id)));
+    for (since, group) in left.collect::<Vec<_>>() {
         let age_s = out.world.time - since;
         if since >= 0.0 && 0.0 < timeout && timeout <= age_s && out.world.var(group, flags::PLAYER_ID).is_none() {
             let reaped = clear_orphans(&mut out.world, group, engine);
@@ -32,7 +32,8 @@ pub fn pass(out: &mut Outcome, engine: Assumptions) {
 
 /// Deletes the empty groups that nothing protects, and counts those that went.
 fn sweep(world: &mut World, only: Option<Side>, engine: Assumptions) -> usize {
-    let mut groups = world.group_ids();
+    let empty = world.groups_with_members().filter(|(_, members)| members.is_empty());
+    let mut groups: Vec<GroupId> = empty.map(|(group, _)| group.id).collect();
     groups.retain(|&group| {
         only.is_none_or(|side| world.group_side(group) == side) && !teams::is(world, group, flags::PERSISTENT)
     });
