@@ -94,13 +94,16 @@ impl<'a> Reader<'a> {
 impl Iterator for Reader<'_> {
     type Item = Result<Record, LogError>;
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let if_barren = self.if_barren.take();
-        let next = self.records.as_mut()?.next_record().transpose();
-        if !matches!(next, Some(Ok(_))) {
-            self.records = None;
-        }
-        next.or(if_barren.map(|cause| Err(LogError::File(cause))))
+        let last = match self.records.as_mut()?.next_record() {
+            Ok(Some(record)) => return Some(Ok(record)),
+            Ok(None) => if_barren.map(LogError::File),
+            Err(error) => Some(error),
+        };
+        self.records = None;
+        last.map(Err)
     }
 }
 

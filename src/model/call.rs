@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use smol_str::{SmolStr, ToSmolStr};
+use std::borrow::Cow;
 
 use super::Function;
 use crate::world::{Dice, Machine, Name, Patch, Value, Vars, World, is_default};
@@ -90,9 +91,11 @@ impl Call {
     }
 
     /// The arguments as a script would get them: what has been deleted is null.
-    pub fn args_in(&self, world: &World) -> Value {
-        let mut args = self.args.clone();
-        world.nullify(&mut args);
+    pub fn args_in(&self, world: &World) -> Cow<'_, Value> {
+        let mut args = Cow::Borrowed(&self.args);
+        if self.args.any(&mut |value| world.is_dangling(value)) {
+            world.nullify(args.to_mut());
+        }
         args
     }
 

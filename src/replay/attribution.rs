@@ -79,10 +79,18 @@ impl Trials<'_> {
             return Some(Cause(only.into()));
         }
         let mut needed = fired;
-        while let Some(spare) = needed.iter().find(|&quirk| self.reproduces(needed - quirk, topic, quirky)) {
-            needed -= spare;
+        loop {
+            let before = needed;
+            for quirk in before {
+                // No single quirk does it, so two are as few as can be.
+                if needed.len() > 2 && self.reproduces(needed - quirk, topic, quirky) {
+                    needed -= quirk;
+                }
+            }
+            if needed == before {
+                return Some(Cause(needed));
+            }
         }
-        Some(Cause(needed))
     }
 }
 

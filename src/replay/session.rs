@@ -98,8 +98,10 @@ impl<'a> Session<'a> {
         let (log, errors) = Default::default();
         let mut session = Session { settings, audience, game: None, matches_before, log, errors };
         for record in records {
-            let record = record?;
-            session.take(&record).map_err(|cause| LogError::at(record.line, cause))?;
+            match record {
+                Ok(ref record) => session.take(record).map_err(|cause| LogError::at(record.line, cause))?,
+                Err(error) => return Err(error),
+            }
         }
         session.close();
         Ok(LogVerdict {

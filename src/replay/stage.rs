@@ -86,9 +86,11 @@ impl Stage {
         if let Some(name) = call.script.as_ref().filter(|_| !actor.runs_scripts()) {
             return Err(format!("{name:?} is no modelled function (see docs/functions.md); --with MISSION can run it"));
         }
-        let mut mentioned = Vec::new();
-        call.mentions(&mut mentioned);
-        self.check_declared(&mentioned)?;
+        if !call.meanwhile.is_empty() || call.args.any(&mut |value| self.world.is_dangling(value)) {
+            let mut mentioned = Vec::new();
+            call.mentions(&mut mentioned);
+            self.check_declared(&mentioned)?;
+        }
         let started = self.world.time;
         let turn = self.take_turn(call.clone(), actor);
         if self.world.time != started {

@@ -106,10 +106,14 @@ impl World {
     ) -> Vec<Pos> {
         // With room for the rounding in a radius that is a sum of distances.
         let around = self.near(centre, classes, (radius_m * 1.01 + 1.0).min(f32::INFINITY), engine);
-        let mut foes = Vec::new();
-        around
-            .filter(|&object| ![side, Side::Civilian].contains(&self.side(object)))
-            .for_each(|foe| foes.push(self.pos(foe)));
+        // A base is full of friends, who come group by group.
+        let (mut foes, mut friends) = (Vec::new(), None);
+        around.for_each(|object| match object {
+            Object::Unit(unit) if friends == Some(&unit.group) => {}
+            Object::Unit(unit) if self.group_side(unit.group) == side => friends = Some(&unit.group),
+            _ if [side, Side::Civilian].contains(&self.side(object)) => {}
+            foe => foes.push(self.pos(foe)),
+        });
         foes
     }
 

@@ -18,6 +18,7 @@ pub struct BadName(SmolStr);
 
 impl Name {
     /// Makes a name from text of our own, cut at the length limit.
+    #[inline]
     pub fn cut(text: &str) -> Name {
         let kept = &text.as_bytes()[..text.floor_char_boundary(NAME_BYTES_MAX)];
         let mut bytes = [0; NAME_BYTES_MAX];
@@ -25,6 +26,7 @@ impl Name {
         Name(bytes)
     }
 
+    #[inline]
     pub fn numbered(prefix: &str, number: usize) -> Name {
         let mut name = Name::cut(prefix);
         let digits = number.checked_ilog10().map_or(1, |log| log as usize + 1);

@@ -32,7 +32,7 @@ pub use kind::{Class, Kind};
 pub use random::{Dice, Rng};
 pub use settings::{AMBULANCE_RANGE_M, HEADLESS_CLIENTS, PLAYER, Preset, Setting, THREE_WAY};
 pub use side::{Owner, Side};
-pub use spec::{Entities, WorldError, WorldSpec};
+pub use spec::{ENTITIES_MAX, Entities, TIME_S_MAX, WorldError, WorldSpec};
 pub use state::{NEW_GROUP_PREFIX, NEW_UNIT_PREFIX, NEW_VEHICLE_PREFIX, Object, World};
 pub use value::{Number, Value};
 pub use vars::Vars;

@@ -12,9 +12,9 @@ use super::{
 };
 
 /// A full server has under 3,000.
-const ENTITIES_MAX: usize = 20_000;
+pub const ENTITIES_MAX: usize = 20_000;
 /// Beyond this, a 32-bit clock can no longer count eighths of a second.
-const TIME_S_MAX: f32 = 14.0 * 24.0 * 3600.0;
+pub const TIME_S_MAX: f32 = 14.0 * 24.0 * 3600.0;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -227,10 +227,15 @@ impl World {
         self.towns.len() + self.camps.len() + self.groups.len() + self.units.len() + self.vehicles.len()
     }
 
+    /// Whether the value refers to something that is gone.
+    pub fn is_dangling(&self, value: &Value) -> bool {
+        matches!(*value, Value::Ref(name) if !self.exists(name) && Side::of_logic(name).is_none())
+    }
+
     /// Turns each reference to something that is gone into a null.
     pub fn nullify(&self, value: &mut Value) {
         value.map_leaves(&mut |leaf| {
-            if leaf.as_name().is_some_and(|name| !self.exists(name) && Side::of_logic(name).is_none()) {
+            if self.is_dangling(leaf) {
                 *leaf = Value::Null;
             }
         });

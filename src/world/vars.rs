@@ -15,9 +15,17 @@ use super::Value;
 /// apart.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Vars {
-    entries: Option<Arc<Vec<(SmolStr, Value)>>>,
+    entries: Option<Arc<Vec<Entry>>>,
     /// The [`mark`] of every name. Most reads are of a variable that is unset, and end here.
     marks: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Entry {
+    name: SmolStr,
+    value: Value,
+    /// The name's [`mark`].
+    mark: u64,
 }
 
 /// One bit, the same for every case of a name. For a constant name the compiler works it out.
@@ -28,7 +36,7 @@ fn mark(name: &str) -> u64 {
 }
 
 impl Vars {
-    fn entries(&self) -> &[(SmolStr, Value)] {
+    fn entries(&self) -> &[Entry] {
         self.entries.as_deref().map_or(&[], Vec::as_slice)
     }
 
@@ -37,24 +45,25 @@ impl Vars {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&SmolStr, &Value)> {
-        self.entries().iter().map(|(name, value)| (name, value))
+        self.entries().iter().map(|entry| (&entry.name, &entry.value))
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
-        self.entries.iter_mut().flat_map(|entries| Arc::make_mut(entries).iter_mut()).map(|(_, value)| value)
+        self.entries.iter_mut().flat_map(|entries| Arc::make_mut(entries).iter_mut()).map(|entry| &mut entry.value)
     }
 
     /// What is stored, a nil included.
     #[inline(always)]
     pub fn stored(&self, name: &str) -> Option<&Value> {
-        if self.marks & mark(name) == 0 { None } else { Some(&self.entries()[self.position(name)?].1) }
+        Some(&self.entries()[self.position(name)?].value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn position(&self, name: &str) -> Option<usize> {
+        let wanted = Some(mark(name)).filter(|wanted| self.marks & wanted != 0)?;
         self.entries()
             .iter()
-            .position(|(key, _)| key.len() == name.len() && (key == name || key.eq_ignore_ascii_case(name)))
+            .position(|it| it.mark == wanted && (it.name.as_str() == name || it.name.eq_ignore_ascii_case(name)))
     }
 
     /// The value, unless the variable is unset or nil.
@@ -67,11 +76,12 @@ impl Vars {
         let known = self.position(name);
         let entries = Arc::make_mut(self.entries.get_or_insert_default());
         if let Some(index) = known {
-            entries[index].1 = value.into();
+            entries[index].value = value.into();
         } else {
             let name = name.to_ascii_lowercase_smolstr();
-            self.marks |= mark(&name);
-            entries.insert(entries.partition_point(|(key, _)| *key < name), (name, value.into()));
+            let entry = Entry { mark: mark(&name), name, value: value.into() };
+            self.marks |= entry.mark;
+            entries.insert(entries.partition_point(|other| other.name < entry.name), entry);
         }
     }
 
@@ -81,7 +91,7 @@ impl Vars {
             Some(entries) if entries.len() > 1 => drop(Arc::make_mut(entries).remove(index)),
             last => *last = None,
         }
-        self.marks = self.iter().fold(0, |marks, (name, _)| marks | mark(name));
+        self.marks = self.entries().iter().fold(0, |marks, entry| marks | entry.mark);
     }
 
     pub fn overlay(&mut self, other: &Vars) {
@@ -96,15 +106,15 @@ impl Vars {
         }
         let (mut olds, mut news) = (self.entries(), after.entries());
         loop {
-            let (order, name) = match (olds.first(), news.first()) {
-                (Some((old, _)), Some((new, _))) if old == new => (Ordering::Equal, new),
-                (Some((old, _)), Some((new, _))) if old < new => (Ordering::Less, old),
-                (_, Some((new, _))) => (Ordering::Greater, new),
-                (Some((old, _)), None) => (Ordering::Less, old),
+            let (order, name) = match (olds.first().map(|it| &it.name), news.first().map(|it| &it.name)) {
+                (Some(old), Some(new)) if old == new => (Ordering::Equal, new),
+                (Some(old), Some(new)) if old < new => (Ordering::Less, old),
+                (_, Some(new)) => (Ordering::Greater, new),
+                (Some(old), None) => (Ordering::Less, old),
                 (None, None) => return,
             };
-            let take = |entries: &mut &'a [(SmolStr, Value)], has_name: bool| {
-                has_name.then(|| entries.split_off_first()).flatten().map_or(&Value::Nil, |(_, value)| value)
+            let take = |entries: &mut &'a [Entry], has_name: bool| {
+                has_name.then(|| entries.split_off_first()).flatten().map_or(&Value::Nil, |entry| &entry.value)
             };
             let (old, new) = (take(&mut olds, order.is_le()), take(&mut news, order.is_ge()));
             if old != new {

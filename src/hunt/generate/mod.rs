@@ -71,7 +71,7 @@ struct Maker<'a> {
     home: Side,
     spec: WorldSpec,
     /// Where things have been put. New ones go at a range from one of these.
-    anchors: Vec<Pos>,
+    anchors: smallvec::SmallVec<[Pos; 24]>,
 }
 
 /// With no target, any theme can come.
@@ -128,7 +128,7 @@ impl<'a> Maker<'a> {
             unset_quarters: draw.pick([3, 3, 2, 0]),
             home: draw.pick([Side::West, Side::West, Side::East, Side::Resistance]),
             spec: WorldSpec::default(),
-            anchors: vec![Pos::default()],
+            anchors: smallvec::smallvec![Pos::default()],
             draw,
         };
         maker.make_world();

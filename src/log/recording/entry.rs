@@ -5,10 +5,7 @@ use smol_str::SmolStr;
 use super::row::Items;
 use super::{Held, Row, notation};
 use crate::model::Function;
-use crate::world::{Kind, Pos, Side, Value};
-
-/// Later than any match that a replay can hold.
-const TIME_S_MAX: f32 = 14.0 * 24.0 * 3600.0;
+use crate::world::{Kind, Pos, Side, TIME_S_MAX, Value};
 
 pub enum Entry {
     Start,

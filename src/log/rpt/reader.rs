@@ -27,7 +27,14 @@ impl ReadRecords for Reader<'_> {
     fn next_record(&mut self) -> Result<Option<Record>, LogError> {
         while self.picker.ready.is_empty() && !self.is_at_end {
             match self.lines.next()? {
-                Some(line) => self.picker.take(&line)?,
+                Some(line) => {
+                    let Some(logged) = self.picker.take_or_give(&line)? else { continue };
+                    if self.picker.ready.is_empty() {
+                        self.picker.has_given = true;
+                        return Ok(Some(Record { line: line.number, event: Event::Log(logged) }));
+                    }
+                    self.picker.ready.push_back(Record { line: line.number, event: Event::Log(logged) });
+                }
                 None => {
                     self.is_at_end = true;
                     self.picker.finish();
@@ -51,20 +58,28 @@ pub(super) struct Picker {
 
 impl Picker {
     pub fn take(&mut self, line: &Line<'_>) -> Result<(), LogError> {
+        let logged = self.take_or_give(line)?;
+        self.ready.extend(logged.map(|logged| Record { line: line.number, event: Event::Log(logged) }));
+        Ok(())
+    }
+
+    /// Nearly every event is a line of telemetry. That is given back, so that it can skip an empty queue.
+    #[inline(always)]
+    fn take_or_give(&mut self, line: &Line<'_>) -> Result<Option<LogLine>, LogError> {
         let stamped = stamp::strip(line.bytes);
         let payload = stamped.unwrap_or(line.bytes).trim_ascii();
         if let Some(block) = &mut self.block {
             match block.take_line(line.number, payload) {
-                Fit::Own => return Ok(()),
+                Fit::Own => return Ok(None),
                 Fit::Excerpt if !is_embedded(payload) => {
                     event_of(line, payload)
                         .into_iter()
                         .for_each(|event| block.hold(Record { line: line.number, event }));
-                    return Ok(());
+                    return Ok(None);
                 }
                 Fit::Last => {
                     self.close_block();
-                    return Ok(());
+                    return Ok(None);
                 }
                 Fit::Excerpt | Fit::After => self.close_block(),
             }
@@ -79,13 +94,15 @@ impl Picker {
                 Some(Cut::MidFile) => return Err(LogError::at(line.number, "a WASPREPLAY line is cut short")),
                 Some(Cut::EndOfFile) => self.end_in_mid_event(line.number),
             }
-        } else if let Some(event) = event_of(line, payload) {
+        } else if is_telemetry(payload) {
+            return Ok(Some(unquoted(line, payload)));
+        } else if let Some(event) = server_start(payload) {
             self.ready.push_back(Record { line: line.number, event });
         } else if stamped.is_some() && self.first_stamped.is_none() {
             let text = decode_line(payload).into_owned();
             self.first_stamped = Some(Record { line: line.number, event: Event::Log(LogLine { text, cut: None }) });
         }
-        Ok(())
+        Ok(None)
     }
 
     pub fn finish(&mut self) {
@@ -113,11 +130,16 @@ fn is_embedded(payload: &[u8]) -> bool {
     payload.strip_prefix(b"\"").is_some_and(|text| text.starts_with(embedded::TAG.as_bytes()))
 }
 
-fn event_of(line: &Line<'_>, payload: &[u8]) -> Option<Event> {
-    if telemetry::is_kept(payload.strip_prefix(b"\"").unwrap_or(payload)) {
-        return Some(Event::Log(unquoted(line, payload)));
-    }
+fn is_telemetry(payload: &[u8]) -> bool {
+    telemetry::is_kept(payload.strip_prefix(b"\"").unwrap_or(payload))
+}
+
+fn server_start(payload: &[u8]) -> Option<Event> {
     Some(Event::Server(decode_line(payload.strip_prefix(SERVER_START.as_bytes())?).trim().to_owned()))
+}
+
+fn event_of(line: &Line<'_>, payload: &[u8]) -> Option<Event> {
+    if is_telemetry(payload) { Some(Event::Log(unquoted(line, payload))) } else { server_start(payload) }
 }
 
 /// Only the outer pair of quotes is the engine's: inner ones are not doubled.

@@ -10,7 +10,7 @@ impl Script {
     }
 
     pub fn commanded_teams(&self, side: Side) -> Step<usize> {
-        self.world().teams(side).map(|team| self.is_commanded(team.id).map(usize::from)).sum()
+        self.world().teams(side).map(|team| self.is_commanded(team).map(usize::from)).sum()
     }
 
     /// Commanded, editor, driven and server teams.

@@ -2,7 +2,7 @@
 
 use super::{Script, Step};
 use crate::model::{ErrorKind, Quirk, flags};
-use crate::world::{Assumption, GroupId, Machine, Value};
+use crate::world::{Assumption, Group, GroupId, Machine, Value};
 
 impl Script {
     /// `getVariable` with one argument, on the server.
@@ -37,7 +37,12 @@ impl Script {
     /// GroupGetBool as a condition.
     #[inline]
     pub fn flag(&self, group: GroupId, name: &str) -> Step<bool> {
-        Ok(self.stored(group, name).map_or(Ok(None), |value| self.typed(value, Value::as_bool))? == Some(true))
+        self.world().group(group).map_or(Ok(false), |group| self.flag_of(group, name))
+    }
+
+    #[inline(always)]
+    pub fn flag_of(&self, group: &Group, name: &str) -> Step<bool> {
+        Ok(group.vars.get(name).map_or(Ok(None), |value| self.typed(value, Value::as_bool))? == Some(true))
     }
 
     #[inline]
@@ -46,8 +51,8 @@ impl Script {
     }
 
     #[inline]
-    pub fn is_commanded(&self, group: GroupId) -> Step<bool> {
-        Ok(self.flag(group, flags::DRIVEN)? || self.flag(group, flags::FOUNDED)?)
+    pub fn is_commanded(&self, group: &Group) -> Step<bool> {
+        Ok(self.flag_of(group, flags::DRIVEN)? || self.flag_of(group, flags::FOUNDED)?)
     }
 
     /// A raw read on the server, needed as one type.

@@ -3,9 +3,7 @@
 use super::gear::{self, Slot};
 use super::operand::{Array, Object, Operand, Team, Text, element};
 use crate::sqf::vm::{Fault, Halt, Value, Vm, value};
-use crate::world::{self, Behaviour, GroupId, NEW_UNIT_PREFIX, Side, Unit, UnitId, World};
-
-const ENTITIES_MAX: usize = 20_000;
+use crate::world::{self, Behaviour, ENTITIES_MAX, GroupId, NEW_UNIT_PREFIX, Side, Unit, UnitId, World};
 
 commands! {
     "allGroups" (vm) => {

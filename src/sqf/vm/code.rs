@@ -5,6 +5,7 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::shortcuts::{Plain, Shortcut};
 use super::variables::{Symbol, Symbols};
 use super::{Fault, Value};
 use crate::sqf::commands::{self, Binary, Nular, Unary};
@@ -18,6 +19,8 @@ pub struct Block {
     pub(super) ops: Vec<Op>,
     /// For each operation, its place in the source.
     pub(super) offsets: Vec<u32>,
+    /// For each operation that starts a statement, the quick way through that, if it has one.
+    pub(super) shortcuts: Vec<Option<Box<Shortcut>>>,
     /// For each statement, the index after its last operation.
     pub(super) statement_ends: Vec<u32>,
     /// The most operations that any run has begun. In a straight line, that is the block's coverage.
@@ -62,6 +65,16 @@ pub enum Arithmetic {
     Subtract,
     #[strum(serialize = "*")]
     Multiply,
+    #[strum(serialize = "/")]
+    Divide,
+    #[strum(serialize = "%", serialize = "mod")]
+    Remainder,
+    #[strum(serialize = "<=")]
+    AtMost,
+    #[strum(serialize = ">=")]
+    AtLeast,
+    #[strum(serialize = "!=")]
+    Unequal,
     #[strum(serialize = "<")]
     Less,
     #[strum(serialize = ">")]
@@ -71,16 +84,26 @@ pub enum Arithmetic {
 }
 
 impl Arithmetic {
-    #[inline]
-    pub fn of(self, left: f32, right: f32) -> Value {
-        match self {
-            Arithmetic::Add => Value::Number(left + right),
-            Arithmetic::Subtract => Value::Number(left - right),
-            Arithmetic::Multiply => Value::Number(left * right),
-            Arithmetic::Less => Value::Bool(left < right),
-            Arithmetic::Greater => Value::Bool(left > right),
-            Arithmetic::Equal => Value::Bool(left == right),
-        }
+    /// `None` where the command has more to do.
+    #[inline(always)]
+    pub fn of(self, left: f32, right: f32) -> Option<Plain> {
+        let is_natural = |number: f32| (1.0..2e9).contains(&number) && number as i32 as f32 == number;
+        Some(match self {
+            Arithmetic::Add => Plain::Number(left + right),
+            Arithmetic::Subtract => Plain::Number(left - right),
+            Arithmetic::Multiply => Plain::Number(left * right),
+            Arithmetic::Divide if right != 0.0 => Plain::Number(left / right),
+            Arithmetic::Remainder if is_natural(left) && is_natural(right) => {
+                Plain::Number((left as i32 % right as i32) as f32)
+            }
+            Arithmetic::Divide | Arithmetic::Remainder => return None,
+            Arithmetic::AtMost => Plain::Bool(left <= right),
+            Arithmetic::AtLeast => Plain::Bool(left >= right),
+            Arithmetic::Less => Plain::Bool(left < right),
+            Arithmetic::Greater => Plain::Bool(left > right),
+            Arithmetic::Equal => Plain::Bool(left == right),
+            Arithmetic::Unequal => Plain::Bool(left != right),
+        })
     }
 }
 
@@ -93,6 +116,11 @@ pub struct Branch {
 impl Block {
     pub fn text(&self) -> &str {
         &self.source.text[self.span.start as usize..self.span.end as usize]
+    }
+
+    #[inline]
+    pub(super) fn note_coverage(&self, begun: usize) {
+        self.reached.set(self.reached.get().max(begun as u32));
     }
 
     /// The blocks that are written directly inside these operations.
@@ -126,6 +154,7 @@ impl Compiler<'_> {
             source: self.source.clone(),
             span: 0..0,
             origin: 0,
+            shortcuts: Vec::new(),
             ops,
             offsets,
             statement_ends,
@@ -140,6 +169,7 @@ impl Compiler<'_> {
             source: self.source.clone(),
             span,
             origin: self.origin,
+            shortcuts: Vec::new(),
             ops,
             offsets,
             statement_ends,
@@ -149,7 +179,8 @@ impl Compiler<'_> {
         if let Some(error) = error {
             emit(&mut block, Op::Report(Box::new(error.into())), 0);
         }
-        for (number, Statement { target, value, at }) in (1..).zip(statements) {
+        for (number, statement @ Statement { target, value, at }) in (1..).zip(statements) {
+            let start = block.ops.len();
             self.expression(&mut block, value);
             match target.as_ref().map(|name| (name.starts_with('_'), self.symbols.of(name))) {
                 Some((true, symbol)) => emit(&mut block, Op::SetLocal(symbol), *at),
@@ -158,6 +189,10 @@ impl Compiler<'_> {
                 None => {}
             }
             block.statement_ends.push(block.ops.len() as u32);
+            if let Some(shortcut) = self.shortcut(statement, &block.ops, start) {
+                block.shortcuts.resize_with(start, || None);
+                block.shortcuts.push(Some(Box::new(shortcut)));
+            }
         }
         Rc::new(block)
     }

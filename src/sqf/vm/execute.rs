@@ -2,6 +2,7 @@
 
 use super::code::Op;
 use super::frames::Role;
+use super::shortcuts::Went;
 use super::value::Array;
 use super::variables::{Symbol, THIS};
 use super::{Block, Clue, Fault, FaultKind, Halt, Spot, Value, Vm};
@@ -28,7 +29,24 @@ impl Vm {
         'blocks: while self.script.wakes_at.is_none() {
             let Some(frame) = self.script.frames.last() else { break };
             let (block, mut next, depth) = (frame.block.clone(), frame.next, self.script.frames.len() - 1);
-            while let Some(op) = block.ops.get(next) {
+            loop {
+                if !IS_TRACED && let Some(Some(shortcut)) = block.shortcuts.get(next) {
+                    match self.take(shortcut, &block) {
+                        Went::Nowhere => {}
+                        Went::To(end) => {
+                            next = end;
+                            continue;
+                        }
+                        Went::Inside => continue 'blocks,
+                    }
+                }
+                let Some(op) = block.ops.get(next) else {
+                    if IS_TRACED || !self.count_on() {
+                        break;
+                    }
+                    next = 0;
+                    continue;
+                };
                 next += 1;
                 if !IS_TRACED && self.runs_quickly(op) {
                     continue;
@@ -156,14 +174,11 @@ impl Vm {
                 _ => return false,
             },
             Op::Arithmetic(arithmetic, _) => {
-                let [.., left @ Value::Number(_), Value::Number(right)] = &mut self.script.values[..] else {
-                    return false;
-                };
-                if let Value::Number(number) = *left {
-                    // Both are numbers, which own nothing, and asking that again costs a call.
-                    std::mem::forget(std::mem::replace(left, arithmetic.of(number, *right)));
-                }
+                let [.., Value::Number(left), Value::Number(right)] = self.script.values[..] else { return false };
+                let Some(result) = arithmetic.of(left, right) else { return false };
+                // Both are numbers, which own nothing, and asking that again costs a call.
                 std::mem::forget(self.script.values.pop());
+                self.script.values.last_mut().into_iter().for_each(|left| left.overwrite(result.into()));
                 return true;
             }
             _ => return false,

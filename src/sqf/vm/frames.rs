@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::value::{Array, ForHeader, Text};
-use super::variables::{FOR_EACH_INDEX, Symbol, X};
+use super::variables::{Binding, FOR_EACH_INDEX, Symbol, X};
 use super::{Block, Fault, Halt, Value, Vm};
 use crate::world::Assumption;
 
@@ -90,15 +90,25 @@ pub struct Switch {
 impl Vm {
     #[inline]
     pub fn enter(&mut self, block: Rc<Block>, role: Role) -> Result<Value, Halt> {
-        if self.script.frames.len() == DEPTH_MAX {
+        if !self.has_room_for_frame() {
             return Err(Fault::budget(format!(
                 "blocks and calls nest deeper than {DEPTH_MAX}: is the recursion endless?"
             )));
         }
-        let (outer_values, outer_bindings) = (self.script.values.len(), self.script.bindings.len());
         self.spend(block.ops.len() + 1)?;
-        self.script.frames.push(Frame { block, next: 0, role, name: None, outer_values, outer_bindings });
+        self.push_frame(block, role, 0);
         Ok(Value::Pending)
+    }
+
+    #[inline]
+    pub(super) fn has_room_for_frame(&self) -> bool {
+        self.script.frames.len() < DEPTH_MAX
+    }
+
+    #[inline]
+    pub(super) fn push_frame(&mut self, block: Rc<Block>, role: Role, next: usize) {
+        let (outer_values, outer_bindings) = (self.script.values.len(), self.script.bindings.len());
+        self.script.frames.push(Frame { block, next, role, name: None, outer_values, outer_bindings });
     }
 
     pub fn enter_with(&mut self, block: Rc<Block>, role: Role, variable: Symbol, value: Value) -> Result<Value, Halt> {
@@ -181,6 +191,26 @@ impl Vm {
             Value::Nil if !self.engine.has(Assumption::NilIsError) => Ok(false),
             other => Err(Fault::of_type(format!("the condition gave {}, expected BOOL", other.type_name()))),
         }
+    }
+
+    /// What [`Vm::end_block`] does to a counted `for` with turns to go, where its block has left no variable of its own.
+    #[inline(always)]
+    pub(super) fn count_on(&mut self) -> bool {
+        let script = &mut self.script;
+        let Some(frame @ &Frame { role: Role::For { to, step, .. }, .. }) = script.frames.last() else { return false };
+        let (length, own) = (frame.block.ops.len(), script.bindings.get_mut(frame.outer_bindings..));
+        let Some([Binding { value: Value::Number(current), .. }]) = own else { return false };
+        if !is_within(*current + step, to, step) || self.fuel <= length {
+            return false;
+        }
+        *current += step;
+        frame.block.note_coverage(length);
+        if script.values.len() > frame.outer_values {
+            script.values.pop();
+        }
+        self.operations += length as u64;
+        self.fuel -= length + 1;
+        true
     }
 
     /// The innermost block has run to its end.
@@ -301,7 +331,7 @@ impl Vm {
 impl Frame {
     #[inline]
     pub(super) fn note_coverage(&self) {
-        self.block.reached.set(self.block.reached.get().max(self.next as u32));
+        self.block.note_coverage(self.next);
     }
 }
 

@@ -8,6 +8,7 @@ pub(super) mod frames;
 mod loading;
 mod print;
 mod scheduler;
+mod shortcuts;
 pub(super) mod things;
 mod tokens;
 mod trace;
@@ -184,7 +185,7 @@ impl Vm {
     /// Pays for an array of that many elements, before it is made.
     #[inline]
     pub(super) fn make_room(&mut self, elements: usize) -> Result<(), Halt> {
-        if elements > ELEMENTS_MAX || value::live_cells() + elements > LIVE_CELLS_MAX {
+        if !has_room(elements, elements) {
             return Err(Fault::budget(format!(
                 "an array has more than {ELEMENTS_MAX} elements, or all values take over 128 MiB"
             )));
@@ -238,6 +239,12 @@ impl Vm {
         self.log.push((self.world.time, line));
         Ok(())
     }
+}
+
+/// Whether an array may be that long, having grown by that much.
+#[inline]
+fn has_room(length: usize, added: usize) -> bool {
+    length <= ELEMENTS_MAX && value::live_cells() + added <= LIVE_CELLS_MAX
 }
 
 #[cold]

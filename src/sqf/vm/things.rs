@@ -200,7 +200,9 @@ impl Vm {
     fn copy_at(&mut self, value: &Value, depth: usize) -> Result<Value, Halt> {
         let Value::Array(array) = value else { return Ok(value.clone()) };
         let depth = self.descend(depth, array.len())?;
-        let mut copy = array.items().to_vec();
+        let quickly =
+            |item: &Value| if let Value::Number(number) = *item { Value::Number(number) } else { item.clone() };
+        let mut copy: Vec<Value> = array.items().iter().map(quickly).collect();
         for item in copy.iter_mut().filter(|item| matches!(item, Value::Array(_))) {
             *item = self.copy_at(item, depth)?;
         }

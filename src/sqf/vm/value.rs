@@ -112,10 +112,12 @@ impl Array {
         Rc::new(Array(RefCell::new(items)))
     }
 
+    #[inline]
     pub fn items(&self) -> Ref<'_, [Value]> {
         Ref::map(self.0.borrow(), Vec::as_slice)
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.0.borrow().len()
     }
@@ -129,15 +131,17 @@ impl Array {
         self.0.borrow_mut().resize(length, Value::Nil);
     }
 
+    #[inline]
     pub fn set(&self, index: usize, value: Value) {
-        if index == self.len() {
-            account(1, 0);
-            return self.0.borrow_mut().push(value);
+        let mut items = self.0.borrow_mut();
+        if let Some(item) = items.get_mut(index) {
+            return item.overwrite(value);
         }
-        if index > self.len() {
-            self.resize(index + 1);
+        account(index + 1 - items.len(), 0);
+        if index > items.len() {
+            items.resize(index, Value::Nil);
         }
-        self.0.borrow_mut()[index] = value;
+        items.push(value);
     }
 }
 
@@ -147,7 +151,9 @@ impl Drop for Array {
         let doomed = self.0.get_mut();
         account(0, doomed.len());
         while let Some(value) = doomed.pop() {
-            if let Value::Array(inner) | Value::Switch(inner) | Value::Tried(inner) = value
+            if matches!(value, Value::Number(_)) {
+                std::mem::forget(value);
+            } else if let Value::Array(inner) | Value::Switch(inner) | Value::Tried(inner) = value
                 && let Some(mut inner) = Rc::into_inner(inner)
             {
                 account(0, inner.len());
@@ -160,6 +166,15 @@ impl Drop for Array {
 impl Value {
     pub fn array(items: impl IntoIterator<Item = impl Into<Value>>) -> Value {
         Value::Array(Array::new(items.into_iter().map(Into::into).collect()))
+    }
+
+    /// An assignment that skips the call to drop a number.
+    #[inline(always)]
+    pub fn overwrite(&mut self, new: Value) {
+        let old = std::mem::replace(self, new);
+        if matches!(old, Value::Number(_)) {
+            std::mem::forget(old);
+        }
     }
 
     pub fn is_nil(&self) -> bool {

@@ -37,8 +37,9 @@ struct Slot {
 
 pub struct Symbols {
     slots: IndexMap<SmolStr, Slot, FixedState>,
-    /// The globals that this run has touched, and whether it assigned to each.
+    /// The globals that have a value of this run's own.
     touched: Vec<Symbol>,
+    /// Those of them that a script assigned to.
     assigned: Vec<Symbol>,
 }
 
@@ -113,6 +114,18 @@ impl Vm {
     pub fn local(&self, symbol: Symbol) -> &Value {
         let binding = self.symbols.slots[symbol.0 as usize].binding;
         self.script.bindings.get(binding as usize).map_or(&Value::Nil, |binding| &binding.value)
+    }
+
+    #[inline]
+    pub(super) fn local_mut(&mut self, symbol: Symbol) -> Option<&mut Value> {
+        Some(&mut self.script.bindings.get_mut(self.symbols.slot(symbol).binding as usize)?.value)
+    }
+
+    /// `None` where reading it would have to copy it first.
+    #[inline]
+    pub(super) fn global_as_it_is(&self, symbol: Symbol) -> Option<&Value> {
+        let slot = &self.symbols.slots[symbol.0 as usize];
+        slot.current.as_ref().or(Some(&slot.initial).filter(|value| !matches!(value, Value::Array(_))))
     }
 
     /// Makes a new binding in the current block.

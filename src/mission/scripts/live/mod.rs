@@ -96,7 +96,8 @@ impl Live {
     }
 
     fn ask(&mut self, call: &Call) -> Result<(), Halt> {
-        let (is_on_client, getters) = getter_calls(call.function, call.args_in(self.world()), self.world());
+        let (is_on_client, getters) =
+            getter_calls(call.function, call.args_in(self.world()).into_owned(), self.world());
         if is_on_client {
             let world = self.world().clone();
             let player = world.units().find(|unit| unit.player).map(|unit| unit.id);

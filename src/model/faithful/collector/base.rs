@@ -88,16 +88,19 @@ impl Script {
 
     fn judge_group(&mut self, group: GroupId, turn: &mut Turn, tally: &mut Tally) -> Step<()> {
         let world = self.world();
-        let is_eligible = |leader: &&Unit| world.unit_side(leader) == turn.side && world.is_local(leader);
-        let Some(leader) = world.leader(group).filter(is_eligible) else { return Ok(()) };
+        let Some((team, leader)) = world.group(group).zip(world.leader(group)) else { return Ok(()) };
+        // A dead leader's side is civilian.
+        if !leader.alive || !team.local || leader.player {
+            return Ok(());
+        }
         let pos = world.unit_pos(leader);
         if pos.distance(turn.hq) > world.setting(Setting::BaseRange) {
             self.clear_stamp(group.0);
             return Ok(());
         }
-        let is_commanded = self.is_commanded(group)?;
-        let is_protected = self.flag(group, flags::PERSISTENT)? || is_commanded;
-        if self.rule_if(is_protected || self.flag(group, flags::PATROL)?, Rule::BaseProtected, group) {
+        let is_commanded = self.is_commanded(team)?;
+        let is_protected = self.flag_of(team, flags::PERSISTENT)? || is_commanded;
+        if self.rule_if(is_protected || self.flag_of(team, flags::PATROL)?, Rule::BaseProtected, group) {
             return Ok(());
         }
         let hull = leader.vehicle.and_then(|vehicle| world.vehicle(vehicle));

@@ -22,37 +22,41 @@ impl Script {
     }
 
     fn shields_hull(&self, unit: &Unit) -> Step<bool> {
-        let is_patrol = self.stored(unit.group, flags::PATROL) == Some(&true.into());
-        Ok(self.flag(unit.group, flags::PERSISTENT)?
-            || self.is_commanded(unit.group)?
-            || (is_patrol && !self.quirk(Quirk::HullIgnoresPatrolFlag)))
+        let Some(group) = self.world().group(unit.group) else { return Ok(false) };
+        Ok(self.flag_of(group, flags::PERSISTENT)?
+            || self.is_commanded(group)?
+            || (group.vars.get(flags::PATROL) == Some(&true.into()) && !self.quirk(Quirk::HullIgnoresPatrolFlag)))
     }
 
     fn judge_hull(&mut self, id: VehicleId, side: Side, scene: &mut Scene, tally: &mut Tally) -> Step<()> {
         let world = self.world();
         let Some(hull) = world.vehicle(id) else { return Ok(()) };
-        let crew: Vec<&Unit> = world.crew(id).collect();
-        let judges = if crew.len() > 1 && !self.quirk(Quirk::HullJudgedByFirstCrew) { &crew[..] } else { &crew[..1] };
-        let is_shielded = judges.iter().try_fold(false, |found, unit| Ok(found || self.shields_hull(unit)?))?;
-        let commander = judges.iter().find(|unit| unit.alive).unwrap_or(&crew[0]);
+        let crew = world.crew(id);
+        let Some(first) = crew.clone().next() else { return Ok(()) };
+        let has_one_judge = crew.clone().nth(1).is_none() || self.quirk(Quirk::HullJudgedByFirstCrew);
+        let mut judges = crew.clone().take(if has_one_judge { 1 } else { usize::MAX });
+        let is_shielded = judges.clone().try_fold(false, |found, unit| Ok(found || self.shields_hull(unit)?))?;
+        let commander = judges.find(|unit| unit.alive).unwrap_or(first);
         let hull_side = world.unit_side(commander);
 
         let qualifies = hull_side == side
-            && !crew.iter().any(|unit| unit.player)
+            && !crew.clone().any(|unit| unit.player)
             && !is_shielded
             && hull.pos.distance(scene.hq) <= world.setting(Setting::BaseRange)
             && (hull.speed.abs() < world.setting(Setting::BaseIdleSpeed) || !hull.can_move)
             && (!world.is_hq(id) || self.quirk(Quirk::HullPassTakesHq));
         if !qualifies {
             let is_foreign = hull_side != side && hull_side != Side::Civilian;
-            if self.has_stamp(id.0) && (!is_foreign || self.quirk(Quirk::OtherSideClearsHullStamp)) {
+            if hull.vars.get(flags::IDLE_SINCE).is_some()
+                && (!is_foreign || self.quirk(Quirk::OtherSideClearsHullStamp))
+            {
                 self.clear_stamp(id.0);
             }
             return Ok(());
         }
         let suspect =
             Suspect { name: id.0, side, pos: hull.pos, behaviour: commander.behaviour, damage: hull.damage() };
-        let crew: Vec<UnitId> = crew.iter().map(|unit| unit.id).collect();
+        let crew: Vec<UnitId> = crew.map(|unit| unit.id).collect();
         tally.judged.insert(id.0);
         if self.has_idled_out(&suspect, scene) {
             self.rule(Rule::HullDeleted, id);

@@ -74,10 +74,6 @@ impl Script {
             )
     }
 
-    pub(super) fn has_stamp(&self, name: Name) -> bool {
-        self.world().var(name, flags::IDLE_SINCE).is_some()
-    }
-
     pub(super) fn clear_stamp(&mut self, name: Name) {
         self.out.world.clear_var(name, flags::IDLE_SINCE);
     }
