@@ -9,7 +9,7 @@ pub use baseline::Baseline;
 pub use quirks::{Presence, QuirkState, fixed_quirks};
 
 use serde::Serialize;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::diff::Limits;
 use crate::explore::{Settings, Survey};
@@ -63,8 +63,7 @@ pub struct Audit {
 
 /// With `is_suspicious`, an error counts even where it may stem from a world that no server has.
 pub fn audit(scripts: &Scripts, survey: &Survey, settings: &Settings, limits: Limits, is_suspicious: bool) -> Audit {
-    let is_default = limits.runs.is_none() && limits.time.is_none();
-    let end = limits.time.or(is_default.then_some(DEFAULT_TIME)).and_then(|time| Instant::now().checked_add(time));
+    let end = limits.end(DEFAULT_TIME);
     let (quirks, mut findings) = quirks::survey_quirks(scripts, survey, &settings.pins);
     findings.extend(invariants::broken(scripts, survey, &settings.pins, limits));
     let hunt = errors::Hunt { survey, settings, limits, end, is_suspicious }.run();

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::options::MissionMap;
+use super::progress::Progress;
 use super::{Done, Exit, Failure, files};
 use crate::log::{self, Form, LogError, Reader, WriteRecords};
 use crate::mission::Map;
@@ -46,7 +47,7 @@ impl Target {
         let form = self.form(path)?;
         files::write_whole(path, |output| {
             let mut writer = log::writer(form, output).map_err(in_file(path))?;
-            fill(&mut *writer)?;
+            Progress::during("writing", || fill(&mut *writer))?;
             writer.finish().map_err(in_file(path))
         })?;
         Ok(Exit::Clean)

@@ -25,6 +25,16 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>, Failure> {
     Ok(Box::new(File::open(path).map_err(|error| Failure::in_file(path.display(), error))?))
 }
 
+/// A whole file, unless it is larger than that many MiB.
+pub fn read(path: &Path, mebibytes_max: u64) -> Result<Vec<u8>, Failure> {
+    let (mut bytes, bytes_max) = (Vec::new(), mebibytes_max << 20);
+    open(path)?.take(bytes_max + 1).read_to_end(&mut bytes).map_err(|error| Failure::in_file(label(path), error))?;
+    if bytes.len() as u64 > bytes_max {
+        return Err(Failure::in_file(label(path), format_args!("the file is larger than {mebibytes_max} MiB")));
+    }
+    Ok(bytes)
+}
+
 /// Whether both exist, and are one file.
 pub fn is_same(one: &Path, other: &Path) -> bool {
     one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))

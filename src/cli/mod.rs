@@ -5,7 +5,7 @@ mod convert;
 mod diff;
 mod eval;
 mod files;
-mod findings;
+
 mod hunt;
 mod lookup;
 mod options;

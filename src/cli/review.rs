@@ -1,6 +1,5 @@
 //! What `diff` and `audit` share: how they search, and where their results go.
 
-use std::io::Read;
 use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,7 +12,7 @@ use crate::hunt::Scenario;
 use crate::log::decode_text;
 use crate::report::{self, review::Review};
 
-const SMALL_FILE_BYTES_MAX: u64 = 8 << 20;
+const SMALL_FILE_MIB_MAX: u64 = 8;
 
 #[derive(clap::Args)]
 pub struct Searching {
@@ -41,15 +40,7 @@ pub struct Searching {
 }
 
 pub fn read_small(path: &Path) -> Result<String, Failure> {
-    let mut bytes = Vec::new();
-    files::open(path)?
-        .take(SMALL_FILE_BYTES_MAX + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|error| Failure::in_file(path.display(), error))?;
-    if bytes.len() as u64 > SMALL_FILE_BYTES_MAX {
-        return Err(Failure::in_file(path.display(), "the file is larger than 8 MiB"));
-    }
-    Ok(decode_text(&bytes))
+    Ok(decode_text(&files::read(path, SMALL_FILE_MIB_MAX)?))
 }
 
 impl Searching {

@@ -1,7 +1,7 @@
 //! `sqf run`, `sqf check` and `sqf commands`.
 
 use serde_json::json;
-use std::io::Read;
+
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -15,7 +15,7 @@ use crate::sqf::syntax::{Lint, Severity, preprocess};
 use crate::sqf::{self, Fault, FaultKind, Files, Value, Vm};
 use crate::world::{Dice, World, WorldSpec};
 
-const PIPED_BYTES_MAX: u64 = 32 << 20;
+const PIPED_MIB_MAX: u64 = 32;
 /// How long a scheduled script may sleep in all.
 const SCHEDULED_S: f32 = 24.0 * 3600.0;
 
@@ -127,11 +127,7 @@ fn read_script(file: &Path) -> Result<(Surroundings, String, String), Failure> {
     if file != "-" {
         return Ok(Surroundings::of_file(file)?);
     }
-    let mut bytes = Vec::new();
-    files::open(file)?.take(PIPED_BYTES_MAX + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > PIPED_BYTES_MAX {
-        return Err(Failure::in_file("standard input", "the script is larger than 32 MiB"));
-    }
+    let bytes = files::read(file, PIPED_MIB_MAX)?;
     Ok((Surroundings::in_folder(".".into()), "(standard input)".into(), decode_text(&bytes)))
 }
 

@@ -41,6 +41,17 @@ pub struct Limits {
     pub seed: u64,
 }
 
+impl Limits {
+    pub fn are_default(self) -> bool {
+        self.runs.is_none() && self.time.is_none()
+    }
+
+    /// When a search that starts now must end.
+    pub fn end(self, default_time: Duration) -> Option<Instant> {
+        Instant::now().checked_add(self.time.or(self.are_default().then_some(default_time))?)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Scope<'a> {
     Everything,
@@ -107,8 +118,7 @@ pub fn compare(
 }
 
 fn search(jobs: &[Job], changes: &Changes<'_>, settings: &Settings, limits: Limits) -> Vec<Tally> {
-    let is_default = limits.runs.is_none() && limits.time.is_none();
-    let end = limits.time.or(is_default.then_some(DEFAULT_TIME)).and_then(|time| Instant::now().checked_add(time));
+    let (is_default, end) = (limits.are_default(), limits.end(DEFAULT_TIME));
     let shares_from = |first: usize| jobs[first..].iter().map(|job| job.shares).sum::<u32>();
     // With many changes there is no time, and no reader, for several witnesses each.
     let is_thorough = |job: &Job| jobs.len() == 1 || (job.shares > 1 && shares_from(0) <= THOROUGH_SHARES_MAX);

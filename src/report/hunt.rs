@@ -145,7 +145,6 @@ fn stats(page: &mut Page, ledger: &Ledger) {
     }
 }
 
-/// Text that stays text in Markdown.
 pub fn page(ledger: &Ledger, gaps: &[String], folder: &str) -> Findings {
     let section = |entry: &Entry| Section {
         heading: format!("{}: {}", entry.name, entry.headline),

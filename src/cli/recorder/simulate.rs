@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::Probe;
 use crate::cli::convert::Shape;
 use crate::cli::options::{Assuming, Format, WhichMap};
+use crate::cli::progress::Progress;
 use crate::cli::{Done, Exit, Failure, files, print, say};
 use crate::log::{Event, Reader, Record, server_lines};
 use crate::mission::recorder::{self, Installation};
@@ -57,13 +58,16 @@ impl Simulate {
         let missions = [&scripts(Installation::Nothing)?, &scripts(self.probe.installation())?];
         let (mut cost, mut is_unknown) = (Cost::default(), false);
         let written = files::write_whole(&self.output, |output| {
-            cost = self.rehearse(missions, &records, output)?.map_err(|stop| match stop {
-                Stop::BadWorld(cause) => Failure(cause),
-                Stop::Unknown(cause) => {
-                    is_unknown = true;
-                    Failure(cause)
-                }
-            })?;
+            cost =
+                Progress::during("recording", || self.rehearse(missions, &records, output))?.map_err(
+                    |stop| match stop {
+                        Stop::BadWorld(cause) => Failure(cause),
+                        Stop::Unknown(cause) => {
+                            is_unknown = true;
+                            Failure(cause)
+                        }
+                    },
+                )?;
             Ok(())
         });
         match written {

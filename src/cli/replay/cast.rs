@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::audit::fixed_quirks;
 use crate::cli::Failure;
-use crate::cli::options::{MissionMap, Switches, WhichMap};
+use crate::cli::options::{Switches, WhichMap};
 use crate::mission::{Map, MissionFiles};
 use crate::model::{Call, Implementation, Outcome, Quirks};
 use crate::replay::Settings;
@@ -54,10 +54,10 @@ impl Implementation for Renamed {
 
 impl Casting {
     pub fn load(&self) -> Result<Cast, Failure> {
-        let map =
-            MissionMap { mission: self.mission.clone(), which: WhichMap { map: self.which.map.clone() } }.load()?;
-        let files = self.mission.as_ref().map(|mission| MissionFiles::open(mission, self.which.map.as_deref()));
-        let source = files.transpose()?.filter(|files| files.paths().any(|path| path.to_lowercase().ends_with(".sqf")));
+        let files =
+            self.mission.as_ref().map(|mission| MissionFiles::open(mission, self.which.map.as_deref())).transpose()?;
+        let map = files.as_ref().map(Map::of).transpose()?;
+        let source = files.filter(|files| files.paths().any(|path| path.to_lowercase().ends_with(".sqf")));
         let judged = self.mission.as_deref().filter(|_| source.is_some() && self.with.is_none());
         let judged = judged.map(|mission| self.which.scripts(mission)).transpose()?;
         let judged_fixes = judged.as_ref().filter(|_| self.against.is_none()).map(fixed_quirks);

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Matches;
 use super::sitting::Sitting;
+use crate::cli::progress::Progress;
 use crate::cli::replay::cast::Cast;
 use crate::cli::{Failure, files};
 use crate::log::{Reader, decode_text};
@@ -50,8 +51,9 @@ impl Folder {
         if matches.is_empty() && locked.is_empty() {
             return Err(Failure::in_file(folder.root.display(), "the folder holds no .rpt, .log, .jsonl or .wrb file"));
         }
-        let cast = casting.load()?;
+        let (cast, count, mut progress) = (casting.load()?, matches.len(), Progress::new());
         for name in matches {
+            progress.show(|seconds| format!("replaying {} of {count}, {seconds:.0} s", folder.entries.len() + 1));
             let story = folder.story_of(&name, &cast)?;
             let standing = match locked.remove(name.as_str()).then(|| folder.locked_story(&name)).transpose()? {
                 None => Standing::New,

@@ -64,7 +64,7 @@ impl Snapshot {
                 if Summary::of(folder.items()).is_clean() {
                     check(&folder, false, Format::Text)
                 } else if io::stdin().is_terminal() && io::stdout().is_terminal() {
-                    review::ask(&folder, &mut io::stdin().lock())
+                    review::ask(&folder, &mut io::stdin().lock(), &print)
                 } else {
                     review::print_commands(&folder)
                 }

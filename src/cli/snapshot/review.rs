@@ -3,7 +3,7 @@
 use std::io::BufRead;
 
 use super::folder::{Entry, Folder};
-use crate::cli::{Done, Exit, print};
+use crate::cli::{Done, Exit, Failure, print};
 use crate::report::snapshot::{Standing, Summary};
 
 const LINES_MAX: usize = 30;
@@ -14,7 +14,7 @@ fn pending(folder: &Folder) -> Vec<&Entry> {
 }
 
 /// A rejected change is a finding, and a skipped one is undecided. Both keep the old snapshot.
-pub fn ask(folder: &Folder, input: &mut dyn BufRead) -> Done {
+pub fn ask(folder: &Folder, input: &mut dyn BufRead, print: &dyn Fn(&str) -> Result<(), Failure>) -> Done {
     let pending = pending(folder);
     let (mut accepted, mut rejected, mut accepts_all) = (0, 0, false);
     print(&Summary::of(folder.items()).headlines())?;
@@ -75,7 +75,7 @@ mod tests {
         (1..=4).for_each(|name| std::fs::write(scratch.path().join(format!("{name}.jsonl")), "{\"wait\":1}").unwrap());
         let typed = Matches::augment_args(clap::Command::new("")).get_matches_from(["".as_ref(), scratch.path()]);
         let open = || Folder::open(Matches::from_arg_matches(&typed).unwrap()).ok().unwrap();
-        let exit = ask(&open(), &mut answers.as_bytes()).ok();
+        let exit = ask(&open(), &mut answers.as_bytes(), &|_| Ok(())).ok();
         (exit, pending(&open()).iter().map(|entry| entry.item.name.replace(".jsonl", "")).collect())
     }
 

@@ -3,14 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Done, Exit, Failure, files, print};
+use crate::cli::{Done, Exit, Failure, files, print};
 use crate::hunt::{Class, Entry, Ledger};
 use crate::log::decode_text;
 use crate::report;
 use crate::sqf::Coverage;
 
 const SUMMARY_FILE: &str = "summary.md";
-const LEDGER_BYTES_MAX: u64 = 64 << 20;
+/// Of the ledger, or of a finding.
+pub const FILE_MIB_MAX: u64 = 64;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -45,11 +46,8 @@ pub struct Folder {
 
 pub fn read_ledger(folder: &Path) -> Result<Ledger, Failure> {
     let path = folder.join(Ledger::FILE_NAME);
-    let failed = |cause: String| Failure::in_file(path.display(), cause);
-    if fs::metadata(&path).is_ok_and(|file| file.len() > LEDGER_BYTES_MAX) {
-        return Err(failed("the file is larger than 64 MiB".into()));
-    }
-    Ledger::parse(&decode_text(&fs::read(&path).map_err(|error| failed(error.to_string()))?)).map_err(failed)
+    Ledger::parse(&decode_text(&files::read(&path, FILE_MIB_MAX)?))
+        .map_err(|cause| Failure::in_file(path.display(), cause))
 }
 
 impl Folder {
