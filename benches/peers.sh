@@ -18,15 +18,19 @@ measure() { env time -f "$1: %e s, %M KiB" "${@:2}" 2>&1 >/dev/null | tail -n 1 
 measure replay "$wasp" replay "$work/big.rpt"
 measure analyze_soak python3 "$soak" --json "$work/big.rpt"
 
-# Both interpreters get the same file, with the mission's function pasted in. "idle" is their start-up alone.
+# Both interpreters get the same file, with the mission's functions pasted in. Each shows its result, and is then timed,
+# start-up included.
 script() {
-    # shellcheck disable=SC2016
-    printf 'f = {%s\n}; a = []; for "_i" from 0 to 99 do {a set [_i, _i]}; for "_n" from 1 to %s do {%s};\n' \
-        "$(cat "$mission/Common/Functions/Common_$2.sqf")" "$3" "$4" >"$work/$1.sqf"
-    hyperfine -N --runs 3 -n "$1, wasp-replay" "'$wasp' sqf run $work/$1.sqf" \
-        -n "$1, SQF-VM" "'$sqfvm' --automated --no-execute-print --suppress-welcome --input-sqf $work/$1.sqf"
+    for name in ArrayShift ArrayShuffle; do
+        printf 'WFBE_CO_FNC_%s = {%s\n};\n' "$name" "$(cat "$mission/Common/Functions/Common_$name.sqf")"
+    done >"$work/$1.sqf"
+    printf 'a = []; for "_i" from 0 to 99 do {a set [_i, _i]}; _r = 0; for "_n" from 1 to %s do {_r = %s}; diag_log _r\n' \
+        "$2" "$3" >>"$work/$1.sqf"
+    ours="'$wasp' sqf run $work/$1.sqf"
+    theirs="'$sqfvm' --automated --no-execute-print --suppress-welcome --input-sqf $work/$1.sqf"
+    eval "$ours; $theirs" 2>&1 | grep -i log
+    hyperfine -N --runs 5 -n "$1, wasp-replay" "$ours" -n "$1, SQF-VM" "$theirs"
 }
-script idle ArrayShift 1 ''
-script shift ArrayShift 5000 '[+a, [3, 50]] call f'
-script shuffle ArrayShuffle 500 '(+a) call f'
-script arithmetic ArrayShift 1000000 's = (_n * 3 + 7) % 1009'
+script shift 10000 'count ([a, [3, 50]] call WFBE_CO_FNC_ArrayShift)'
+script shuffle 200 'count (a call WFBE_CO_FNC_ArrayShuffle)'
+script arithmetic 2000000 '(_r + _n * 3 + 7) % 1009'

@@ -8,6 +8,7 @@ use wasp_replay::workloads;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+const STOCK: &[u8] = include_bytes!("../replays/example.rpt");
 const GROUPS: usize = 120;
 const PASS: &str = r#"{"fn":"GroupsGC","args":1}"#;
 
@@ -20,10 +21,9 @@ fn simulated(hours: &str, groups: &str, extension: &str) -> Vec<u8> {
 }
 
 fn logs(criterion: &mut Criterion) {
-    let stock = |times| ("stock", include_bytes!("../replays/example.rpt").repeat(times));
     let forms = ["rpt", "jsonl", "wrb"].map(|form| (form, simulated("6", "300", form)));
     let mut group = criterion.benchmark_group("read");
-    for (name, log) in forms.iter().chain([&stock(1000)]) {
+    for (name, log) in forms.iter().chain([&("stock", STOCK.repeat(1000))]) {
         group
             .throughput(Throughput::Bytes(log.len() as u64))
             .bench_function(*name, |it| it.iter(|| workloads::read(log)));
@@ -31,10 +31,29 @@ fn logs(criterion: &mut Criterion) {
     group.finish();
     let mut group = criterion.benchmark_group("replay");
     group.sampling_mode(SamplingMode::Flat);
-    for (name, log) in forms[1..].iter().chain(&[stock(100), stock(1000)]) {
+    for (name, log) in &forms[1..] {
         group.bench_function(BenchmarkId::new(*name, log.len()), |it| {
             it.iter(|| wasp_replay::replay(&log[..]).unwrap())
         });
+    }
+}
+
+/// The usual size of each, and ten times that. Three sides hold at most 432 groups.
+fn scaling(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("scaling");
+    group.sampling_mode(SamplingMode::Flat);
+    for (name, log) in [
+        ("stock log", STOCK.repeat(100)),
+        ("stock log, 10 x the events", STOCK.repeat(1000)),
+        ("match", simulated("3", "43", "wrb")),
+        ("match, 10 x the events", simulated("30", "43", "wrb")),
+        ("match, 10 x the groups", simulated("3", "430", "wrb")),
+    ] {
+        group.bench_function(name, |it| it.iter(|| wasp_replay::replay(&log[..]).unwrap()));
+    }
+    for (name, groups) in [("pass", 43), ("pass, 10 x the groups", 430)] {
+        let work = workloads::call(PASS, groups, None);
+        group.bench_function(name, |it| it.iter(&work));
     }
 }
 
@@ -52,11 +71,6 @@ fn calls(criterion: &mut Criterion) {
             let work = workloads::call(call, GROUPS, mission);
             group.bench_function(mission.map_or("faithful", |_| "scripts"), |it| it.iter(&work));
         }
-    }
-    // Three sides hold at most 432 groups.
-    for groups in [43, 430] {
-        let work = workloads::call(PASS, groups, None);
-        criterion.bench_function(&format!("scaling/{groups} groups"), |it| it.iter(&work));
     }
 }
 
@@ -80,7 +94,7 @@ fn vm(criterion: &mut Criterion) {
 
 /// The throughput is in calls compared. Shrinking the first findings is part of the time.
 fn hunt(criterion: &mut Criterion) {
-    const RUNS: u64 = 200_000;
+    const RUNS: u64 = 500_000;
     let mut group = criterion.benchmark_group("hunt");
     group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(workloads::hunt(Some("getters"), RUNS, 2)));
     for jobs in [1, 2] {
@@ -93,6 +107,6 @@ fn hunt(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
-    targets = logs, calls, vm, hunt
+    targets = logs, scaling, calls, vm, hunt
 }
 criterion_main!(benches);
