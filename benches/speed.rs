@@ -46,7 +46,7 @@ fn scaling(criterion: &mut Criterion) {
         ("stock log", STOCK.repeat(100)),
         ("stock log, 10 x the events", STOCK.repeat(1000)),
         ("match", simulated("3", "43", "wrb")),
-        ("match, 10 x the events", simulated("30", "43", "wrb")),
+        ("match, 10 x the hours", simulated("30", "43", "wrb")),
         ("match, 10 x the groups", simulated("3", "430", "wrb")),
     ] {
         group.bench_function(name, |it| it.iter(|| wasp_replay::replay(&log[..]).unwrap()));

@@ -190,6 +190,10 @@ impl Assumptions {
     /// The reach of `nearEntities`.
     #[inline]
     pub fn is_near(self, pos: Pos, centre: Pos, radius_m: f32) -> bool {
+        // Most of a map is far to the east or west, and so needs no square root.
+        if (pos.x - centre.x).abs() > radius_m + 1.0 {
+            return false;
+        }
         let distance = pos.distance(centre);
         distance < radius_m || (distance == radius_m && !self.has(Assumption::NearOmitsRim))
     }

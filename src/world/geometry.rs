@@ -27,9 +27,14 @@ impl Pos {
 
     /// The first of the nearest, as the mission's GetClosestEntity picks it: within 100 km.
     pub fn nearest<T>(self, candidates: impl IntoIterator<Item = T>, pos: impl Fn(&T) -> Pos) -> Option<T> {
-        let measured = candidates.into_iter().map(|candidate| (self.distance(pos(&candidate)), candidate));
-        let nearest = measured.filter(|(distance, _)| *distance < 100_000.0).min_by(|(a, _), (b, _)| a.total_cmp(b));
-        nearest.map(|(_, candidate)| candidate)
+        let (mut nearest, mut least_m) = (None, 100_000.0);
+        for candidate in candidates {
+            let distance = self.distance(pos(&candidate));
+            if distance < least_m {
+                (nearest, least_m) = (Some(candidate), distance);
+            }
+        }
+        nearest
     }
 }
 

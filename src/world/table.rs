@@ -168,6 +168,16 @@ pub struct Iter<'a, T> {
 impl<'a, T> Iterator for Iter<'a, T> {
     type Item = &'a T;
 
+    /// Page by page, which the compiler unrolls.
+    #[inline]
+    fn fold<B, F: FnMut(B, &'a T) -> B>(self, first: B, mut step: F) -> B {
+        let mut folded = self.run.flatten().fold(first, &mut step);
+        for page in self.pages {
+            folded = page.iter().flatten().fold(folded, &mut step);
+        }
+        self.tail.iter().flatten().fold(folded, step)
+    }
+
     #[inline]
     fn next(&mut self) -> Option<&'a T> {
         loop {

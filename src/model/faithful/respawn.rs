@@ -68,7 +68,8 @@ impl Script {
         const SCANNED: [Class; 5] = [Class::Man, Class::Car, Class::Motorcycle, Class::Tank, Class::Air];
         let (world, radius) = (self.world(), self.world().setting(Setting::RespawnSafeRadius));
         let has_hostile = |classes: &[Class]| {
-            world.near(camp.pos, classes, radius, self.engine).any(|object| self.is_hostile(world.side(object), side))
+            let around = world.near(camp.pos, classes, radius, self.engine);
+            around.filter(|&object| self.is_hostile(world.side(object), side)).count() > 0
         };
         world.setting(Setting::RespawnRule) > 0.0
             && death.distance(camp.pos) < radius
