@@ -5,7 +5,6 @@ mod convert;
 mod diff;
 mod eval;
 mod files;
-
 mod hunt;
 mod lookup;
 mod options;
@@ -23,12 +22,14 @@ use std::process::ExitCode;
 
 use crate::report::plain;
 
-const EXIT_CODES: &str =
-    "Exit codes: 0 nothing wrong, 1 a finding or a mismatch, 2 bad usage or input, 3 could not decide.";
+const AFTER_HELP: &str = "Example:
+  wasp-replay replay --example
+
+Exit codes: 0 nothing wrong, 1 a finding or a mismatch, 2 bad usage or input, 3 could not decide.";
 
 /// Replays WASP Warfare matches through a faithful model of the mission and a fixed variant.
 #[derive(Parser)]
-#[command(name = "wasp-replay", bin_name = "wasp-replay", version, after_help = EXIT_CODES)]
+#[command(name = "wasp-replay", bin_name = "wasp-replay", version, after_help = AFTER_HELP)]
 enum Command {
     Replay(replay::Replay),
     Map(lookup::Map),

@@ -21,6 +21,7 @@ const SCHEDULED_S: f32 = 24.0 * 3600.0;
 
 /// Run or check SQF
 #[derive(clap::Subcommand)]
+#[command(after_help = "Example:\n  wasp-replay sqf check my.chernarus")]
 pub enum Sqf {
     Run(Run),
     Check(Check),

@@ -31,12 +31,9 @@ fn the_readme_shows_real_output() {
 fn every_command_has_an_example_and_completions() {
     fn check(path: &[&str], completions: &str) {
         let help = wasp(&[path, &["--help"]].concat()).out;
-        let Some((_, listed)) = help.split_once("Commands:\n") else {
-            return assert!(
-                help.contains(&format!("wasp-replay {}", path.join(" "))) && help.contains("Example"),
-                "{help}"
-            );
-        };
+        let examples = help.split_once("\nExample").map_or("", |(_, examples)| examples);
+        assert!(examples.contains(&format!("wasp-replay {}", path.join(" "))), "{help}");
+        let Some((_, listed)) = help.split_once("Commands:\n") else { return };
         let rows = listed.lines().take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
         for name in rows.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help") {
             assert!(completions.contains(name), "{name}");

@@ -8,6 +8,7 @@ use crate::mission::recorder::Installation;
 
 /// Add the recorder to a mission, or take it out
 #[derive(clap::Subcommand)]
+#[command(after_help = "Example:\n  wasp-replay recorder install my.chernarus")]
 pub enum Recorder {
     /// Add the recorder to a mission's folder, and show the edit
     #[command(after_help = "Example:\n  wasp-replay recorder install \"MPMissions\\[55]warfare.chernarus\" --dry-run")]

@@ -17,6 +17,9 @@ use folder::Folder;
 
 /// Lock the results of your own matches, and review changes
 #[derive(clap::Subcommand)]
+#[command(after_help = "Examples:
+  wasp-replay snapshot accept matches --with my.chernarus
+  wasp-replay snapshot check matches")]
 pub enum Snapshot {
     /// Replay a folder's matches, and say what changed since they were accepted
     #[command(after_help = "Example:\n  wasp-replay snapshot check matches")]
