@@ -137,9 +137,15 @@ fn say(message: impl Display) {
 fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     let mut output = io::BufWriter::new(io::stdout().lock());
     match write(&mut output).and_then(|()| output.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::in_file("standard output", error)),
+        Err(error) if !is_closed_pipe(&error) => Err(Failure::in_file("standard output", error)),
         _ => Ok(()),
     }
+}
+
+fn is_closed_pipe(error: &io::Error) -> bool {
+    // Windows has a third code for it, which the standard library does not sort under `BrokenPipe`.
+    const ERROR_PIPE_NOT_CONNECTED: i32 = 233;
+    error.kind() == ErrorKind::BrokenPipe || (cfg!(windows) && error.raw_os_error() == Some(ERROR_PIPE_NOT_CONNECTED))
 }
 
 fn print(text: &str) -> Result<(), Failure> {

@@ -16,3 +16,4 @@ mod scenarios;
 mod snapshots;
 mod sqf;
 mod stock_logs;
+mod streams;

@@ -1,0 +1,38 @@
+//! Manners in a pipeline.
+
+use crate::run::{Scratch, wasp};
+use std::io::Read;
+use std::process::{Command, Stdio};
+
+fn program(args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_wasp-replay"));
+    command.args(args).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+#[test]
+fn a_reader_that_stops_early_is_no_failure() {
+    // Far more than a pipe holds, so the program is still writing when its reader leaves.
+    let mut child = program(&["simulate", "--hours", "6", "--groups", "100"]).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 16]).unwrap();
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!((ended.status.code(), String::from_utf8_lossy(&ended.stderr).as_ref()), (Some(0), ""));
+}
+
+#[test]
+fn no_color_turns_colour_off() {
+    let has_colour = |no_color| {
+        let help = program(&["--help"]).env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_color).output().unwrap();
+        help.stdout.contains(&0x1b)
+    };
+    assert!(has_colour(""));
+    assert!(!has_colour("1"));
+}
+
+#[test]
+fn progress_stays_out_of_a_pipe() {
+    let scratch = Scratch::new();
+    let run = wasp(&["hunt", "--seconds", "2", "--target", "flags", "--out", &scratch.path("findings")]);
+    assert_eq!(run.code, 0, "{run:?}");
+    assert!(!run.err.contains('\r') && !run.out.contains('\r'), "{run:?}");
+}
