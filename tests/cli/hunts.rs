@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::run::{Run, Scratch, files_in, read, wasp};
+use crate::run::{Run, Scratch, files_in, program, read, wasp};
 
 fn hunt(out: &str, flags: &[&str]) -> Run {
     wasp(&[&["hunt", "--runs", "1500", "--seed", "3", "--out", out], flags].concat())
@@ -83,8 +83,7 @@ fn a_fuzzers_artifact_becomes_a_replay() {
 fn a_killed_hunt_keeps_its_findings() {
     let scratch = Scratch::new();
     let out = scratch.path("out");
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_wasp-replay"));
-    let mut child = command.args(["hunt", "--seconds", "600", "--out", &out]).spawn().unwrap();
+    let mut child = program(&["hunt", "--seconds", "600", "--out", &out]).spawn().unwrap();
     while !std::fs::read_to_string(format!("{out}/hunt.json")).is_ok_and(|text| text.contains("\"story\"")) {
         assert!(child.try_wait().unwrap().is_none());
         std::thread::sleep(std::time::Duration::from_millis(20));

@@ -14,14 +14,19 @@ pub struct Run {
     pub err: String,
 }
 
+/// The binary, not yet started, for a test that handles the process itself.
+pub fn program(args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_wasp-replay"));
+    command.args(args).current_dir(ROOT);
+    command
+}
+
 pub fn wasp(args: &[&str]) -> Run {
     wasp_fed(args, b"")
 }
 
 pub fn wasp_fed(args: &[&str], input: &[u8]) -> Run {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_wasp-replay"));
-    command.args(args).current_dir(ROOT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
+    let mut child = program(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let output = std::thread::scope(|scope| {
         // The program may refuse the input before it has read it all.

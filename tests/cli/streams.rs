@@ -1,19 +1,14 @@
 //! Manners in a pipeline.
 
-use crate::run::{Scratch, wasp};
+use crate::run::{Scratch, program, wasp};
 use std::io::Read;
-use std::process::{Command, Stdio};
-
-fn program(args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_wasp-replay"));
-    command.args(args).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command
-}
+use std::process::Stdio;
 
 #[test]
 fn a_reader_that_stops_early_is_no_failure() {
     // Far more than a pipe holds, so the program is still writing when its reader leaves.
-    let mut child = program(&["simulate", "--hours", "6", "--groups", "100"]).spawn().unwrap();
+    let mut simulate = program(&["simulate", "--hours", "6", "--groups", "100"]);
+    let mut child = simulate.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 16]).unwrap();
     let ended = child.wait_with_output().unwrap();
     assert_eq!((ended.status.code(), String::from_utf8_lossy(&ended.stderr).as_ref()), (Some(0), ""));
