@@ -8,18 +8,18 @@
 mod audit;
 mod cli;
 mod diff;
-mod explore;
+mod encoding;
 mod hunt;
 mod library;
 mod log;
 mod mission;
-mod model;
 mod replay;
 mod report;
+mod search;
 mod sqf;
+mod wasp;
 #[doc(hidden)]
 pub mod workloads;
-mod world;
 
 pub use library::{Error, Verdict, replay};
 

@@ -7,10 +7,11 @@ use std::sync::atomic::AtomicBool;
 
 use crate::hunt::{Campaign, Oracle, Shard};
 use crate::log::Reader;
-use crate::mission::{MissionFiles, Scripts};
-use crate::model::{Call, Faithful, Implementation};
+use crate::mission::MissionFiles;
 use crate::sqf::{Value, Vm};
-use crate::world::{Assumptions, World, WorldSpec};
+use crate::wasp::Scripts;
+use crate::wasp::model::{Call, Faithful, Implementation};
+use crate::wasp::world::{Assumptions, World, WorldSpec};
 
 /// Counts a log's events.
 pub fn read(log: &[u8]) -> usize {

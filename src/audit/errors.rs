@@ -9,15 +9,15 @@ use std::time::Instant;
 
 use super::{Class, Finding};
 use crate::diff::Limits;
-use crate::explore::{
+use crate::hunt::{self, Reach};
+use crate::search::{
     Budget, Input, Lead, Lore, Merit, PLAUSIBLE, Progress, RETUNED, Routine, RoutineId, Run, Search, Settings, Subject,
     Survey, in_parallel,
 };
-use crate::hunt::{self, Reach};
-use crate::model::{ErrorKind, Faithful, Function, Implementation};
 use crate::sqf::syntax::Place;
 use crate::sqf::{Answer, Fault, FaultKind, Role, Spot};
-use crate::world::World;
+use crate::wasp::model::{ErrorKind, Faithful, Function, Implementation};
+use crate::wasp::world::World;
 
 /// In steps of the machine.
 const DEFAULT_WORK: u64 = 500_000;

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use super::{Class, Finding};
 use crate::diff::Limits;
-use crate::explore::{Input, Survey};
 use crate::hunt::{self, Reach};
-use crate::mission::Scripts;
-use crate::model::{Faithful, Function, Implementation};
 use crate::replay::words;
-use crate::world::{Rng, Vars};
+use crate::search::{Input, Survey};
+use crate::wasp::Scripts;
+use crate::wasp::model::{Faithful, Function, Implementation};
+use crate::wasp::world::{Rng, Vars};
 
 const DEFAULT_RUNS: u64 = 150;
 const RUNS_MAX: u64 = 2_000;
@@ -45,7 +45,10 @@ pub fn broken(mission: &Scripts, survey: &Survey, pins: &Vars, limits: Limits) -
             id: format!("invariant {invariant}: {claim}"),
             class: Class::BrokenInvariant,
             reach: Reach::Live,
-            headline: format!("In {function}, this held at {} and no longer does: {claim}.", crate::model::REVISION),
+            headline: format!(
+                "In {function}, this held at {} and no longer does: {claim}.",
+                crate::wasp::model::REVISION
+            ),
             place: routine.map(|it| it.place(it.tokens.first().map_or(0, |token| token.offset))).unwrap_or_default(),
             remedy: format!("Make {function} keep the rule again. If the change is meant, accept this finding."),
             outcome: words::facts(&facts),

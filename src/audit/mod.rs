@@ -12,11 +12,11 @@ use serde::Serialize;
 use std::time::Duration;
 
 use crate::diff::Limits;
-use crate::explore::{Settings, Survey};
 use crate::hunt::{Reach, Scenario};
-use crate::mission::Scripts;
+use crate::search::{Settings, Survey};
 use crate::sqf::syntax::Place;
-use crate::world::Assumption;
+use crate::wasp::Scripts;
+use crate::wasp::world::Assumption;
 
 /// Cuts a default run short on a slow machine, and only then does the result depend on the machine.
 const DEFAULT_TIME: Duration = Duration::from_secs(180);

@@ -6,13 +6,13 @@ use serde::Serialize;
 use std::collections::BTreeSet;
 
 use super::{Class, Finding};
-use crate::explore::Survey;
 use crate::hunt::{self, Scenario};
-use crate::mission::Scripts;
-use crate::model::{Fact, Faithful, Function, Implementation, Outcome, Quirk, Quirks};
 use crate::replay::{Stage, Turn, words};
+use crate::search::Survey;
 use crate::sqf::syntax::Place;
-use crate::world::{Assumptions, Vars};
+use crate::wasp::Scripts;
+use crate::wasp::model::{Fact, Faithful, Function, Implementation, Outcome, Quirk, Quirks};
+use crate::wasp::world::{Assumptions, Vars};
 
 /// Worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]

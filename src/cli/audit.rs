@@ -8,9 +8,9 @@ use super::review::{Output, Searching, read_small};
 use super::{Done, Exit, Failure, files, say};
 use crate::audit::{self, Baseline, Presence};
 use crate::diff::{self, Comparison, Limits, Scope};
-use crate::explore::{Settings, Survey};
 use crate::replay::words::counted;
 use crate::report::audit::{Report, file_name};
+use crate::search::{Settings, Survey};
 
 /// A map's copy gets a glance, and `diff` a closer look.
 const COPY_RUNS: u64 = 150;

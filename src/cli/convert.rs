@@ -6,8 +6,8 @@ use super::options::MissionMap;
 use super::progress::Progress;
 use super::{Done, Exit, Failure, files};
 use crate::log::{self, Form, LogError, Reader, WriteRecords};
-use crate::mission::Map;
 use crate::replay::{Simulation, simulate};
+use crate::wasp::Map;
 
 const HOURS_MAX: f32 = 48.0;
 

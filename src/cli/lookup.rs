@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::options::{Format, WhichMap};
 use super::{Done, Exit, print};
-use crate::mission::{self, MissionFiles};
-use crate::model::Quirk;
+use crate::mission::MissionFiles;
 use crate::report::{self, catalogue::Catalogue, catalogue::Explanation};
+use crate::wasp;
+use crate::wasp::model::Quirk;
 
 /// List a mission's towns and camps, and warn of what is wrong with them
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub struct Map {
 impl Map {
     /// Warnings do not fail the command: the shipped maps have campless towns on purpose.
     pub fn run(self) -> Done {
-        let map = mission::Map::of(&MissionFiles::open(&self.mission, self.which.map.as_deref())?)?;
+        let map = wasp::Map::of(&MissionFiles::open(&self.mission, self.which.map.as_deref())?)?;
         print(&if self.format == Format::Json { report::json(&map)? } else { report::map::text(&map) })?;
         Ok(Exit::Clean)
     }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Failure;
-use crate::mission::{Map, MissionFiles, Scripts};
-use crate::model::{Faithful, Fixed, Implementation, Quirk, Quirks};
-use crate::world::{Assumption, Assumptions};
+use crate::mission::MissionFiles;
+use crate::wasp::model::{Faithful, Fixed, Implementation, Quirk, Quirks};
+use crate::wasp::world::{Assumption, Assumptions};
+use crate::wasp::{Map, Scripts};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {

@@ -7,10 +7,10 @@ use std::time::Duration;
 use super::options::{Assuming, WhichMap, seconds, threads};
 use super::{Failure, files, print};
 use crate::diff::Limits;
-use crate::explore::{Pin, Settings, Survey, in_parallel};
+use crate::encoding::decode_text;
 use crate::hunt::Scenario;
-use crate::log::decode_text;
 use crate::report::{self, review::Review};
+use crate::search::{Pin, Settings, Survey, in_parallel};
 
 const SMALL_FILE_MIB_MAX: u64 = 8;
 
@@ -82,7 +82,7 @@ impl Searching {
                 )));
             }
         }
-        let pinned = crate::world::WorldSpec { vars: settings.pins.clone(), ..Default::default() };
+        let pinned = crate::wasp::world::WorldSpec { vars: settings.pins.clone(), ..Default::default() };
         crate::replay::Stage::new(&pinned, self.assuming.assumptions())
             .map_err(|cause| Failure::in_file("--set", cause))?;
         Ok(settings)

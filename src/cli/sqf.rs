@@ -7,13 +7,14 @@ use std::rc::Rc;
 
 use super::options::{Assuming, Format, WhichMap};
 use super::{Done, Exit, Failure, files, print, say};
-use crate::explore::Survey;
-use crate::log::{Event, Objects, decode_text};
+use crate::encoding::decode_text;
+use crate::log::{Event, Objects};
 use crate::mission::{MissionFiles, Surroundings};
 use crate::report;
+use crate::search::Survey;
 use crate::sqf::syntax::{Lint, Severity, preprocess};
 use crate::sqf::{self, Fault, FaultKind, Files, Value, Vm};
-use crate::world::{Dice, World, WorldSpec};
+use crate::wasp::world::{Dice, World, WorldSpec};
 
 const PIPED_MIB_MAX: u64 = 32;
 /// How long a scheduled script may sleep in all.

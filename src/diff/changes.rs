@@ -5,10 +5,10 @@ use smol_str::{SmolStr, StrExt};
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Both, Verdict};
-use crate::explore::{Routine, RoutineId, Survey};
-use crate::model::Function;
+use crate::search::{Routine, RoutineId, Survey};
 use crate::sqf::{Role, Token};
-use crate::world::Vars;
+use crate::wasp::model::Function;
+use crate::wasp::world::Vars;
 
 pub type Pair = Both<RoutineId>;
 /// A `format` pattern with fewer fixed characters than this could make any name.
@@ -113,7 +113,7 @@ impl<'a> Changes<'a> {
         let [old, new] = self.surveys;
         let routine = &new[pair[1]];
         let modelled = [asked.unwrap_or_default(), "GroupsGC"].into_iter().find(|&name| {
-            crate::mission::scripts::Runtime::host_file(Function::named(name)).is_some()
+            crate::wasp::scripts::Runtime::host_file(Function::named(name)).is_some()
                 && new.look_up(name) == Some(pair[1])
         });
         match modelled {

@@ -7,11 +7,11 @@ use super::changes::{Changes, Pair, Site};
 use super::marks::Marks;
 use super::witness::{Shift, Witness};
 use super::{Both, switched_off};
-use crate::explore::{Budget, Input, Lore, Merit, RARE, Run, Search, Settings, Subject};
-use crate::model::{Call, Function};
+use crate::search::{Budget, Input, Lore, Merit, RARE, Run, Search, Settings, Subject};
 use crate::sqf::FaultKind;
 use crate::sqf::syntax::Place;
-use crate::world::{World, WorldSpec};
+use crate::wasp::model::{Call, Function};
+use crate::wasp::world::{World, WorldSpec};
 
 const WITNESSES_MAX: usize = 5;
 /// A run that ends within this many steps is not merely a little quicker than one that runs out of fuel.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::Both;
 use super::changes::{Changes, Pair, Site};
-use crate::explore::{Lead, Progress, Subject};
+use crate::search::{Lead, Progress, Subject};
 use crate::sqf::{Clue, Role, Spot, Step, Token};
 
 /// A condition this many tokens before a change probably guards it.

@@ -15,7 +15,7 @@ use smol_str::SmolStr;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use crate::explore::{Budget, Settings, Subject, Survey, in_parallel};
+use crate::search::{Budget, Settings, Subject, Survey, in_parallel};
 use changes::{Changes, Pair};
 use contest::{Contest, Tally};
 

@@ -4,13 +4,13 @@ use super::changes::{Changes, Site};
 use super::verdict::lines_of;
 use super::witness::Shift;
 use super::{Status, Verdict, Witness};
-use crate::explore::{Input, Subject};
-use crate::mission::scripts::START_UP;
-use crate::model::Call;
 use crate::replay::words::joined;
+use crate::search::{Input, Subject};
 use crate::sqf::syntax::Place;
 use crate::sqf::{Role, Token};
-use crate::world::{World, WorldSpec};
+use crate::wasp::model::Call;
+use crate::wasp::scripts::START_UP;
+use crate::wasp::world::{World, WorldSpec};
 
 const WITNESSES_MAX: usize = 5;
 const NAMES_MAX: usize = 12;

@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use super::Both;
 use super::changes::{Changes, Pair, Site};
-use crate::explore::{Routine, Subject};
+use crate::search::{Routine, Subject};
 use crate::sqf::syntax::{self, Expr, ExprKind, Statement};
 use crate::sqf::{Answer, Role, Spot};
-use crate::world::Vars;
+use crate::wasp::world::Vars;
 
 /// The changes that the pair can lead to: those that can run, and those that are switched off.
 pub fn sort_out(

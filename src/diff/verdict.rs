@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::Witness;
 use super::changes::{Changes, Pair, Site};
 use super::contest::Tally;
-use crate::explore::RoutineId;
+use crate::search::RoutineId;
 
 /// Worst first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]

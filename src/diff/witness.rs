@@ -3,13 +3,13 @@
 use serde::Serialize;
 
 use super::Both;
-use crate::explore::{PLAUSIBLE, Run};
 use crate::hunt::Scenario;
-use crate::model::Fact;
 use crate::replay::{surplus, words};
+use crate::search::{PLAUSIBLE, Run};
 use crate::sqf::syntax::Place;
 use crate::sqf::{Fault, FaultKind};
-use crate::world::Assumption;
+use crate::wasp::model::Fact;
+use crate::wasp::world::Assumption;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]

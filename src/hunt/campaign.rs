@@ -15,8 +15,8 @@ use super::generate::{Wildness, generate, nth_small, random_bytes};
 use super::oracle::Check;
 use super::stats::Stats;
 use super::{Counts, Finding, Kind, Oracle, Scenario, Target};
-use crate::model::Quirks;
-use crate::world::Rng;
+use crate::wasp::model::Quirks;
+use crate::wasp::world::Rng;
 
 const BATCH: u64 = 64;
 const TICK: Duration = Duration::from_millis(250);

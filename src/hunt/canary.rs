@@ -1,7 +1,7 @@
 //! A fixed variant with a fault put in on purpose. A hunt that does not find it proves nothing.
 
-use crate::model::{Call, Fixed, Implementation, Outcome};
-use crate::world::{Assumptions, Setting, World};
+use crate::wasp::model::{Call, Fixed, Implementation, Outcome};
+use crate::wasp::world::{Assumptions, Setting, World};
 
 /// Its base radius is half a metre short, which only something on the very rim can show.
 pub struct Canary;

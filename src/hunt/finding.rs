@@ -7,8 +7,8 @@ use super::oracle::Sighting;
 use super::stats::Stats;
 use super::{Kind, Oracle, Scenario, Target, shrink};
 use crate::log::LogError;
-use crate::model::Quirks;
-use crate::world::Assumption;
+use crate::wasp::model::Quirks;
+use crate::wasp::world::Assumption;
 
 pub struct Finding {
     pub kind: Kind,

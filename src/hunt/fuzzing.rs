@@ -11,12 +11,13 @@ use super::scenario::check_forms;
 use super::stats::Stats;
 use super::{Kind, Oracle};
 use crate::log::{self, Event, Reader, Record};
-use crate::mission::{Map, MissionFiles, Scripts};
-use crate::model::{Function, Quirks};
+use crate::mission::MissionFiles;
 use crate::replay::{Audience, Clock, Inquiry, MatchVerdict, Scene, Session, Settings};
 use crate::sqf::syntax::{self, Lint, Source};
 use crate::sqf::{Value, Vm};
-use crate::world::{Assumptions, Side, WorldSpec};
+use crate::wasp::model::{Function, Quirks};
+use crate::wasp::world::{Assumptions, Side, WorldSpec};
+use crate::wasp::{Map, Scripts};
 
 pub use super::Target;
 
@@ -74,7 +75,7 @@ fn numbered_files(bytes: &[u8]) -> Arc<MissionFiles> {
 /// Every place in the output leads back to a line.
 pub fn preprocessor(bytes: &[u8]) {
     let files = numbered_files(bytes);
-    let text = log::decode_text(&files.get("0").expect("a split has a first part").bytes);
+    let text = crate::encoding::decode_text(&files.get("0").expect("a split has a first part").bytes);
     match syntax::preprocess(&files, "0", &text) {
         Ok(source) => assert!(source.text.is_empty() || source.place(source.text.len() as u32).line > 0),
         Err(error) => assert!(!error.message.is_empty()),
@@ -101,7 +102,7 @@ pub fn vm(bytes: &[u8]) {
     vm.limit_fuel(50_000);
     let mut run = || {
         vm.reset(&world);
-        vm.dice = crate::world::Dice::new(0, Vec::new());
+        vm.dice = crate::wasp::world::Dice::new(0, Vec::new());
         let ran = vm.name_entities().and_then(|()| {
             let block = vm.compile_file("0")?;
             vm.start(block, Value::Nil, Vec::new(), bytes.len().is_multiple_of(2))?;
@@ -152,6 +153,6 @@ pub fn mission_sqm(bytes: &[u8]) {
     if let Ok(map) = files.insert("mission.sqm", bytes.to_vec()).and_then(|()| Map::of(&files)) {
         let mut spec = WorldSpec::default();
         map.add_to(&mut spec);
-        assert!(matches!(spec.build(), Ok(_) | Err(crate::world::WorldError::TooManyEntities)));
+        assert!(matches!(spec.build(), Ok(_) | Err(crate::wasp::world::WorldError::TooManyEntities)));
     }
 }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 
 use super::invariants::Invariant;
-use crate::model::{Function, Quirk};
 use crate::replay::Cause;
+use crate::wasp::model::{Function, Quirk};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {

@@ -7,8 +7,8 @@ use super::campaign::Rank;
 use super::reach::{self, Reach};
 use super::{Class, Counts, Finding, Kind, Shard};
 use crate::log::json;
-use crate::model::Quirks;
 use crate::replay::words::joined;
+use crate::wasp::model::Quirks;
 
 const VERSION: u32 = 1;
 
@@ -29,7 +29,7 @@ pub struct Run {
     pub target: Option<String>,
     pub shard: Shard,
     /// It held a mission's scripts to `faithful`.
-    #[serde(default, skip_serializing_if = "crate::world::is_default")]
+    #[serde(default, skip_serializing_if = "crate::wasp::world::is_default")]
     pub with_mission: bool,
     /// False if it was stopped or killed before its end.
     pub finished: bool,

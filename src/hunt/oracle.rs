@@ -6,9 +6,9 @@ use super::invariants::Probe;
 use super::scenario::check_forms;
 use super::stats::Stats;
 use super::{Kind, Scenario, panics};
-use crate::model::{Faithful, Fixed, Implementation, Outcome, Quirks};
 use crate::replay::{Cause, Stage, Turn, differences, words};
-use crate::world::Assumptions;
+use crate::wasp::model::{Faithful, Fixed, Implementation, Outcome, Quirks};
+use crate::wasp::world::Assumptions;
 
 #[derive(Debug, EnumSetType)]
 pub enum Check {

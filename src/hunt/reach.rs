@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Scenario;
 use crate::log::Event;
-use crate::model::{Call, Function, flags};
-use crate::world::{Bunker, Edit, Owner, Side, Value, Vars};
+use crate::wasp::model::{Call, Function, flags};
+use crate::wasp::world::{Bunker, Edit, Owner, Side, Value, Vars};
 
 /// Judged by the kinds of state in the scenario, not by a search for a way there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

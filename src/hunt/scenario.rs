@@ -1,8 +1,8 @@
 //! A starting world and its steps: what the generators make and the shrinker cuts down.
 
 use crate::log::{self, Event, Form, LogError, MatchStart, Record};
-use crate::model::Quirk;
-use crate::world::{Assumptions, Edit, WorldSpec};
+use crate::wasp::model::Quirk;
+use crate::wasp::world::{Assumptions, Edit, WorldSpec};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scenario {

@@ -4,8 +4,8 @@ use enumset::EnumSet;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Function, Quirk, Rule};
 use crate::replay::Turn;
+use crate::wasp::model::{Function, Quirk, Rule};
 
 /// The fast form, indexed by each enum's discriminant.
 pub struct Stats {

@@ -7,9 +7,9 @@ use std::sync::atomic::AtomicBool;
 use super::oracle::Check;
 use super::stats::Stats;
 use super::*;
-use crate::model::{Call, Fixed, Function, Implementation, Outcome, Quirk, Quirks};
 use crate::replay::Cause;
-use crate::world::{Assumptions, World};
+use crate::wasp::model::{Call, Fixed, Function, Implementation, Outcome, Quirk, Quirks};
+use crate::wasp::world::{Assumptions, World};
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 
@@ -44,9 +44,9 @@ fn first_failure(oracle: Oracle<'_>, runs: u64, stats: &mut Stats, kinds: &mut B
 }
 
 /// The mission at the modelled revision, if `WASP_MISSION` names it.
-fn real_mission() -> Option<crate::mission::Scripts> {
+fn real_mission() -> Option<crate::wasp::Scripts> {
     let files = crate::mission::MissionFiles::open(std::env::var_os("WASP_MISSION")?.as_ref(), None);
-    Some(files.and_then(crate::mission::Scripts::new).unwrap())
+    Some(files.and_then(crate::wasp::Scripts::new).unwrap())
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn invariants_catch_what_equality_would_miss() {
                 .names()
                 .collect::<Vec<_>>()
                 .into_iter()
-                .for_each(|name| outcome.world.clear_var(name, crate::model::flags::IDLE_SINCE))
+                .for_each(|name| outcome.world.clear_var(name, crate::wasp::model::flags::IDLE_SINCE))
         }),
         (Warnings, |call, outcome| outcome.log.retain(|_| call.function != Function::CapWarnings)),
     ];
@@ -152,7 +152,7 @@ fn freeze_outcomes_of_the_real_scripts() {
     for scenario in (0..300_000).map(|number| campaign(Oracle::default(), 0).input(number).0) {
         let mut stage = crate::replay::Stage::new(&scenario.world, scenario.engine).unwrap();
         for step in scenario.steps.iter().filter(|_| scenario.engine.is_default()) {
-            let Some(turn) = stage.play(step, &crate::model::Faithful::MISSION).unwrap() else { continue };
+            let Some(turn) = stage.play(step, &crate::wasp::model::Faithful::MISSION).unwrap() else { continue };
             let (function, outcome) = (turn.call.function, &turn.outcome);
             let traits = (outcome.fired.iter().map(|quirk| quirk.to_string()))
                 .chain(outcome.rules.iter().map(|(rule, _)| rule.to_string()))

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use std::fmt;
 
-use crate::model::Call;
-use crate::world::{Assumptions, Edit, WorldSpec, is_default};
+use crate::wasp::model::Call;
+use crate::wasp::world::{Assumptions, Edit, WorldSpec, is_default};
 
 /// The version of the events, and so of the text form.
 pub const VERSION: u32 = 1;

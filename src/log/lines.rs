@@ -3,8 +3,8 @@
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{ErrorKind, Read};
 
-use super::encoding::utf16_of;
 use super::{LogError, RECORD_BYTES_MAX};
+use crate::encoding::utf16_of;
 
 const CHUNK_BYTES: usize = 128 << 10;
 const BYTE_ORDER_MARKS: [&[u8]; 2] = [b"\xEF\xBB\xBF", b"\xFF\xFE"];

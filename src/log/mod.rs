@@ -1,7 +1,6 @@
 //! One event type in three forms: the server's RPT, JSON Lines, and a binary file.
 
 mod binary;
-mod encoding;
 mod event;
 pub mod json;
 mod lines;
@@ -11,7 +10,6 @@ mod telemetry;
 mod text;
 
 pub use binary::file_of_block as binary_file_of_block;
-pub use encoding::decode_text;
 pub use event::{Cut, Event, LogLine, MatchStart, Record, ScriptError, check_version};
 pub use rpt::server_lines;
 pub use telemetry::{Handover, Source, Telemetry};
@@ -80,7 +78,7 @@ impl<'a> Reader<'a> {
         }
         let (records, if_barren): (Box<dyn ReadRecords>, _) = if binary::begins(&head) {
             (Box::new(binary::Reader::new(input)?), "the binary replay holds no event")
-        } else if text::begins(&decode_text(&head)) {
+        } else if text::begins(&crate::encoding::decode_text(&head)) {
             (Box::new(Objects::over(Lines::new(&head, input))), "the text replay holds no event")
         } else {
             let cause = "this is no Arma server log and no replay: no line is a server header, a script error, \

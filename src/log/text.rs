@@ -4,10 +4,10 @@ use serde::de::DeserializeOwned;
 use std::collections::VecDeque;
 use std::io::{Read, Write};
 
-use super::encoding::decode_line;
 use super::event::{Entry, VERSION, VERSION_KEY, Written};
 use super::lines::Lines;
 use super::{LogError, RECORD_BYTES_MAX, ReadRecords, Record, WriteRecords, json, peek};
+use crate::encoding::decode_line;
 
 /// The nesting that every form accepts. Real replays stay under 8.
 pub const DEPTH_MAX: usize = 64;

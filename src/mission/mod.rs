@@ -1,15 +1,9 @@
-//! A user's mission: its files, in a folder or a git revision, the map in its `mission.sqm`, and its scripts.
+//! A user's mission: its files, in a folder or a git revision.
 
-mod config;
+pub mod config;
 mod files;
-mod init_field;
-mod map;
-pub mod recorder;
-pub mod scripts;
 
-pub use files::{MissionFiles, Surroundings};
-pub use map::{Map, MapTown};
-pub use scripts::{STAND_INS, Scripts};
+pub use files::{MAP_FILE, MissionFiles, Surroundings};
 
 /// Names the file, the place and the cause.
 #[derive(Debug, thiserror::Error)]

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::{Turn, words};
-use crate::model::{Fact, Faithful, Implementation, Outcome, Quirks, Topic};
-use crate::world::Assumptions;
+use crate::wasp::model::{Fact, Faithful, Implementation, Outcome, Quirks, Topic};
+use crate::wasp::world::Assumptions;
 
 type Topics = BTreeMap<Topic, Vec<Fact>>;
 

@@ -6,8 +6,8 @@ use serde_json::{Map, Value as Json, json};
 use super::{Stage, words};
 use crate::log::Event;
 use crate::log::json::to_tree;
-use crate::model::{Call, Fact, Function, Implementation, Outcome};
-use crate::world::{Assumptions, Change, Holder, Machine, World, WorldSpec};
+use crate::wasp::model::{Call, Fact, Function, Implementation, Outcome};
+use crate::wasp::world::{Assumptions, Change, Holder, Machine, World, WorldSpec};
 
 /// The collector's lines that a case records.
 const RECORDED_TAGS: [&str; 2] = ["GCSTAT|", "BASEGC|"];

@@ -4,8 +4,10 @@ use serde::Serialize;
 
 use super::verdict::optional_owner_name;
 use super::{Clock, words};
-use crate::model::{Call, Faithful, Function, Implementation, Outcome, Rule};
-use crate::world::{Assumptions, Bunker, Camp, Group, GroupId, Owner, Setting, Side, Town, Unit, UnitId, Value, World};
+use crate::wasp::model::{Call, Faithful, Function, Implementation, Outcome, Rule};
+use crate::wasp::world::{
+    Assumptions, Bunker, Camp, Group, GroupId, Owner, Setting, Side, Town, Unit, UnitId, Value, World,
+};
 
 #[derive(Clone, Debug)]
 pub struct Inquiry {

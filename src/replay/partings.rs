@@ -2,8 +2,8 @@
 
 use super::verdict::{LIST_MAX, MatchVerdict, Parting, Unanswered};
 use super::{Cause, Clock, Difference, Turn, words};
-use crate::model::{Fact, Function, Outcome, Topic};
-use crate::world::{GroupId, Name, Object, Pos, Value, World};
+use crate::wasp::model::{Fact, Function, Outcome, Topic};
+use crate::wasp::world::{GroupId, Name, Object, Pos, Value, World};
 
 const SUBJECTS_MAX: usize = 200;
 const FACTS_MAX: usize = 20;

@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::{Clock, words};
 use crate::log::{Event, MatchStart, recording, server_lines};
-use crate::mission::Scripts;
-use crate::mission::scripts::live::Live;
-use crate::model::Fact;
-use crate::world::{Assumptions, Change, WorldSpec};
+use crate::wasp::Scripts;
+use crate::wasp::model::Fact;
+use crate::wasp::scripts::live::Live;
+use crate::wasp::world::{Assumptions, Change, WorldSpec};
 
 /// The variable in which the recorder keeps its number for a thing.
 const OWN_VARIABLE: &str = "wasprecid";

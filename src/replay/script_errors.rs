@@ -5,7 +5,8 @@ use serde::Serialize;
 
 use super::Clock;
 use super::verdict::{LIST_MAX, clipped};
-use crate::log::{ScriptError, decode_text};
+use crate::encoding::decode_text;
+use crate::log::ScriptError;
 use crate::mission::MissionFiles;
 
 /// The files whose behaviour the models describe, in whole or in part.

@@ -4,9 +4,10 @@ use super::game::Game;
 use super::script_errors::ErrorSites;
 use super::{Clock, Difference, Inquiry, LogVerdict, MatchVerdict, Miss, TownState, Turn};
 use crate::log::{Cut, Event, LogError, Record, Telemetry, recording};
-use crate::mission::{Map, MissionFiles};
-use crate::model::{Faithful, Fixed, Implementation, Outcome, Quirks};
-use crate::world::{Assumptions, Edit, Name, Pos, World};
+use crate::mission::MissionFiles;
+use crate::wasp::Map;
+use crate::wasp::model::{Faithful, Fixed, Implementation, Outcome, Quirks};
+use crate::wasp::world::{Assumptions, Edit, Name, Pos, World};
 
 #[derive(Clone, Copy)]
 pub struct Settings<'a> {

@@ -3,8 +3,8 @@
 use foldhash::HashSet;
 
 use crate::log::Event;
-use crate::model::{Call, Function, Implementation, Outcome, PASS_INTERVAL_S};
-use crate::world::{
+use crate::wasp::model::{Call, Function, Implementation, Outcome, PASS_INTERVAL_S};
+use crate::wasp::world::{
     Assumptions, Edit, NEW_GROUP_PREFIX, NEW_UNIT_PREFIX, NEW_VEHICLE_PREFIX, Name, Side, Vars, World, WorldSpec,
 };
 

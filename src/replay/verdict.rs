@@ -4,8 +4,8 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 
 use super::{Cause, Clock, ErrorSite, Moment, Recording};
-use crate::model::Function;
-use crate::world::{Assumptions, Owner, Pos};
+use crate::wasp::model::Function;
+use crate::wasp::world::{Assumptions, Owner, Pos};
 
 /// Lists in a verdict stop growing here, so that memory stays bounded. Counts go on.
 pub const LIST_MAX: usize = 20_000;

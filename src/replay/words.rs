@@ -2,8 +2,8 @@
 
 use super::Clock;
 use crate::log::json;
-use crate::model::{Call, Effect, Fact, Function, Line, flags};
-use crate::world::{Change, Edit, Field, Holder, Machine, Owner, Patch, Value, Vars};
+use crate::wasp::model::{Call, Effect, Fact, Function, Line, flags};
+use crate::wasp::world::{Change, Edit, Field, Holder, Machine, Owner, Patch, Value, Vars};
 
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
@@ -48,7 +48,7 @@ pub fn is_bookkeeping(fact: &Fact) -> bool {
     match fact {
         Fact::Act(_)
         | Fact::Change(Change::Var { of: Holder::Collector, .. })
-        | Fact::Log(crate::model::Logged { line: Line::Score, .. }) => true,
+        | Fact::Log(crate::wasp::model::Logged { line: Line::Score, .. }) => true,
         Fact::Change(Change::Var { of: Holder::Mission, name, .. }) => {
             let lists = [flags::GROUP_COUNTS, flags::UNIT_COUNTS, flags::WARNED_NEAR_CAP, flags::WARNED_AT_CAP];
             let singles = [flags::WARNED_SOFT_CAP, flags::COUNTED_AT, flags::AUDITED_AT];

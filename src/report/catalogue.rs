@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::{Page, Story};
 use crate::log::{LogError, Reader};
-use crate::model::{Grade, Quirk, Quirks, REVISION};
 use crate::replay::{Audience, Clock, MatchVerdict, Scene, Session, Settings};
+use crate::wasp::model::{Grade, Quirk, Quirks, REVISION};
 
 #[derive(Serialize)]
 pub struct Described {

@@ -5,9 +5,9 @@ use super::html::{Findings, Section, Tone};
 use super::markdown::escaped;
 use super::{Page, Story};
 use crate::hunt::{Class, Counts, Entry, Finding, Kind, Ledger, Oracle, Reach, catch_panic};
-use crate::model::{Faithful, Quirk, Quirks, REVISION};
 use crate::replay::words::{counted, joined};
 use crate::replay::{Session, Settings};
+use crate::wasp::model::{Faithful, Quirk, Quirks, REVISION};
 
 /// The finding's scenario with both answers, as far as it can be played.
 pub fn story(finding: &Finding, oracle: Oracle<'_>) -> String {

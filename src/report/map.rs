@@ -1,8 +1,8 @@
 //! A mission's towns and camps.
 
 use super::Page;
-use crate::mission::Map;
 use crate::replay::words::{counted, joined};
+use crate::wasp::Map;
 
 pub fn text(map: &Map) -> String {
     let mut page = Page::default();

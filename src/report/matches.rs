@@ -8,8 +8,8 @@ use super::html::MatchPage;
 use super::screen::Screen;
 use super::{JSON_VERSION, Page, Story};
 use crate::log::json;
-use crate::model::REVISION;
 use crate::replay::{Audience, Clock, LogVerdict, MatchVerdict, Scene};
+use crate::wasp::model::REVISION;
 
 /// A longer report goes to a temporary file.
 const IN_MEMORY_BYTES: usize = 4 << 20;

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::Page;
-use crate::log::decode_text;
-use crate::mission::recorder::{FileEdit, Installation};
+use crate::encoding::decode_text;
 use crate::replay::Cost;
 use crate::replay::words::counted;
+use crate::wasp::recorder::{FileEdit, Installation};
 
 /// So much of a changed line is shown before the change, and after it.
 const CONTEXT_CHARS: usize = 40;

@@ -7,7 +7,7 @@ use crate::hunt::Scenario;
 use crate::log::{Event, json};
 use crate::replay::{Clock, Scene, words};
 use crate::sqf::syntax::Place;
-use crate::world::Assumption;
+use crate::wasp::world::Assumption;
 
 /// GitHub refuses a comment of over 65,536 characters.
 const MARKDOWN_BYTES_MAX: usize = 60_000;

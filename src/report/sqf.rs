@@ -1,11 +1,11 @@
 //! Script errors and coverage, for people.
 
 use super::Page;
-use crate::explore::CommandReach;
-use crate::mission::STAND_INS;
 use crate::replay::words::{counted, joined};
+use crate::search::CommandReach;
 use crate::sqf::syntax::{Place, Problem, Severity};
 use crate::sqf::{Coverage, Fault, FaultKind, Reached, SKIPPED_SCRIPT, acts_only, runnable};
+use crate::wasp::STAND_INS;
 
 fn excerpt(page: &mut Page, place: &Place) {
     let number = place.line.to_string();

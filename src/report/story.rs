@@ -1,9 +1,9 @@
 //! A match told one fact a line. Snapshots lock this text.
 
 use super::Page;
-use crate::model::{Fact, Function, Line, Logged, Outcome};
 use crate::replay::{Cause, Clock, Difference, Scene, Turn, words};
-use crate::world::{Value, World};
+use crate::wasp::model::{Fact, Function, Line, Logged, Outcome};
+use crate::wasp::world::{Value, World};
 
 /// More groups than this that differ only in their ids take one line.
 const ALIKE_GROUPS_MAX: usize = 5;

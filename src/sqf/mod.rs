@@ -1,9 +1,11 @@
-//! An interpreter of Arma 2 OA 1.64 SQF over a [`crate::world::World`]. It does no I/O of its own.
+//! An interpreter of Arma 2 OA 1.64 SQF over a [`crate::wasp::world::World`]. It does no I/O of its own.
 
+mod assumptions;
 mod commands;
 pub mod syntax;
 mod vm;
 
+pub use assumptions::{Assumption, Assumptions};
 pub use commands::{SKIPPED_SCRIPT, Sort, acts_only, operand_sorts, runnable};
 pub use syntax::Files;
 pub use vm::{

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::cli::{Done, Exit, Failure, files, print};
+use crate::encoding::decode_text;
 use crate::hunt::{Class, Entry, Ledger};
-use crate::log::decode_text;
 use crate::report;
 use crate::sqf::Coverage;
 

@@ -17,7 +17,7 @@ use super::options::{seconds, threads};
 use super::progress::Progress;
 use super::{Done, Exit, Failure, say};
 use crate::hunt::{Campaign, CampaignEvent, Ledger, Run, Shard, Target};
-use crate::mission::Scripts;
+use crate::wasp::Scripts;
 use findings::{Folder, Showing};
 use subjects::Choice;
 

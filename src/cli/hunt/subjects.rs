@@ -6,9 +6,9 @@ use super::findings::Folder;
 use crate::cli::Failure;
 use crate::cli::options::WhichMap;
 use crate::hunt::{Canary, Entry, Finding, Oracle, Rank};
-use crate::mission::Scripts;
-use crate::model::Fixed;
 use crate::report;
+use crate::wasp::Scripts;
+use crate::wasp::model::Fixed;
 
 #[derive(clap::Args)]
 pub struct Choice {

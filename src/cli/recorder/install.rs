@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::cli::options::{Format, WhichMap};
 use crate::cli::{Done, Exit, Failure, files, print};
 use crate::mission::MissionFiles;
-use crate::mission::recorder::{self, FileEdit, Installation};
 use crate::report::{self, recorder::Edits};
+use crate::wasp::recorder::{self, FileEdit, Installation};
 
 #[derive(clap::Args)]
 pub struct Folder {

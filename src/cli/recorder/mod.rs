@@ -4,7 +4,7 @@ mod install;
 mod simulate;
 
 use super::Done;
-use crate::mission::recorder::Installation;
+use crate::wasp::recorder::Installation;
 
 /// Add the recorder to a mission, or take it out
 #[derive(clap::Subcommand)]

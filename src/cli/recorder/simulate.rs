@@ -9,11 +9,12 @@ use crate::cli::options::{Assuming, Format, WhichMap};
 use crate::cli::progress::Progress;
 use crate::cli::{Done, Exit, Failure, files, print, say};
 use crate::log::{Event, Reader, Record, server_lines};
-use crate::mission::recorder::{self, Installation};
-use crate::mission::{Map, MissionFiles, Scripts};
+use crate::mission::MissionFiles;
 use crate::replay::{Cost, Rehearsal, Stop, simulate};
 use crate::report;
-use crate::world::Assumptions;
+use crate::wasp::recorder::{self, Installation};
+use crate::wasp::world::Assumptions;
+use crate::wasp::{Map, Scripts};
 
 /// Record a simulated match in the interpreter, and say what the recorder cost. The mission is not changed
 #[derive(clap::Args)]

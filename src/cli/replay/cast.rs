@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use crate::audit::fixed_quirks;
 use crate::cli::Failure;
 use crate::cli::options::{Switches, WhichMap};
-use crate::mission::{Map, MissionFiles};
-use crate::model::{Call, Implementation, Outcome, Quirks};
+use crate::mission::MissionFiles;
 use crate::replay::Settings;
-use crate::world::{Assumptions, World};
+use crate::wasp::Map;
+use crate::wasp::model::{Call, Implementation, Outcome, Quirks};
+use crate::wasp::world::{Assumptions, World};
 
 #[derive(clap::Args)]
 pub struct Casting {

@@ -11,7 +11,7 @@ use crate::log::Reader;
 use crate::replay::words::counted;
 use crate::replay::{Clock, Inquiry, Session, Settings};
 use crate::report::{Choice, Report, Style};
-use crate::world::Side;
+use crate::wasp::world::Side;
 use cast::Casting;
 
 const EXAMPLE: &[u8] = include_bytes!("../../../replays/example.rpt");

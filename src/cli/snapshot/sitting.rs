@@ -6,7 +6,8 @@ use std::{fs, io};
 
 use crate::cli::replay::cast::Casting;
 use crate::cli::{Failure, files};
-use crate::log::{check_version, decode_text};
+use crate::encoding::decode_text;
+use crate::log::check_version;
 
 const FILE: &str = "taken-with.json";
 const VERSION: u32 = 1;

@@ -1,8 +1,8 @@
 //! Arguments for each function, from the things that the world holds.
 
 use super::Maker;
-use crate::model::{Call, Function, flags};
-use crate::world::{GroupId, Machine, Patch, Side, TownId, UnitId, Value};
+use crate::wasp::model::{Call, Function, flags};
+use crate::wasp::world::{GroupId, Machine, Patch, Side, TownId, UnitId, Value};
 
 impl Maker<'_> {
     pub(super) fn any_town(&mut self) -> Option<TownId> {

@@ -2,7 +2,7 @@
 
 use arbitrary::Unstructured;
 
-use crate::world::Pos;
+use crate::wasp::world::Pos;
 
 pub struct Draw<'a>(Unstructured<'a>);
 

@@ -1,7 +1,7 @@
 //! What happens between two questions.
 
 use super::Maker;
-use crate::world::{Behaviour, Edit, FlagWrite, HqChange, Machine, Patch};
+use crate::wasp::world::{Behaviour, Edit, FlagWrite, HqChange, Machine, Patch};
 
 impl Maker<'_> {
     /// `None` where the world lacks what the drawn edit needs.

@@ -15,8 +15,8 @@ use strum::VariantArray;
 
 use super::Scenario;
 use crate::log::Event;
-use crate::model::{Call, Function};
-use crate::world::{Assumption, Assumptions, Pos, Rng, Setting, Side, Value, WorldSpec};
+use crate::wasp::model::{Call, Function};
+use crate::wasp::world::{Assumption, Assumptions, Pos, Rng, Setting, Side, Value, WorldSpec};
 use draw::Draw;
 use themes::{Crowd, THEMES, Theme};
 

@@ -2,8 +2,8 @@
 
 use crate::hunt::Scenario;
 use crate::log::Event;
-use crate::model::{Call, Function, flags};
-use crate::world::{
+use crate::wasp::model::{Call, Function, flags};
+use crate::wasp::world::{
     Bunker, Camp, CampId, Group, GroupId, Kind, Name, Owner, Pos, Setting, Side, SideLogic, Town, TownId, Unit, UnitId,
     Value, Vehicle, VehicleId,
 };

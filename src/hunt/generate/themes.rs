@@ -2,9 +2,9 @@
 
 use super::Target;
 use super::variables::Variable::{self, *};
-use crate::model::Function::{self, *};
-use crate::world::Kind::{self, *};
-use crate::world::Setting::{self, *};
+use crate::wasp::model::Function::{self, *};
+use crate::wasp::world::Kind::{self, *};
+use crate::wasp::world::Setting::{self, *};
 
 pub struct Theme {
     pub target: Target,

@@ -1,8 +1,8 @@
 //! The variables of groups, with values at their edges.
 
 use super::Maker;
-use crate::model::{PASS_INTERVAL_S, flags};
-use crate::world::{Setting, Value, Vars};
+use crate::wasp::model::{PASS_INTERVAL_S, flags};
+use crate::wasp::world::{Setting, Value, Vars};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variable {

@@ -5,8 +5,8 @@ use serde_json::json;
 use super::themes::Crowd;
 use super::variables::Variable;
 use super::{Feature, Maker, Target};
-use crate::model::{Function, flags};
-use crate::world::{
+use crate::wasp::model::{Function, flags};
+use crate::wasp::world::{
     Behaviour, Bunker, Camp, CampId, Group, GroupId, HEADLESS_CLIENTS, Kind, Name, Owner, Pos, Preset, Side, SideLogic,
     THREE_WAY, Town, TownId, Unit, UnitId, Value, Vehicle, VehicleId,
 };
@@ -136,7 +136,7 @@ impl Maker<'_> {
     }
 
     fn make_vehicle(&mut self, kind: Kind) -> VehicleId {
-        let stem = if kind.is(crate::world::Class::Building) { "building" } else { "hull" };
+        let stem = if kind.is(crate::wasp::world::Class::Building) { "building" } else { "hull" };
         let mut vehicle =
             Vehicle::new(VehicleId(Name::numbered(stem, self.spec.vehicles.len() + 1)), kind, self.place());
         (vehicle.alive, vehicle.local) = (!self.has(Feature::Deaths, 6), !self.has(Feature::Remote, 4));
@@ -163,7 +163,7 @@ impl Maker<'_> {
     pub(super) fn seat(&mut self) -> Option<VehicleId> {
         let vehicle =
             if self.draw.one_in(3) { self.draw.among(&self.spec.vehicles) } else { self.spec.vehicles.last() };
-        vehicle.filter(|vehicle| !vehicle.kind.is(crate::world::Class::Building)).map(|vehicle| vehicle.id)
+        vehicle.filter(|vehicle| !vehicle.kind.is(crate::wasp::world::Class::Building)).map(|vehicle| vehicle.id)
     }
 
     fn make_group(&mut self) {

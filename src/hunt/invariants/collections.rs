@@ -1,8 +1,8 @@
 //! The collection helpers.
 
 use super::{Held, Invariant, Probe, items};
-use crate::model::Query;
-use crate::world::{Change, Value};
+use crate::wasp::model::Query;
+use crate::wasp::world::{Change, Value};
 
 impl Probe<'_> {
     pub(super) fn check_collections(&self, query: &Query<'_>) -> Held {

@@ -2,8 +2,8 @@
 
 use super::{Held, Invariant, Probe};
 use crate::log::{LogLine, Telemetry};
-use crate::model::{Function, Line, Outcome, PASS_INTERVAL_S, Query, flags};
-use crate::world::{Change, GROUP_CAP, Group, GroupId, Name, Setting, Side, Value, World};
+use crate::wasp::model::{Function, Line, Outcome, PASS_INTERVAL_S, Query, flags};
+use crate::wasp::world::{Change, GROUP_CAP, Group, GroupId, Name, Setting, Side, Value, World};
 
 const QUIET_S: f32 = 300.0;
 

@@ -1,8 +1,8 @@
 //! The camp getters and their gates.
 
 use super::{Held, Invariant, Probe, is_sub_list, items};
-use crate::model::{Call, Function, Query};
-use crate::world::{
+use crate::wasp::model::{Call, Function, Query};
+use crate::wasp::world::{
     Bunker, CampId, Group, GroupId, Name, Owner, Pos, Setting, Side, SideLogic, Town, TownId, Unit, UnitId, Value,
     World, WorldSpec,
 };

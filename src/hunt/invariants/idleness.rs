@@ -4,8 +4,8 @@
 
 use super::collector::Pass;
 use super::{Held, Invariant};
-use crate::model::{Line, flags};
-use crate::world::{Behaviour, Class, Name, Setting, Side, Unit, Value, World};
+use crate::wasp::model::{Line, flags};
+use crate::wasp::world::{Behaviour, Class, Name, Setting, Side, Unit, Value, World};
 
 const ENEMY_RANGE_M: f32 = 300.0;
 

@@ -7,8 +7,8 @@ mod idleness;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::model::{Call, Function, Implementation, Line, Outcome, Query};
-use crate::world::{Assumptions, Value, World};
+use crate::wasp::model::{Call, Function, Implementation, Line, Outcome, Query};
+use crate::wasp::world::{Assumptions, Value, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "kebab-case")]

@@ -4,8 +4,8 @@ use smol_str::SmolStr;
 
 use super::row::Items;
 use super::{Held, Row, notation};
-use crate::model::Function;
-use crate::world::{Kind, Pos, Side, TIME_S_MAX, Value};
+use crate::wasp::model::Function;
+use crate::wasp::world::{Kind, Pos, Side, TIME_S_MAX, Value};
 
 pub enum Entry {
     Start,

@@ -1,6 +1,6 @@
 //! The recorder's notation: arrays, one after the other, as `WASPREC_text` writes them.
 
-use crate::world::{Name, Value};
+use crate::wasp::world::{Name, Value};
 
 const NESTING_MAX: usize = 32;
 const REFERENCE: &str = "#";
@@ -87,7 +87,7 @@ fn unescaped(text: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::{Number, Side};
+    use crate::wasp::world::{Number, Side};
 
     #[test]
     fn six_digits_and_their_remainder_give_the_number_back() {

@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 use super::Id;
-use crate::world::{Behaviour, Bunker, Kind, Owner, Pos, Side, Value};
+use crate::wasp::world::{Behaviour, Bunker, Kind, Owner, Pos, Side, Value};
 
 /// Far more than the engine lets a group have.
 const MEMBERS_MAX: usize = 500;

@@ -1,6 +1,6 @@
 //! The lines in which the engine reports one script error.
 
-use crate::log::encoding::decode_line;
+use crate::encoding::decode_line;
 use crate::log::{Event, Record, ScriptError};
 
 pub const EXPRESSION: &str = "Error in expression <";

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::error_block::{EXPRESSION, ErrorBlock, Fit};
 use super::{SERVER_START, embedded, stamp};
-use crate::log::encoding::decode_line;
+use crate::encoding::decode_line;
 use crate::log::lines::{Line, Lines};
 use crate::log::{Cut, Event, LogError, LogLine, ReadRecords, Record, telemetry};
 

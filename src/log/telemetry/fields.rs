@@ -1,6 +1,6 @@
 //! The `|`-separated fields of a telemetry line. Later builds add fields, so most are read by key.
 
-use crate::world::{Owner, Side};
+use crate::wasp::world::{Owner, Side};
 
 /// Why a line cannot be read.
 pub type Damage = String;

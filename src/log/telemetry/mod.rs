@@ -5,7 +5,7 @@ mod prose;
 mod tagged;
 
 use super::LogLine;
-use crate::world::{Owner, Pos, Side};
+use crate::wasp::world::{Owner, Pos, Side};
 use fields::Damage;
 
 #[derive(Clone, Debug, PartialEq)]

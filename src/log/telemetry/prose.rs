@@ -2,7 +2,7 @@
 
 use super::Telemetry;
 use super::fields::{Damage, count, side};
-use crate::world::Side;
+use crate::wasp::world::Side;
 
 pub const BANNER: &str = "## ";
 pub const MISSION_INIT: &str = "MISSINIT";

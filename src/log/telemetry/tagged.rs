@@ -2,7 +2,7 @@
 
 use super::fields::{Damage, Fields, count, excerpt, owner};
 use super::{Handover, Source, Telemetry};
-use crate::world::Pos;
+use crate::wasp::world::Pos;
 
 type Read<'a> = Result<Telemetry<'a>, Damage>;
 type Reader = for<'a> fn(Fields<'a>) -> Read<'a>;
@@ -116,7 +116,7 @@ fn commander(mut fields: Fields<'_>) -> Read<'_> {
     let (_kind, side, minute) = (fields.next(), fields.next(), fields.next());
     if fields.next() != "TOWN_FLIP" {
         // Only where a side comes before it is the third field known to be the minute.
-        let is_dated = side.parse::<crate::world::Side>().is_ok();
+        let is_dated = side.parse::<crate::wasp::world::Side>().is_ok();
         return Ok(Telemetry::Other { minute: minute.parse().ok().filter(|_| is_dated) });
     }
     Ok(Telemetry::Capture(Handover {

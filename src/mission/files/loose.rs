@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{folder, locate};
-use crate::log::decode_text;
+use crate::encoding::decode_text;
 use crate::mission::MissionError;
 use crate::sqf::Files;
 

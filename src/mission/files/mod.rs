@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::MissionError;
-use crate::log::decode_text;
+use crate::encoding::decode_text;
 use crate::sqf::Files;
 
 /// The real mission's largest text file has under 1 MiB.

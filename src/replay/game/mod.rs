@@ -9,8 +9,8 @@ use super::{
     Audience, Cause, Clock, MatchVerdict, Moment, Origin, Scene, Settings, Stage, Turn, differences, partings, words,
 };
 use crate::log::{Event, LogLine, MatchStart, ScriptError, Telemetry};
-use crate::model::{Call, Function};
-use crate::world::{Edit, Owner, Setting, TownId, UnitId, Value, World, WorldSpec};
+use crate::wasp::model::{Call, Function};
+use crate::wasp::world::{Edit, Owner, Setting, TownId, UnitId, Value, World, WorldSpec};
 
 pub struct Game<'a> {
     settings: Settings<'a>,
@@ -242,7 +242,7 @@ fn duration_s(event: &Event) -> f32 {
     match event {
         Event::Wait(seconds) => *seconds,
         Event::Ask(Call { function: Function::GroupsGC, args: Value::Number(passes), .. }) => {
-            passes * crate::model::PASS_INTERVAL_S
+            passes * crate::wasp::model::PASS_INTERVAL_S
         }
         _ => 0.0,
     }

@@ -3,11 +3,11 @@
 use super::Game;
 use crate::log::recording::Numbered;
 use crate::log::{LogLine, ScriptError, Telemetry};
-use crate::mission::recorder::PROBE_FILE;
 use crate::replay::recorded::{News, Question, Recorded};
 use crate::replay::stock::Start;
 use crate::replay::{Audience, Clock, Moment, Scene, Turn};
-use crate::world::World;
+use crate::wasp::recorder::PROBE_FILE;
+use crate::wasp::world::World;
 
 #[derive(Default)]
 pub struct Follower {

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use std::collections::BTreeMap;
 
 use crate::log::recording::{GroupRow, Held, HullRow, Id, Members, Names, Row, SideRow, TownRow, UnitRow};
-use crate::world::{Pos, Side, Value};
+use crate::wasp::world::{Pos, Side, Value};
 
 /// Far more things than a server sees between two full states.
 const ROWS_MAX: usize = 200_000;

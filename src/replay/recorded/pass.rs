@@ -5,8 +5,8 @@ use smol_str::SmolStr;
 use super::mirror::Mirror;
 use super::worlds::Naming;
 use super::{Observed, Question};
-use crate::model::{Call, Function, PASS_INTERVAL_S};
-use crate::world::{Edit, GroupId, World};
+use crate::wasp::model::{Call, Function, PASS_INTERVAL_S};
+use crate::wasp::world::{Edit, GroupId, World};
 
 pub struct Pass {
     pub line: u64,

@@ -3,9 +3,9 @@
 use super::Observed;
 use super::pass::Passed;
 use crate::log::{LogLine, Telemetry};
-use crate::model::{ErrorKind, Fact, Outcome, PASS_INTERVAL_S};
 use crate::replay::{Turn, words};
-use crate::world::{Change, GroupId, Holder, Machine, Name, Value, World};
+use crate::wasp::model::{ErrorKind, Fact, Outcome, PASS_INTERVAL_S};
+use crate::wasp::world::{Change, GroupId, Holder, Machine, Name, Value, World};
 
 /// What only the prediction holds and what only the server did, and whom that concerns.
 #[derive(Default)]

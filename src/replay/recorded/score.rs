@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::reality::disagreement;
 use super::{Observed, Question};
-use crate::model::Function;
 use crate::replay::verdict::LIST_MAX;
 use crate::replay::{Clock, Turn, partings, words};
-use crate::world::Pos;
+use crate::wasp::model::Function;
+use crate::wasp::world::Pos;
 
 const FACTS_MAX: usize = 20;
 

@@ -5,8 +5,8 @@ use smol_str::SmolStr;
 
 use super::mirror::Mirror;
 use crate::log::recording::{Asked, Held, Id, Members};
-use crate::model::Call;
-use crate::world::{
+use crate::wasp::model::Call;
+use crate::wasp::world::{
     Camp, CampId, Group, GroupId, Name, Patch, Side, SideLogic, THREE_WAY, Town, TownId, Unit, UnitId, Value, Vars,
     Vehicle, VehicleId, World, WorldSpec,
 };

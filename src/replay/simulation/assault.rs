@@ -2,8 +2,8 @@
 
 use super::rear::TEAM_SOURCE;
 use super::{Played, Script, living_groups, players};
-use crate::model::Function;
-use crate::world::{Bunker, CampId, GroupId, Kind, Pos, Side, TownId, UnitId, Value, Vars, World};
+use crate::wasp::model::Function;
+use crate::wasp::world::{Bunker, CampId, GroupId, Kind, Pos, Side, TownId, UnitId, Value, Vars, World};
 
 const MARCH_MINUTES: f32 = 2.5;
 const FUNDS_MAX: usize = 900;

@@ -9,9 +9,9 @@ mod setting;
 
 use super::Stage;
 use crate::log::{Event, LogError, MatchStart, Record};
-use crate::mission::Map;
-use crate::model::{Call, Faithful, Function, flags};
-use crate::world::{
+use crate::wasp::Map;
+use crate::wasp::model::{Call, Faithful, Function, flags};
+use crate::wasp::world::{
     Assumptions, Edit, Entities, Group, GroupId, Kind, Name, Patch, Pos, Rng, Side, Unit, UnitId, Value, Vars, Vehicle,
     VehicleId, World,
 };

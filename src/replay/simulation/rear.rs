@@ -2,8 +2,8 @@
 
 use super::setting::PLAYER_SOURCE;
 use super::{Played, Script, living_groups, players};
-use crate::model::{Function, flags};
-use crate::world::{Edit, Entities, GroupId, Kind, Pos, Side, Unit, UnitId, Value, Vars};
+use crate::wasp::model::{Function, flags};
+use crate::wasp::world::{Edit, Entities, GroupId, Kind, Pos, Side, Unit, UnitId, Value, Vars};
 
 pub const TEAM_SOURCE: &str = "aicom";
 const PATROL_SOURCE: &str = "side-patrol";

@@ -1,12 +1,12 @@
 //! The world in which a simulated match starts.
 
 use super::ARMIES;
-use crate::mission::{Map, MapTown};
-use crate::model::flags;
-use crate::world::{
+use crate::wasp::model::flags;
+use crate::wasp::world::{
     Camp, CampId, Group, GroupId, HEADLESS_CLIENTS, Kind, Name, Pos, Preset, Rng, Side, SideLogic, Town, TownId, Unit,
     UnitId, Value, Vehicle, VehicleId, WorldSpec,
 };
+use crate::wasp::{Map, MapTown};
 
 const MADE_UP_TOWNS: [&str; 9] = ["Alder", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple", "Oak"];
 const TOWN_SPACING_M: f32 = 1500.0;

@@ -6,7 +6,7 @@ use super::{Check, Start, Stock, Subject};
 use crate::log::Telemetry;
 use crate::replay::verdict::{GroupSample, LIST_MAX};
 use crate::replay::{Clock, words};
-use crate::world::{GROUP_CAP, Side};
+use crate::wasp::world::{GROUP_CAP, Side};
 
 const WARNING_GROUPS: u32 = 130;
 const EMERGENCY_GROUPS: u32 = 140;

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::{Start, Stock};
 use crate::log::Telemetry;
-use crate::model::{Call, Function};
 use crate::replay::moment::{CampState, TownState, Why};
 use crate::replay::verdict::Capture;
 use crate::replay::{Answer, Audience, Clock, Inquiry, Moment, Scene};
-use crate::world::{Name, Owner, Pos, Setting, Side, Value, World, WorldSpec};
+use crate::wasp::model::{Call, Function};
+use crate::wasp::world::{Name, Owner, Pos, Setting, Side, Value, World, WorldSpec};
 
 /// Below this share of its limit, no implementation has anything to say about resistance.
 const QUIET_SHARE: f32 = 0.75;

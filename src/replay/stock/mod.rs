@@ -10,8 +10,8 @@ use std::collections::BTreeMap;
 use super::verdict::{Check, End, Finding, clipped};
 use super::{Clock, MatchVerdict};
 use crate::log::Telemetry;
-use crate::mission::Map;
-use crate::world::Side;
+use crate::wasp::Map;
+use crate::wasp::world::Side;
 
 /// How much of the match's start the log holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

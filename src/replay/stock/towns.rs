@@ -7,7 +7,7 @@ use super::{Check, Stock, Subject};
 use crate::log::{Handover, Source, Telemetry};
 use crate::replay::Clock;
 use crate::replay::verdict::{Capture, LIST_MAX, clipped};
-use crate::world::{Owner, Pos, Side};
+use crate::wasp::world::{Owner, Pos, Side};
 
 #[derive(Default)]
 pub struct Watch {

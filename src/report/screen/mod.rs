@@ -3,10 +3,10 @@
 pub mod recording;
 
 use super::Page;
-use crate::model::{Quirks, REVISION};
 use crate::replay::words::{counted, joined};
 use crate::replay::{Cause, Damaged, ErrorSite, GroupTrend, LogVerdict, MatchVerdict, Moment, Origin, Parting};
-use crate::world::{GROUP_CAP, Owner, Side};
+use crate::wasp::model::{Quirks, REVISION};
+use crate::wasp::world::{GROUP_CAP, Owner, Side};
 
 /// Items of a list on the screen. The JSON report has them all.
 const ITEMS_MAX: usize = 8;

@@ -1,9 +1,9 @@
 //! How the predictions fared against what the server did.
 
 use super::{ITEMS_MAX, Screen, subjects};
-use crate::model::REVISION;
 use crate::replay::words::joined;
 use crate::replay::{Gap, Miss, Recording, Tally};
+use crate::wasp::model::REVISION;
 
 /// "12 of 14 agree, 1 missed, 1 unknown".
 pub fn tally(Tally { agreed, missed, undecided, unknown }: Tally) -> String {

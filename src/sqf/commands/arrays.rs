@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::operand::{Array, Operand, element, mistyped};
-use crate::model::ErrorKind;
 use crate::sqf::vm::{Fault, FaultKind, Halt, Value, Vm};
+use crate::wasp::model::ErrorKind;
 
 const CANDIDATES_NOTED: usize = 6;
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::operand::{Operand, Sort, Text, mistyped};
 use crate::sqf::vm::{Clue, Fault, Halt, Value, Vm};
-use crate::world::{self, Config};
+use crate::wasp::world::{self, Config};
 
 type Path = Rc<Vec<String>>;
 

@@ -7,7 +7,7 @@ use crate::sqf::vm::frames::{Role, Switch};
 use crate::sqf::vm::value::{self, ForHeader};
 use crate::sqf::vm::variables::{EXCEPTION, FOR_EACH_INDEX, THIS, X};
 use crate::sqf::vm::{Fault, Halt, Value, Vm};
-use crate::world::Assumption;
+use crate::wasp::world::Assumption;
 
 /// Unit creation starts it, and it reaches the client's interface.
 pub const SKIPPED_SCRIPT: &str = "Init_Unit.sqf";

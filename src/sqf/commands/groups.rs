@@ -3,7 +3,7 @@
 use super::gear::{self, Slot};
 use super::operand::{Array, Object, Operand, Team, Text, element};
 use crate::sqf::vm::{Fault, Halt, Value, Vm, value};
-use crate::world::{self, Behaviour, ENTITIES_MAX, GroupId, NEW_UNIT_PREFIX, Side, Unit, UnitId, World};
+use crate::wasp::world::{self, Behaviour, ENTITIES_MAX, GroupId, NEW_UNIT_PREFIX, Side, Unit, UnitId, World};
 
 commands! {
     "allGroups" (vm) => {

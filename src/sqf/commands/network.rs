@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::operand::{Code, Text};
 use crate::sqf::vm::{Block, Value, Vm};
-use crate::world;
+use crate::wasp::world;
 
 const KEPT_MAX: usize = 1_000;
 

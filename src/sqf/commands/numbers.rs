@@ -1,8 +1,8 @@
 //! Arithmetic in 32 bits, with angles in degrees.
 
 use super::operand::{Array, Operand, Text, mistyped};
-use crate::model::ErrorKind;
 use crate::sqf::vm::{Clue, Halt, Value, Vm};
+use crate::wasp::model::ErrorKind;
 
 commands! {
     "+" (vm, left: Value, right: Value) => match left {

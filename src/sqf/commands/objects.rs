@@ -1,11 +1,11 @@
 //! Units, vehicles, towns and camps.
 
 use super::operand::{Array, Object, Operand, Place, Team, Text, element, mistyped};
-use crate::model::Effect;
 use crate::sqf::vm::things::Thing;
 use crate::sqf::vm::value::Handle;
 use crate::sqf::vm::{Clue, Fault, Halt, Value, Vm};
-use crate::world::{self, Bunker, Class, Machine, Name, Pos, Side, Unit, UnitId, Vehicle, VehicleId, World};
+use crate::wasp::model::Effect;
+use crate::wasp::world::{self, Bunker, Class, Machine, Name, Pos, Side, Unit, UnitId, Vehicle, VehicleId, World};
 
 const NULL_DISTANCE_M: f32 = 1e10;
 const EFFECTS_MAX: usize = 100_000;

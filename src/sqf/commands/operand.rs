@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::sqf::vm::value::{self, Handle};
 use crate::sqf::vm::{Block, Fault, Halt, Value};
-use crate::world::Side;
+use crate::wasp::world::Side;
 
 pub type Array = Rc<value::Array>;
 pub type Text = Rc<value::Text>;

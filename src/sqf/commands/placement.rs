@@ -3,7 +3,7 @@
 use super::objects::{is_kind_of, place};
 use super::operand::{Array, Object, Operand, Place, Text, element};
 use crate::sqf::vm::{Fault, Halt, Value, Vm};
-use crate::world::{Kind, NEW_VEHICLE_PREFIX, Name, Pos, UnitId, Vehicle, VehicleId};
+use crate::wasp::world::{Kind, NEW_VEHICLE_PREFIX, Name, Pos, UnitId, Vehicle, VehicleId};
 
 const NEAREST_RANGE_M: f32 = 50.0;
 

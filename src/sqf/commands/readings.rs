@@ -5,7 +5,7 @@ use super::objects::place;
 use super::operand::{Array, Hull, Man, Object, Place, Text, element};
 use crate::sqf::vm::value::Handle;
 use crate::sqf::vm::{Halt, Value, Vm};
-use crate::world::Side;
+use crate::wasp::world::Side;
 
 commands! {
     "fuel" (vm, hull: Hull) => vm.reading(hull.0, "@fuel", 1.0)?;

@@ -3,7 +3,7 @@
 use super::operand::{Array, Hull, Man, element};
 use crate::sqf::vm::value::Handle;
 use crate::sqf::vm::{Halt, Value, Vm};
-use crate::world::{self, Kind, UnitId, VehicleId};
+use crate::wasp::world::{self, Kind, UnitId, VehicleId};
 
 commands! {
     "driver" (vm, hull: Hull) => occupant(vm, hull, 0);

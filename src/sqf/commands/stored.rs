@@ -6,7 +6,7 @@ use smol_str::{SmolStr, StrExt};
 use super::operand::{Array, Operand, Text, element, mistyped};
 use crate::sqf::vm::things::Thing;
 use crate::sqf::vm::{Fault, Halt, Value, Vm};
-use crate::world::{self, Bunker, CampId, GroupId, Machine, Owner, TownId, Vars, VehicleId};
+use crate::wasp::world::{self, Bunker, CampId, GroupId, Machine, Owner, TownId, Vars, VehicleId};
 
 const VARIABLES_MAX: usize = 5_000;
 

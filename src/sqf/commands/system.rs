@@ -2,7 +2,7 @@
 
 use crate::sqf::vm::value::Handle;
 use crate::sqf::vm::{Value, Vm};
-use crate::world::{Machine, PLAYER, Side, UnitId};
+use crate::wasp::world::{Machine, PLAYER, Side, UnitId};
 
 commands! {
     "true" (_) => true;

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::table::{Arity, DISPUTED, arities};
 use super::{Expr, ExprKind, Place, Source, Statement, SyntaxError, parse};
-use crate::world::Assumptions;
+use crate::sqf::Assumptions;
 
 const LATER_SIDES: [&str; 4] = ["blufor", "opfor", "independent", "sideEmpty"];
 

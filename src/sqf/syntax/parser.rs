@@ -7,7 +7,7 @@ use super::ast::{Expr, ExprKind, Link, Statement};
 use super::lexer::{Token, tokens};
 use super::table::{Arity, arities};
 use super::{Source, SyntaxError};
-use crate::world::{Assumption, Assumptions};
+use crate::sqf::{Assumption, Assumptions};
 
 /// Counts brackets, unary commands and right-hand sides. The real mission stays under 100.
 const DEPTH_MAX: usize = 256;

@@ -4,7 +4,7 @@ use enumset::{EnumSet, EnumSetType};
 use foldhash::HashMap;
 use std::sync::LazyLock;
 
-use crate::world::{Assumption, Assumptions};
+use crate::sqf::{Assumption, Assumptions};
 
 /// The wiki and the mission's makers disagree on whether this engine has them.
 pub const DISPUTED: [&str; 4] = ["systemchat", "ctrlsettooltip", "rankid", "eyedirection"];

@@ -6,10 +6,10 @@ use super::shortcuts::Went;
 use super::value::Array;
 use super::variables::{Symbol, THIS};
 use super::{Block, Clue, Fault, FaultKind, Halt, Spot, Value, Vm};
-use crate::model::ErrorKind;
 use crate::sqf::commands::set_element;
 use crate::sqf::syntax::Place;
-use crate::world::Assumption;
+use crate::wasp::model::ErrorKind;
+use crate::wasp::world::Assumption;
 
 const ERRORS_KEPT: usize = 20;
 const STACK_SHOWN: usize = 12;

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::model::ErrorKind;
 use crate::sqf::syntax::{Place, SyntaxError};
+use crate::wasp::model::ErrorKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::value::{Array, ForHeader, Text};
 use super::variables::{Binding, FOR_EACH_INDEX, Symbol, X};
 use super::{Block, Fault, Halt, Value, Vm};
-use crate::world::Assumption;
+use crate::wasp::world::Assumption;
 
 const DEPTH_MAX: usize = 2_000;
 /// Unscheduled, the engine ends a `while` quietly after this many turns.

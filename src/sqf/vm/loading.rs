@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::code::Compiler;
 use super::value::Text;
 use super::{Block, Fault, Halt, Spot, Value, Vm};
-use crate::model::ErrorKind;
 use crate::sqf::syntax::{self, Expr, Files, Source, Statement, SyntaxError};
+use crate::wasp::model::ErrorKind;
 
 /// Scripts build code with `format`, so there is no end to the different strings.
 const STRINGS_CACHED_MAX: usize = 4_096;

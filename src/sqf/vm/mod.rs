@@ -28,8 +28,8 @@ use std::rc::Rc;
 
 use super::Files;
 use super::commands::Scratch;
-use crate::model::Effect;
-use crate::world::{Assumptions, Dice, Machine, PLAYER, UnitId, World};
+use crate::wasp::model::Effect;
+use crate::wasp::world::{Assumptions, Dice, Machine, PLAYER, UnitId, World};
 
 /// Operations, with one more for each element or 16 bytes that a command handles.
 const FUEL: usize = 30_000_000;
@@ -125,7 +125,7 @@ impl Vm {
     pub fn reset(&mut self, world: &World) {
         self.world = world.clone();
         (self.machine, self.last_unset) = Default::default();
-        self.player = world.vars.get(PLAYER).and_then(crate::world::Value::as_name).map(UnitId);
+        self.player = world.vars.get(PLAYER).and_then(crate::wasp::world::Value::as_name).map(UnitId);
         (self.scratch, self.scheduler) = Default::default();
         self.log.clear();
         self.errors.clear();

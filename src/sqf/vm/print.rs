@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Halt, Value, Vm};
-use crate::world::Number;
+use crate::wasp::world::Number;
 
 impl Vm {
     /// As `str` gives it.

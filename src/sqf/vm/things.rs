@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 
 use super::value::Handle;
 use super::{Fault, Halt, Value, Vm};
-use crate::world::{self, Assumption, Bunker, CampId, GroupId, Name, Object, Side, World};
+use crate::wasp::world::{self, Assumption, Bunker, CampId, GroupId, Name, Object, Side, World};
 
 /// As deep as a replay can write.
 pub const NESTING_MAX: usize = 56;

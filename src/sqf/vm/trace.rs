@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::things::Thing;
 use super::{Value, Vm};
 use crate::sqf::commands::Sort;
-use crate::world::{self, Name};
+use crate::wasp::world::{self, Name};
 
 const STEPS_MAX: usize = 500_000;
 const CLUES_MAX: usize = 4_000;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::variables::Symbol;
 use super::{Block, ScriptId};
 use crate::sqf::syntax::Source;
-use crate::world::Side;
+use crate::wasp::world::Side;
 
 thread_local! {
     /// The elements of all arrays that are alive, and the same room's worth of strings.
@@ -225,7 +225,7 @@ conversions! {
     String => |text: String| Value::Text(Text::new(text, None)),
     Side => |side| Value::Side(Some(side)),
     Rc<Array> => Value::Array,
-    crate::world::Pos => |pos: crate::world::Pos| Value::array([pos.x, pos.y, pos.z]),
+    crate::wasp::world::Pos => |pos: crate::wasp::world::Pos| Value::array([pos.x, pos.y, pos.z]),
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use smol_str::{SmolStr, StrExt};
 
 use super::value::Text;
 use super::{Clue, Fault, Halt, Value, Vm};
-use crate::world::Assumption;
+use crate::wasp::world::Assumption;
 
 /// Names that scripts make up while they run count too.
 const SYMBOLS_MAX: usize = 1 << 20;

@@ -8,7 +8,7 @@ use crate::replay::words::{counted, joined};
 use crate::replay::{Cause, Clock, Damaged, ErrorSite, LogVerdict, MatchVerdict, Miss, Parting};
 use crate::report::html::{Column, Section, Tone};
 use crate::report::screen::{self, recording};
-use crate::world::Pos;
+use crate::wasp::world::Pos;
 
 /// Of each kind of finding.
 const LISTED_MAX: usize = 200;

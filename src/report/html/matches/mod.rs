@@ -11,7 +11,7 @@ use super::shell::page;
 use crate::log::json;
 use crate::replay::{Clock, LogVerdict, MatchVerdict, Scene};
 use crate::report::Choice;
-use crate::world::GROUP_CAP;
+use crate::wasp::world::GROUP_CAP;
 use findings::Placed;
 use timeline::Timeline;
 

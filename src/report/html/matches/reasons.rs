@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use crate::model::{Faithful, Implementation, Outcome, Rule, Topic, flags};
 use crate::replay::{Difference, Turn, words};
-use crate::world::{Assumptions, Group, GroupId, Name, Setting, World};
+use crate::wasp::model::{Faithful, Implementation, Outcome, Rule, Topic, flags};
+use crate::wasp::world::{Assumptions, Group, GroupId, Name, Setting, World};
 
 /// A line for what the reference did and why, and one for the variant where that does otherwise.
 pub fn of_pass(turn: &Turn, differences: &[Difference], names: [&str; 2]) -> Vec<(GroupId, String)> {

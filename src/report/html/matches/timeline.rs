@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::reasons;
 use super::tracks::{Path, Texts, Track};
 use crate::log::Telemetry;
-use crate::model::{Function, flags};
 use crate::replay::{Clock, Scene, TownState, words};
-use crate::world::{Bunker, GroupId, Name, Owner, Pos, Side, Value, Vars, World};
+use crate::wasp::model::{Function, flags};
+use crate::wasp::world::{Bunker, GroupId, Name, Owner, Pos, Side, Value, Vars, World};
 
 /// Each time the paths have this many more points, a moving group is placed less often.
 const POINTS_PER_SPACING: usize = 100_000;
@@ -167,7 +167,7 @@ impl Timeline {
         world.groups().for_each(|group| self.see_group(time, world, group));
     }
 
-    fn see_group(&mut self, time: Clock, world: &World, group: &crate::world::Group) {
+    fn see_group(&mut self, time: Clock, world: &World, group: &crate::wasp::world::Group) {
         if !self.present.contains_key(&group.id) && self.groups.len() < ITEMS_MAX {
             self.present.insert(group.id, (self.groups.len(), None));
             let (path, flags, reason) = Default::default();

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::ser::SerializeSeq;
 
 use crate::replay::Clock;
-use crate::world::Pos;
+use crate::wasp::world::Pos;
 
 /// Far more than any real thing has. A track stops growing here.
 const CHANGES_MAX: usize = 20_000;

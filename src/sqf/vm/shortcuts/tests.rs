@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::mission::MissionFiles;
 use crate::sqf::vm::code::Op;
 use crate::sqf::vm::{Block, Trace, Value, Vm};
-use crate::world::{Assumption, Assumptions, Rng, World};
+use crate::wasp::world::{Assumption, Assumptions, Rng, World};
 
 fn pick(rng: &mut Rng, choices: &str) -> String {
     rng.pick(&choices.split(' ').collect::<Vec<_>>()).unwrap().into()

@@ -1,0 +1,232 @@
+//! All that is known of a started mission without running any more of it. Threads share it.
+
+use foldhash::HashMap;
+use smol_str::{SmolStr, StrExt};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::inference::infer;
+use super::shape::Shape;
+use crate::mission::{MissionError, MissionFiles};
+use crate::sqf::syntax::{self, ExprKind, Place, Source, Statement};
+use crate::sqf::{self, Block, Role, Token};
+use crate::wasp::model::Function;
+use crate::wasp::scripts::{Runtime, STAND_INS};
+use crate::wasp::world::{Assumptions, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RoutineId(usize);
+
+/// A function, or a script file that is none.
+pub struct Routine {
+    /// The global that holds it, or else its path.
+    pub name: SmolStr,
+    pub file: SmolStr,
+    pub source: Arc<Source>,
+    pub span: Range<u32>,
+    /// Without those of the functions that it defines.
+    pub tokens: Vec<Token>,
+    /// Each routine that it names, and where.
+    pub calls: Vec<(RoutineId, u32)>,
+    /// A file that has run by the time any function is called.
+    pub is_start_up: bool,
+    pub(super) arguments: Shape,
+}
+
+pub struct Survey {
+    pub files: Arc<MissionFiles>,
+    pub engine: Assumptions,
+    routines: Vec<Routine>,
+    /// By each name and path in lower case.
+    by_name: HashMap<SmolStr, RoutineId>,
+    /// What start-up leaves in each global that is no function, by its name in lower case.
+    pub constants: BTreeMap<SmolStr, Value>,
+    /// The files that cannot be preprocessed, and why.
+    pub unreadable: Vec<(SmolStr, Place, String)>,
+    pub(super) variables: HashMap<SmolStr, Shape>,
+}
+
+impl Routine {
+    pub fn place(&self, offset: u32) -> Place {
+        self.source.place(offset)
+    }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        self.tokens.iter().any(|token| token.name().is_some_and(|own| own.eq_ignore_ascii_case(name)))
+    }
+}
+
+fn key(name: &str) -> SmolStr {
+    name.trim_start_matches('\\').replace_smolstr("/", "\\").to_lowercase_smolstr()
+}
+
+impl std::ops::Index<RoutineId> for Survey {
+    type Output = Routine;
+
+    fn index(&self, id: RoutineId) -> &Routine {
+        &self.routines[id.0]
+    }
+}
+
+impl Survey {
+    pub fn of(files: &Arc<MissionFiles>, engine: Assumptions) -> Result<Survey, MissionError> {
+        let mut runtime = Runtime::start(files, engine.of_syntax());
+        if let Some(failure) = &runtime.failure {
+            return Err(MissionError::new(&files.label, format_args!("the mission does not start: {failure}")));
+        }
+        let (routines, by_name, constants, unreadable, variables) = Default::default();
+        let mut survey = Survey { files: files.clone(), engine, routines, by_name, constants, unreadable, variables };
+        let mut names = HashMap::<_, Vec<(SmolStr, Rc<Block>)>>::default();
+        for (name, value) in std::mem::take(&mut runtime.globals) {
+            runtime.vm.refuel();
+            match value {
+                sqf::Value::Code(block) => names.entry(Rc::as_ptr(&block.source)).or_default().push((name, block)),
+                sqf::Value::Undetermined => {}
+                value => survey.constants.extend(runtime.vm.export(&value).ok().map(|value| (key(&name), value))),
+            }
+        }
+        for path in files.paths().filter(|path| path.to_ascii_lowercase().ends_with(".sqf")) {
+            runtime.vm.refuel();
+            match runtime.vm.source(path) {
+                Some(Ok(source)) => {
+                    let functions = names.remove(&Rc::as_ptr(&source)).unwrap_or_default();
+                    runtime
+                        .vm
+                        .compile_file(path)
+                        .into_iter()
+                        .for_each(|file| survey.add_file(&runtime, path, &file, &functions));
+                }
+                Some(Err(error)) => survey.unreadable.push((path.into(), error.place, error.message)),
+                None => {}
+            }
+        }
+        survey.link();
+        survey.infer_shapes();
+        Ok(survey)
+    }
+
+    fn add_file(&mut self, runtime: &Runtime, path: &str, file: &Rc<Block>, functions: &[(SmolStr, Rc<Block>)]) {
+        let source = Arc::new(Source::clone(&file.source));
+        let mut bodies = BTreeMap::<_, (&Rc<Block>, Vec<&str>)>::new();
+        for (name, block) in functions.iter().map(|(name, block)| (name.as_str(), block)).chain([(path, file)]) {
+            bodies.entry((block.span.start, block.span.end)).or_insert((block, Vec::new())).1.push(name);
+        }
+        for (block, names) in bodies.values() {
+            let inner: Vec<_> =
+                bodies.keys().filter(|&&(start, end)| start > block.span.start && end <= block.span.end).collect();
+            let mut tokens = runtime.vm.tokens(block);
+            tokens.retain(|token| !inner.iter().any(|&&(start, end)| (start..end).contains(&token.offset)));
+            // The newer naming style is the longer one.
+            let name =
+                names.iter().filter(|&&name| name != path).max_by_key(|&&name| (name.len(), name)).unwrap_or(&path);
+            self.by_name.extend(names.iter().map(|name| (key(name), RoutineId(self.routines.len()))));
+            self.routines.push(Routine {
+                name: (*name).into(),
+                file: path.into(),
+                source: source.clone(),
+                span: block.span.clone(),
+                is_start_up: *name == path && tokens.first().is_some_and(|token| token.ran_at_start_up),
+                tokens,
+                calls: Vec::new(),
+                arguments: Shape::default(),
+            });
+        }
+    }
+
+    /// A stand-in runs in place of its function, so nothing calls that.
+    fn link(&mut self) {
+        let is_run = |name: &str| {
+            !STAND_INS.iter().any(|it| it.name.eq_ignore_ascii_case(name))
+                && !key(name).ends_with(key(sqf::SKIPPED_SCRIPT).as_str())
+        };
+        for at in 0..self.routines.len() {
+            let named = |token: &Token| {
+                let name = token.name().filter(|name| !name.starts_with('_') && token.role != Role::Assigned)?;
+                // A string names a script, or a function of the newer style. Any other is just a word.
+                let name = Some(name).filter(|name| token.role != Role::Text || name.contains(['\\', '.', '_']))?;
+                Some((self.find(name).filter(|id| id.0 != at && is_run(name))?, token.offset))
+            };
+            self.routines[at].calls = self.routines[at].tokens.iter().filter_map(named).collect();
+        }
+    }
+
+    fn infer_shapes(&mut self) {
+        let mut scripts = HashMap::<&str, Vec<Statement>>::default();
+        for routine in &self.routines {
+            scripts.entry(&routine.file).or_insert_with(|| syntax::parse(&routine.source, self.engine).0);
+        }
+        let body = |routine: &Routine| {
+            let script = &scripts[routine.file.as_str()][..];
+            let is_own =
+                |it: &&Statement| matches!(it.value.kind, ExprKind::Code(..)) && it.value.at + 1 == routine.span.start;
+            match routine.span.start {
+                0 => script,
+                _ => Statement::all_in(script).into_iter().find(is_own).map_or(&[][..], |it| it.value.statements()),
+            }
+        };
+        let bodies: Vec<&[Statement]> = self.routines.iter().map(body).collect();
+        let (arguments, variables) = infer(&bodies, &|name| self.find(name).map(|id| id.0));
+        self.routines.iter_mut().zip(arguments).for_each(|(routine, shape)| routine.arguments = shape);
+        self.variables = variables;
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = RoutineId> + use<> {
+        (0..self.routines.len()).map(RoutineId)
+    }
+
+    /// By its exact name or path.
+    pub fn find(&self, name: &str) -> Option<RoutineId> {
+        self.by_name.get(&key(name)).copied()
+    }
+
+    /// By any name that a user would give: also without the prefix, as a file's name, or as a modelled function.
+    pub fn look_up(&self, name: &str) -> Option<RoutineId> {
+        let prefixed = ["", "WFBE_CO_FNC_", "WFBE_CL_FNC_", "WFBE_SE_FNC_"].map(|prefix| format!("{prefix}{name}"));
+        let host = Runtime::host_file(Function::named(name)).unwrap_or(name);
+        let endings = [format!("\\{host}"), format!("\\{host}.sqf"), format!("_{host}.sqf")]
+            .map(|ending| key(&format!("x{ending}")));
+        let in_file = |ending: &SmolStr| {
+            self.ids()
+                .find(|&id| self[id].span.start == 0 && format!("\\{}", key(&self[id].file)).ends_with(&ending[1..]))
+        };
+        prefixed.iter().find_map(|name| self.find(name)).or_else(|| endings.iter().find_map(in_file))
+    }
+
+    /// The routine and all that it can lead to, nearest first.
+    pub fn closure(&self, from: RoutineId) -> Vec<RoutineId> {
+        let (mut found, mut seen, mut done) = (vec![from], BTreeSet::from([from]), 0);
+        while let Some(&id) = found.get(done) {
+            found.extend(self[id].calls.iter().map(|&(callee, _)| callee).filter(|&callee| seen.insert(callee)));
+            done += 1;
+        }
+        found
+    }
+
+    fn caller_ids(&self, of: RoutineId) -> impl Iterator<Item = RoutineId> {
+        self.ids().filter(move |&id| self[id].calls.iter().any(|&(callee, _)| callee == of))
+    }
+
+    pub fn callers(&self, of: RoutineId) -> impl Iterator<Item = &Routine> {
+        self.caller_ids(of).map(|id| &self[id])
+    }
+
+    /// Whether a caller, or a caller's, has a local of that name for the routine to see.
+    pub fn has_caller_with(&self, id: RoutineId, local: &str) -> bool {
+        let has = |id: RoutineId| {
+            self[id]
+                .tokens
+                .iter()
+                .any(|it| it.role != Role::Variable && it.name().is_some_and(|it| it.eq_ignore_ascii_case(local)))
+        };
+        let is_enclosing = |other: RoutineId| other != id && self[other].file == self[id].file;
+        let callers = self.caller_ids(id).flat_map(|caller| self.caller_ids(caller).chain([caller]));
+        callers.chain(self.ids().filter(|&other| is_enclosing(other))).any(has)
+    }
+
+    /// Whether it is a function, or a script that some other names. A mission keeps many files that nothing runs.
+    pub fn is_used(&self, id: RoutineId) -> bool {
+        self[id].name != self[id].file || self.caller_ids(id).next().is_some()
+    }
+}

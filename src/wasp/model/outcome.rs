@@ -1,0 +1,98 @@
+//! Everything that a call did.
+
+use enumset::{EnumSet, EnumSetType};
+
+use super::{Call, Logged, Quirks, Rule};
+use crate::wasp::world::{GroupId, Name, Pos, Value, Vars, World};
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub value: Value,
+    /// The caller's array after the call, for the functions that take one first.
+    pub argument: Option<Value>,
+    /// The caller's variables after the call.
+    pub locals: Vars,
+    pub errors: EnumSet<ErrorKind>,
+    /// Where each error was raised and what it said, if a script was run. Not compared.
+    pub error_places: Vec<String>,
+    pub world: World,
+    pub effects: Vec<Effect>,
+    /// The commands that only act, if scripts were run. A model records none, so only two missions differ in them.
+    pub acts: Option<Vec<String>>,
+    pub log: Vec<Logged>,
+    /// Why there is no answer. Such an outcome neither matches nor differs from another.
+    pub unknown: Option<String>,
+    /// The quirks whose switch was consulted. Not compared.
+    pub fired: Quirks,
+    /// The rules that decided, and about what. Not compared.
+    pub rules: Vec<(Rule, Name)>,
+}
+
+#[derive(Debug, EnumSetType, strum::Display)]
+pub enum ErrorKind {
+    /// The script goes on with nil.
+    #[strum(to_string = "undefined variable")]
+    Undefined,
+    /// This one and the next end the call.
+    #[strum(to_string = "type error")]
+    Type,
+    #[strum(to_string = "zero divisor")]
+    ZeroDivisor,
+    /// The file does nothing.
+    #[strum(to_string = "parse error")]
+    Parse,
+}
+
+/// An act that leaves no trace in the world's data.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effect {
+    Reveal { observer: Name, target: Name },
+    Move { group: GroupId, to: Pos, waypoint: Waypoint },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Waypoint {
+    #[strum(to_string = "MOVE within 50 m")]
+    Move,
+    #[strum(to_string = "SAD within 150 m")]
+    Patrol,
+    #[strum(to_string = "HOLD within 30 m")]
+    Hold,
+    #[strum(to_string = "SAD within 200 m")]
+    Attack,
+}
+
+impl Outcome {
+    /// The outcome of a call that has done nothing yet.
+    pub fn blank(world: &World, call: &Call) -> Outcome {
+        Outcome {
+            value: Value::Nil,
+            argument: None,
+            locals: call.locals.clone(),
+            errors: EnumSet::empty(),
+            error_places: Vec::new(),
+            world: world.clone(),
+            effects: Vec::new(),
+            acts: None,
+            log: Vec::new(),
+            unknown: None,
+            fired: Quirks::empty(),
+            rules: Vec::new(),
+        }
+    }
+
+    pub fn unknown(world: &World, call: &Call, reason: String) -> Outcome {
+        Outcome { unknown: Some(reason), ..Outcome::blank(world, call) }
+    }
+
+    pub fn write_log(&mut self, line: super::Line) {
+        self.log.push(Logged::at(self.world.time, line));
+    }
+
+    /// Lets the changes that the call names happen, as they would while a script sleeps.
+    pub fn pass_meanwhile(&mut self, call: &Call) {
+        if let Err(error) = call.meanwhile.iter().try_for_each(|patch| self.world.patch(patch)) {
+            self.unknown = Some(format!("in \"meanwhile\": {error}"));
+        }
+    }
+}
