@@ -7,6 +7,8 @@
 
 mod audit;
 mod cli;
+#[allow(dead_code, unused_imports)]
+mod diagnostic;
 mod diff;
 mod encoding;
 mod hunt;

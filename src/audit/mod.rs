@@ -1,11 +1,9 @@
 //! The faults that one mission has: known quirks, script errors and broken invariants.
 
-mod baseline;
 mod errors;
 mod invariants;
 mod quirks;
 
-pub use baseline::Baseline;
 pub use quirks::{Presence, QuirkState, fixed_quirks};
 
 use serde::Serialize;

@@ -1,14 +1,15 @@
 //! `audit`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::baseline::Accepting;
 use super::options::WhichMap;
 use super::progress::Progress;
-use super::review::{Output, Searching, read_small};
-use super::{Done, Exit, Failure, files, say};
-use crate::audit::{self, Baseline, Presence};
+use super::review::{Output, Searching};
+use super::{Done, Exit, Failure};
+use crate::audit::{self, Presence};
+use crate::diagnostic::BaselineOwner;
 use crate::diff::{self, Comparison, Limits, Scope};
-use crate::replay::words::counted;
 use crate::report::audit::{Report, file_name};
 use crate::search::{Settings, Survey};
 
@@ -24,12 +25,8 @@ const SHARED_FOLDER: &str = "Common\\Functions\\";
 pub struct Audit {
     /// A folder or REPO@REV. Without --map, a repository's other maps are compared with Chernarus too
     mission: PathBuf,
-    /// The accepted findings [default: wasp-replay-baseline.json, if there is one]
-    #[arg(long, value_name = "FILE")]
-    baseline: Option<PathBuf>,
-    /// Accept all that is found, and write the baseline
-    #[arg(long, alias = "write-baseline")]
-    accept: bool,
+    #[command(flatten)]
+    accepting: Accepting,
     /// Also report errors that may stem from a made-up world. Many are false
     #[arg(long)]
     suspicious: bool,
@@ -41,31 +38,25 @@ pub struct Audit {
 
 impl Audit {
     pub fn run(self) -> Done {
-        let path = self.baseline.as_deref().unwrap_or(Path::new(Baseline::FILE_NAME));
-        let mut baseline = match path.exists() || (self.baseline.is_some() && !self.accept) {
-            true => Baseline::parse(&read_small(path)?).map_err(|cause| Failure::in_file(path.display(), cause))?,
-            false => Baseline::new([]),
-        };
+        let mut baseline = self.accepting.read()?;
         let scripts = self.searching.which.scripts(&self.mission)?;
         let survey = Survey::of(&scripts.files, self.searching.assuming.assumptions())?;
         let settings = self.searching.settings(std::slice::from_ref(&survey))?;
         let mut audit = Progress::during("auditing", || {
             audit::audit(&scripts, &survey, &settings, self.searching.limits(), self.suspicious)
         });
-        if self.accept {
-            baseline = Baseline::new(audit.findings.iter().map(|finding| finding.id.clone()));
-            files::write_bytes(path, (serde_json::to_string_pretty(&baseline)? + "\n").as_bytes())?;
-            say(format_args!("{}: {} accepted", path.display(), counted(baseline.accepted.len(), "finding")));
-        }
+        let ids: Vec<&str> = audit.findings.iter().map(|finding| finding.id.as_str()).collect();
+        self.accepting.update(&mut baseline, BaselineOwner::Audit, &ids)?;
+        let stale = baseline.stale(BaselineOwner::Audit, &ids);
         for finding in &mut audit.findings {
-            finding.accepted = baseline.accepted.remove(&finding.id);
+            finding.accepted = baseline.accepts(&finding.id);
             self.output.save(&file_name(finding), &finding.id, &finding.scenario)?;
         }
         let siblings = survey.files.siblings.iter().filter(|_| self.searching.which.map.is_none());
         let copies: Vec<_> = Progress::during("comparing maps", || {
             siblings.map(|map| (map.clone(), self.compare_copy(&survey, map, &settings))).collect()
         });
-        let (label, stale) = (self.mission.display().to_string(), Vec::from_iter(baseline.accepted));
+        let label = self.mission.display().to_string();
         let flags = format!("--with \"{label}\"{0} --against \"{label}\"", self.searching.map_flag());
         let report = Report {
             audit: &audit,

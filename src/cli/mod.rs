@@ -1,6 +1,7 @@
 //! The command line: arguments, files and exit codes.
 
 mod audit;
+mod baseline;
 mod convert;
 mod diff;
 mod eval;
@@ -150,4 +151,13 @@ fn is_closed_pipe(error: &io::Error) -> bool {
 
 fn print(text: &str) -> Result<(), Failure> {
     print_with(|output| output.write_all(text.as_bytes()))
+}
+
+/// Prints text that holds colour codes. They are dropped unless the output is a terminal that wants them.
+#[allow(dead_code)]
+fn print_styled(text: &str) -> Result<(), Failure> {
+    match anstream::stdout().write_all(text.as_bytes()) {
+        Err(error) if !is_closed_pipe(&error) => Err(Failure::in_file("standard output", error)),
+        _ => Ok(()),
+    }
 }

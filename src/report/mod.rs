@@ -2,6 +2,8 @@
 
 pub mod audit;
 pub mod catalogue;
+#[allow(dead_code)]
+pub mod diagnostic;
 pub mod diff;
 pub mod html;
 pub mod hunt;

@@ -1,0 +1,44 @@
+//! `--baseline` and `--accept`.
+
+use std::path::{Path, PathBuf};
+
+use super::review::read_small;
+use super::{Failure, files, say};
+use crate::diagnostic::{Baseline, BaselineOwner};
+use crate::replay::words::counted;
+
+#[derive(clap::Args)]
+pub struct Accepting {
+    /// The accepted findings [default: wasp-replay-baseline.json, if there is one]
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Accept all that is found, and write the baseline
+    #[arg(long, alias = "write-baseline")]
+    accept: bool,
+}
+
+impl Accepting {
+    fn path(&self) -> &Path {
+        self.baseline.as_deref().unwrap_or(Path::new(Baseline::FILE_NAME))
+    }
+
+    /// Call it before the work starts, so that a bad file is refused at once.
+    pub fn read(&self) -> Result<Baseline, Failure> {
+        let path = self.path();
+        let must_exist = self.baseline.is_some() && !self.accept;
+        if !must_exist && !path.exists() {
+            return Ok(Baseline::default());
+        }
+        Baseline::parse(&read_small(path)?).map_err(|cause| Failure::in_file(path.display(), cause))
+    }
+
+    /// With `--accept`, puts the ids into the baseline and writes it.
+    pub fn update(&self, baseline: &mut Baseline, owner: BaselineOwner, ids: &[&str]) -> Result<(), Failure> {
+        if self.accept {
+            baseline.replace(owner, ids);
+            files::write_bytes(self.path(), (serde_json::to_string_pretty(baseline)? + "\n").as_bytes())?;
+            say(format_args!("{}: {} accepted", self.path().display(), counted(ids.len(), "finding")));
+        }
+        Ok(())
+    }
+}
