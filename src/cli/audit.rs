@@ -38,6 +38,7 @@ pub struct Audit {
 
 impl Audit {
     pub fn run(self) -> Done {
+        self.output.reserve()?;
         let mut baseline = self.accepting.read()?;
         let scripts = self.searching.which.scripts(&self.mission)?;
         let survey = Survey::of(&scripts.files, self.searching.assuming.assumptions())?;

@@ -36,7 +36,8 @@ impl Accepting {
     pub fn update(&self, baseline: &mut Baseline, owner: BaselineOwner, ids: &[&str]) -> Result<(), Failure> {
         if self.accept {
             baseline.replace(owner, ids);
-            files::write_bytes(self.path(), (serde_json::to_string_pretty(baseline)? + "\n").as_bytes())?;
+            let json = serde_json::to_string_pretty(baseline)? + "\n";
+            files::write_own(self.path(), json.as_bytes(), |old| Baseline::parse(old).is_ok())?;
             say(format_args!("{}: {} accepted", self.path().display(), counted(ids.len(), "finding")));
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! `convert` and `simulate`: the commands that write a log.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::options::MissionMap;
@@ -42,16 +43,17 @@ impl Target {
             }
         })
     }
+}
 
-    fn write(&self, path: &Path, fill: impl FnOnce(&mut dyn WriteRecords) -> Result<(), Failure>) -> Done {
-        let form = self.form(path)?;
-        files::write_whole(path, |output| {
-            let mut writer = log::writer(form, output).map_err(in_file(path))?;
-            Progress::during("writing", || fill(&mut *writer))?;
-            writer.finish().map_err(in_file(path))
-        })?;
-        Ok(Exit::Clean)
-    }
+fn write_records(
+    form: Form,
+    output: &mut dyn Write,
+    path: &Path,
+    fill: impl FnOnce(&mut dyn WriteRecords) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let mut writer = log::writer(form, output).map_err(in_file(path))?;
+    Progress::during("writing", || fill(&mut *writer))?;
+    writer.finish().map_err(in_file(path))
 }
 
 fn in_file(path: &Path) -> impl Fn(LogError) -> Failure {
@@ -76,17 +78,23 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self) -> Done {
-        let output = self.output.or(self.file).unwrap_or("-".into());
-        if files::is_same(&output, &self.log) {
-            return Err(Failure::in_file(
-                output.display(),
-                "this is the input too; its comments and other lines would be lost",
-            ));
-        }
-        let mut records = Reader::new(files::open(&self.log)?).map_err(in_file(&self.log))?;
-        self.target.write(&output, |writer| {
-            records.try_for_each(|record| writer.write(&record.map_err(in_file(&self.log))?).map_err(in_file(&output)))
-        })
+        let path = self.output.or(self.file).unwrap_or("-".into());
+        let form = self.target.form(&path)?;
+        let input = files::open(&self.log)?;
+        let convert = |output: &mut dyn Write| {
+            let records = Reader::new(input).map_err(in_file(&self.log))?;
+            write_records(form, output, &path, |writer| {
+                for record in records {
+                    writer.write(&record.map_err(in_file(&self.log))?).map_err(in_file(&path))?;
+                }
+                Ok(())
+            })
+        };
+        files::write_log(
+            &path,
+            |output| if form == Form::Rpt { files::sealed(output, convert) } else { convert(output) },
+        )?;
+        Ok(Exit::Clean)
     }
 }
 
@@ -133,8 +141,12 @@ impl Simulate {
     pub fn run(self) -> Done {
         let map = self.mission.load()?;
         let simulation = self.shape.simulation(map.as_ref());
-        self.target.write(&self.output, |writer| {
-            simulate(&simulation, &mut |record| writer.write(&record)).map_err(in_file(&self.output))
-        })
+        let form = self.target.form(&self.output)?;
+        files::write_log(&self.output, |output| {
+            write_records(form, output, &self.output, |writer| {
+                simulate(&simulation, &mut |record| writer.write(&record)).map_err(in_file(&self.output))
+            })
+        })?;
+        Ok(Exit::Clean)
     }
 }

@@ -7,6 +7,7 @@ use super::review::{Output, Searching};
 use super::{Done, Exit, Failure};
 use crate::diff::{self, Scope, Status};
 use crate::report::diff::file_name;
+use crate::report::shell;
 
 /// Show what a change to a mission does differently, by running both versions
 #[derive(clap::Args)]
@@ -32,6 +33,7 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self) -> Done {
+        self.output.reserve()?;
         let surveys = self.searching.surveys(&[&self.base, &self.head])?;
         let settings = self.searching.settings(&surveys)?;
         let scope = if self.function.is_empty() { Scope::Everything } else { Scope::Named(&self.function) };
@@ -49,7 +51,12 @@ impl Diff {
             }
         }
         let [base, head] = [&self.base, &self.head].map(|mission| mission.display().to_string());
-        let flags = format!("--with \"{base}\" --against \"{head}\"{}", self.searching.map_flag());
+        let flags = format!(
+            "--with {} --against {}{}",
+            shell::path(&self.base),
+            shell::path(&self.head),
+            self.searching.map_flag()
+        );
         let report = crate::report::diff::Diff {
             comparison: &comparison,
             labels: [&base, &head],

@@ -7,6 +7,7 @@ mod diff;
 mod eval;
 mod files;
 mod hunt;
+mod interrupt;
 mod lookup;
 mod options;
 mod progress;
@@ -22,6 +23,7 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use crate::report::plain;
+use crate::report::runner::{Defusing, defused};
 
 const AFTER_HELP: &str = "Example:
   wasp-replay replay --example
@@ -100,7 +102,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> ExitCode {
-    let done = match Command::parse() {
+    let done = match parse() {
         Command::Replay(command) => command.run(),
         Command::Map(command) => command.run(),
         Command::Convert(command) => command.run(),
@@ -129,13 +131,33 @@ fn run() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-/// A line on standard error. If that is closed, there is nobody to tell.
-fn say(message: impl Display) {
-    writeln!(io::stderr(), "{}", plain(message)).ok();
+/// A usage error quotes the user's arguments, so it is defused like any other message.
+fn parse() -> Command {
+    Command::try_parse().unwrap_or_else(|error| {
+        let message = error.to_string();
+        if defused(&message) == message {
+            error.exit()
+        }
+        message.lines().for_each(say);
+        std::process::exit(error.exit_code())
+    })
 }
 
-/// Writes to standard output. A reader that stops early, as `head` does, is no failure.
+/// A line on standard error. If that is closed, there is nobody to tell.
+fn say(message: impl Display) {
+    writeln!(io::stderr(), "{}", defused(&plain(message))).ok();
+}
+
+/// Writes text to standard output, none of which a CI runner will obey.
 fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    print_raw(|output| {
+        let mut screen = Defusing::new(output);
+        write(&mut screen).and_then(|()| screen.flush())
+    })
+}
+
+/// Writes to standard output as it is. A reader that stops early, as `head` does, is no failure.
+fn print_raw(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     let mut output = io::BufWriter::new(io::stdout().lock());
     match write(&mut output).and_then(|()| output.flush()) {
         Err(error) if !is_closed_pipe(&error) => Err(Failure::in_file("standard output", error)),
@@ -156,7 +178,7 @@ fn print(text: &str) -> Result<(), Failure> {
 /// Prints text that holds colour codes. They are dropped unless the output is a terminal that wants them.
 #[allow(dead_code)]
 fn print_styled(text: &str) -> Result<(), Failure> {
-    match anstream::stdout().write_all(text.as_bytes()) {
+    match anstream::stdout().write_all(defused(text).as_bytes()) {
         Err(error) if !is_closed_pipe(&error) => Err(Failure::in_file("standard output", error)),
         _ => Ok(()),
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::Failure;
 use crate::mission::MissionFiles;
+use crate::report::shell;
 use crate::wasp::model::{Faithful, Fixed, Implementation, Quirk, Quirks};
 use crate::wasp::world::{Assumption, Assumptions};
 use crate::wasp::{Map, Scripts};
@@ -75,7 +76,7 @@ impl Switches {
 impl WhichMap {
     /// For the commands that a report tells its reader to run.
     pub fn flag(&self) -> Option<String> {
-        self.map.as_ref().map(|map| format!(" --map \"{map}\""))
+        self.map.as_ref().map(|map| format!(" --map {}", shell::quoted(map)))
     }
 
     pub fn scripts(&self, mission: &Path) -> Result<Scripts, Failure> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::options::{Assuming, WhichMap, seconds, threads};
-use super::{Failure, files, print};
+use super::{Failure, files, print, print_raw};
 use crate::diff::Limits;
 use crate::encoding::decode_text;
 use crate::hunt::Scenario;
@@ -118,23 +118,29 @@ pub struct Output {
 }
 
 impl Output {
+    pub fn reserve(&self) -> Result<(), Failure> {
+        self.markdown.iter().chain(&self.html).try_for_each(|path| files::reserve(path, files::Output::Report))
+    }
+
     pub fn folder(&self) -> String {
         self.out.join("").display().to_string()
     }
 
     pub fn save(&self, file_name: &str, title: &str, scenario: &Scenario) -> Result<(), Failure> {
-        std::fs::create_dir_all(&self.out).map_err(|error| Failure::in_file(self.out.display(), error))?;
-        files::write_bytes(&self.out.join(file_name), &scenario.replay(title)?)
+        files::create_folder(&self.out)?;
+        files::write_log_bytes(&self.out.join(file_name), &scenario.replay(title)?)
     }
 
     pub fn show(&self, review: &Review, json: &serde_json::Value, mission: &Survey) -> Result<(), Failure> {
-        self.markdown.iter().try_for_each(|path| files::write_bytes(path, review.markdown().as_bytes()))?;
+        self.markdown.iter().try_for_each(|path| files::write_markdown(path, &review.markdown()))?;
         self.html.iter().try_for_each(|path| files::write_bytes(path, review.findings.html().as_bytes()))?;
         print(&match self.format {
             Format::Text => review.text(),
             Format::Json => report::json(json)?,
             Format::Markdown => review.markdown(),
-            Format::Github => review.annotations(&mission.files.folder),
+            Format::Github => {
+                return print_raw(|output| output.write_all(review.annotations(&mission.files.folder).as_bytes()));
+            }
         })
     }
 }

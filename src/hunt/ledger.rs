@@ -12,7 +12,7 @@ use crate::wasp::model::Quirks;
 
 const VERSION: u32 = 1;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ledger {
     version: u32,
     pub runs: Vec<Run>,
@@ -156,6 +156,10 @@ impl Ledger {
 
     pub fn note_hit(&mut self, name: String, number: u64) {
         self.first_inputs.entry(name).and_modify(|first| *first = number.min(*first)).or_insert(number);
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.findings.iter().any(|entry| entry.name == name)
     }
 
     pub fn wants(&self, entry: &Entry) -> bool {

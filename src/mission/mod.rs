@@ -3,7 +3,7 @@
 pub mod config;
 mod files;
 
-pub use files::{MAP_FILE, MissionFiles, Surroundings};
+pub use files::{MAP_FILE, MissionFiles, Surroundings, marks_mission};
 
 /// Names the file, the place and the cause.
 #[derive(Debug, thiserror::Error)]

@@ -3,11 +3,14 @@
 use super::catalogue::Narrator;
 use super::html::{Findings, Section, Tone};
 use super::markdown::escaped;
-use super::{Page, Story};
+use super::{Page, Story, shell};
 use crate::hunt::{Class, Counts, Entry, Finding, Kind, Ledger, Oracle, Reach, catch_panic};
 use crate::replay::words::{counted, joined};
 use crate::replay::{Session, Settings};
 use crate::wasp::model::{Faithful, Quirk, Quirks, REVISION};
+
+/// By this a folder's summary is told from a user's own file of that name.
+pub const MARKDOWN_START: &str = "## Findings\n\n**";
 
 /// The finding's scenario with both answers, as far as it can be played.
 pub fn story(finding: &Finding, oracle: Oracle<'_>) -> String {
@@ -61,8 +64,7 @@ fn details(entry: &Entry, folder: &str) -> Vec<String> {
         lines.extend((!readings.is_empty()).then(|| format!("{label}: {}", readings.join(", "))));
     }
     let path = format!("{folder}{}", entry.file_name());
-    let is_plain = path.chars().all(|c| c.is_ascii_alphanumeric() || "-+_./\\:".contains(c));
-    lines.push(format!("Rerun: wasp-replay {} {}", entry.rerun, if is_plain { path } else { format!("\"{path}\"") }));
+    lines.push(format!("Rerun: wasp-replay {} {}", entry.rerun, shell::path(path.as_ref())));
     lines
 }
 

@@ -1,5 +1,12 @@
 //! Markdown in which a user's own text cannot act.
 
+use super::SIGNATURE;
+
+/// For a file: with a closing comment, which no viewer shows.
+pub fn signed(text: &str) -> String {
+    format!("{text}\n<!-- {SIGNATURE} -->\n")
+}
+
 pub fn escaped(text: &str) -> String {
     text.chars().flat_map(|c| "\\`*_[]<>|&#~!@".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }

@@ -8,12 +8,14 @@ pub mod diff;
 pub mod html;
 pub mod hunt;
 pub mod map;
-mod markdown;
+pub mod markdown;
 mod matches;
 mod page;
 pub mod recorder;
 pub mod review;
+pub mod runner;
 mod screen;
+pub mod shell;
 pub mod snapshot;
 pub mod sqf;
 mod story;
@@ -21,6 +23,9 @@ mod story;
 pub use matches::{Choice, Report, Style};
 pub use page::{Page, plain};
 pub use story::Story;
+
+/// Ends each page and each Markdown file, so that a rerun knows its own output.
+pub const SIGNATURE: &str = "Made by wasp-replay.";
 
 /// The version of every JSON report. Fields may be added under it, but none is changed or removed.
 pub const JSON_VERSION: u32 = 1;

@@ -96,7 +96,7 @@ impl Review {
 
     /// GitHub's workflow commands. `folder` leads from the repository's root to the mission.
     pub fn annotations(&self, folder: &str) -> String {
-        let data = |text: &str| plain(text).replace('%', "%25");
+        let data = |text: &str| super::runner::defused(&plain(text)).replace('%', "%25");
         let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
         let annotation = |(section, place): (&Section, &Option<Place>)| {
             let level = if section.tone == Tone::Bad { "warning" } else { "notice" };

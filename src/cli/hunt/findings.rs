@@ -1,11 +1,11 @@
 //! A folder of findings. Each is on disk as soon as it is made, so a kill loses none.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::cli::{Done, Exit, Failure, files, print};
+use crate::cli::{Done, Exit, Failure, files, print, say};
 use crate::encoding::decode_text;
 use crate::hunt::{Class, Entry, Ledger};
+use crate::replay::words::counted;
 use crate::report;
 use crate::sqf::Coverage;
 
@@ -35,9 +35,22 @@ pub struct Showing {
     html: Option<PathBuf>,
 }
 
+impl Showing {
+    pub fn reserve(&self) -> Result<(), Failure> {
+        self.html.iter().try_for_each(|page| files::reserve(page, files::Output::Report))
+    }
+}
+
+struct Stored {
+    entry: Entry,
+    replay: Vec<u8>,
+}
+
 pub struct Folder {
     path: PathBuf,
     pub ledger: Ledger,
+    /// What earlier commands left here, and this one has not found again.
+    earlier: Vec<Stored>,
     /// Why the set of shards is not whole.
     pub gaps: Vec<String>,
     /// What ran of a mission's scripts.
@@ -46,38 +59,76 @@ pub struct Folder {
 
 pub fn read_ledger(folder: &Path) -> Result<Ledger, Failure> {
     let path = folder.join(Ledger::FILE_NAME);
-    Ledger::parse(&decode_text(&files::read(&path, FILE_MIB_MAX)?))
+    Ledger::parse(&decode_text(&files::read_own(&path, FILE_MIB_MAX)?))
         .map_err(|cause| Failure::in_file(path.display(), cause))
 }
 
+/// Empty if the folder has none.
+pub fn stored_ledger(folder: &Path) -> Result<Ledger, Failure> {
+    if folder.join(Ledger::FILE_NAME).exists() { read_ledger(folder) } else { Ok(Ledger::new(Vec::new())) }
+}
+
 impl Folder {
+    /// `ledger` is this command's own. What the folder already holds stays in it.
     pub fn create(path: PathBuf, ledger: Ledger) -> Result<Folder, Failure> {
-        fs::create_dir_all(&path).map_err(|error| Failure::in_file(path.display(), error))?;
-        Ok(Folder { path, ledger, gaps: Vec::new(), coverage: None })
+        let mut earlier = Vec::new();
+        for entry in stored_ledger(&path)?.findings {
+            let file = path.join(entry.file_name());
+            // Deleting a finding's replay is how the user dismisses it.
+            if file.exists() {
+                earlier.push(Stored { entry, replay: files::read_own(&file, FILE_MIB_MAX)? });
+            }
+        }
+        files::create_folder(&path)?;
+        Ok(Folder { path, ledger, earlier, gaps: Vec::new(), coverage: None })
     }
 
     /// Keeps the finding unless a better one has its name.
     pub fn add(&mut self, entry: Entry, replay: &[u8]) -> Result<(), Failure> {
+        self.earlier.retain(|stored| stored.entry.name != entry.name || stored.replay != replay);
         if !self.ledger.wants(&entry) {
             return Ok(());
         }
-        files::write_bytes(&self.path.join(entry.file_name()), replay)?;
+        files::write_log_bytes(&self.path.join(entry.file_name()), replay)?;
         self.ledger.add(entry);
         self.save()
     }
 
     pub fn save(&self) -> Result<(), Failure> {
-        let path = &self.path;
-        files::write_bytes(
-            &path.join(Ledger::FILE_NAME),
-            (serde_json::to_string_pretty(&self.ledger)? + "\n").as_bytes(),
-        )?;
-        files::write_bytes(&path.join(SUMMARY_FILE), report::hunt::markdown(&self.ledger, &self.gaps).as_bytes())
+        let mut whole = self.ledger.clone();
+        for stored in self.earlier.iter().filter(|stored| !self.ledger.has(&stored.entry.name)) {
+            whole.add(stored.entry.clone());
+        }
+        let summary = report::hunt::markdown(&whole, &self.gaps);
+        let is_summary = |text: &str| text.replace('\r', "").starts_with(report::hunt::MARKDOWN_START);
+        files::write_own(&self.path.join(SUMMARY_FILE), summary.as_bytes(), is_summary)?;
+        let json = serde_json::to_string_pretty(&whole)? + "\n";
+        files::write_own(&self.path.join(Ledger::FILE_NAME), json.as_bytes(), |text| Ledger::parse(text).is_ok())
     }
 
-    pub fn finish(&self, showing: &Showing) -> Done {
+    pub fn finish(&mut self, showing: &Showing) -> Done {
+        self.rename_displaced_failures()?;
         self.save()?;
+        let failures = self.earlier.iter().filter(|stored| stored.entry.class.fails_the_run()).count();
+        if failures > 0 {
+            say(format_args!(
+                "note: {} also keeps {} from earlier runs. To drop one, delete its .jsonl file",
+                self.path.display(),
+                counted(failures, "failure")
+            ));
+        }
         self.show(&self.ledger, showing)
+    }
+
+    /// Two failures with one name may have two causes, so the earlier one stays under a longer name.
+    fn rename_displaced_failures(&mut self) -> Result<(), Failure> {
+        for Stored { entry, replay } in &mut self.earlier {
+            if entry.class.fails_the_run() && self.ledger.has(&entry.name) {
+                entry.name += &format!("-{:08x}", crc32fast::hash(replay));
+                files::write_log_bytes(&self.path.join(entry.file_name()), replay)?;
+            }
+        }
+        Ok(())
     }
 
     /// Prints findings whose files are in this folder.

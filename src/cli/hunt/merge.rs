@@ -22,6 +22,7 @@ pub struct Merge {
 impl Merge {
     /// Everything is read before anything is written, so the output may be one of the inputs.
     pub fn run(self) -> Done {
+        self.showing.reserve()?;
         let (mut joined, mut findings) = (Ledger::new(Vec::new()), Vec::new());
         for path in &self.folders {
             let ledger = read_ledger(path)?;
@@ -33,7 +34,7 @@ impl Merge {
             }
             joined.absorb(&ledger);
             for entry in ledger.findings {
-                findings.push((files::read(&path.join(entry.file_name()), FILE_MIB_MAX)?, entry));
+                findings.push((files::read_own(&path.join(entry.file_name()), FILE_MIB_MAX)?, entry));
             }
         }
         let mut folder = Folder::create(self.out, joined)?;

@@ -9,21 +9,19 @@ pub use merge::Merge;
 pub use shrink::Shrink;
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use strum::VariantArray;
 
 use super::options::{seconds, threads};
 use super::progress::Progress;
-use super::{Done, Exit, Failure, say};
+use super::{Done, Exit, Failure, interrupt, say};
 use crate::hunt::{Campaign, CampaignEvent, Ledger, Run, Shard, Target};
 use crate::wasp::Scripts;
 use findings::{Folder, Showing};
 use subjects::Choice;
 
 const DEFAULT_SECONDS: f64 = 10.0;
-
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Fuzz for divergence, and explain and shrink what turns up
 #[derive(clap::Args)]
@@ -73,6 +71,7 @@ fn target(text: &str) -> Result<Target, String> {
 
 impl Hunt {
     pub fn run(self) -> Done {
+        self.showing.reserve()?;
         let subjects = self.choice.load()?;
         let run = Run {
             with_mission: subjects.mission.is_some(),
@@ -83,8 +82,7 @@ impl Hunt {
         };
         let mut folder = Folder::create(self.out.clone(), Ledger::new(vec![run]))?;
         folder.save()?;
-        // Without the handler a signal still loses no finding, only the closing report.
-        ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Relaxed)).ok();
+        let stop = interrupt::stop_flag();
         let campaign = Campaign {
             oracle: subjects.oracle(),
             target: self.target,
@@ -93,7 +91,7 @@ impl Hunt {
             time: self.seconds.or(self.runs.is_none().then(|| Duration::from_secs_f64(DEFAULT_SECONDS))),
             jobs: threads(self.jobs),
             shard: self.shard,
-            stop: &IS_INTERRUPTED,
+            stop,
         };
         let (mut progress, mut kept) = (Progress::new(), Ok(()));
         let counts = campaign.run(&mut |event| match event {
@@ -107,7 +105,7 @@ impl Hunt {
             }),
             CampaignEvent::Found(finding, rank) => {
                 if let Err(failure) = subjects.keep(&mut folder, &finding, rank) {
-                    IS_INTERRUPTED.store(true, Relaxed);
+                    stop.store(true, Relaxed);
                     kept = Err(failure);
                 }
             }
@@ -119,7 +117,7 @@ impl Hunt {
         });
         drop(progress);
         kept?;
-        (folder.ledger.counts, folder.ledger.runs[0].finished) = (counts, !IS_INTERRUPTED.load(Relaxed));
+        (folder.ledger.counts, folder.ledger.runs[0].finished) = (counts, !stop.load(Relaxed));
         if !folder.ledger.runs[0].finished {
             say("stopped early; the findings so far are kept");
         }

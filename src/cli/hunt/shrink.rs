@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use strum::VariantArray;
 
-use super::findings::{FILE_MIB_MAX, Folder, Showing, read_ledger};
+use super::findings::{FILE_MIB_MAX, Folder, Showing, stored_ledger};
 use super::subjects::Choice;
 use super::target;
 use crate::cli::{Done, Failure, files};
@@ -30,6 +30,7 @@ pub struct Shrink {
 
 impl Shrink {
     pub fn run(mut self) -> Done {
+        self.showing.reserve()?;
         let (label, subjects) = (files::label(&self.file), self.choice.load()?);
         let bytes = files::read(&self.file, FILE_MIB_MAX)?;
         let mut findings = Vec::new();
@@ -37,9 +38,7 @@ impl Shrink {
             findings.extend(subjects.oracle().findings(&scenario).map_err(|cause| Failure::in_file(&label, cause))?);
         }
         // What is shown is this file's findings alone. The folder keeps its earlier ones too.
-        let earlier =
-            if self.out.join(Ledger::FILE_NAME).exists() { read_ledger(&self.out)? } else { Ledger::new(Vec::new()) };
-        let mut stored = Folder::create(self.out.clone(), earlier)?;
+        let mut stored = Folder::create(self.out.clone(), stored_ledger(&self.out)?)?;
         let mut shown = Ledger::new(Vec::new());
         for finding in &findings {
             subjects.keep(&mut stored, finding, Rank::LAST)?;

@@ -34,7 +34,7 @@ impl Choice {
         let mission = self.with.as_ref().map(|mission| self.which.scripts(mission)).transpose()?;
         let flags = [
             self.canary.then(|| " --canary".into()),
-            self.with.as_ref().map(|mission| format!(" --with \"{}\"", mission.display())),
+            self.with.as_ref().map(|mission| format!(" --with {}", report::shell::path(mission))),
             self.which.flag(),
         ];
         Ok(Subjects { canary: self.canary, mission, flags: flags.into_iter().flatten().collect() })

@@ -1,6 +1,5 @@
 //! `recorder install` and `recorder remove`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::cli::options::{Format, WhichMap};
@@ -42,15 +41,9 @@ impl Folder {
 fn apply(root: &Path, edits: &[FileEdit]) -> Result<(), Failure> {
     let path_of = |edit: &FileEdit| root.join(edit.path.replace('\\', "/"));
     for (done, edit) in edits.iter().enumerate() {
-        let path = path_of(edit);
-        // A link is never read as part of the mission, so nothing says that what it leads to is ours.
-        let made = if path.is_symlink() {
-            Err(Failure::in_file(path.display(), "this is a link"))
-        } else {
-            put(&path, edit.new.as_deref())
-        };
-        if let Err(Failure(cause)) = made {
-            let undone = edits[..done].iter().rev().try_for_each(|edit| put(&path_of(edit), edit.old.as_deref()));
+        if let Err(Failure(cause)) = files::edit_mission_file(&path_of(edit), edit.new.as_deref()) {
+            let undo = |edit: &FileEdit| files::edit_mission_file(&path_of(edit), edit.old.as_deref());
+            let undone = edits[..done].iter().rev().try_for_each(undo);
             return Err(Failure(match undone {
                 Ok(()) => format!("{cause}; nothing was changed"),
                 Err(Failure(again)) => format!("{cause}; and an edit could not be taken back: {again}"),
@@ -58,11 +51,4 @@ fn apply(root: &Path, edits: &[FileEdit]) -> Result<(), Failure> {
         }
     }
     Ok(())
-}
-
-fn put(path: &Path, bytes: Option<&[u8]>) -> Result<(), Failure> {
-    match bytes {
-        Some(bytes) => files::write_bytes(path, bytes),
-        None => fs::remove_file(path).map_err(|error| Failure::in_file(path.display(), error)),
-    }
 }

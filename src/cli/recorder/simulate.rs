@@ -47,18 +47,12 @@ impl Simulate {
         if self.output.as_os_str() == "-" {
             return Err(Failure("--output: name a file, since the report takes standard output".into()));
         }
-        if self.from.as_ref().is_some_and(|replay| files::is_same(replay, &self.output)) {
-            return Err(Failure::in_file(
-                self.output.display(),
-                "this is the replay to be played: give the RPT a name of its own",
-            ));
-        }
         let open = || MissionFiles::open(&self.mission, self.which.map.as_deref());
         let records = self.records(&open()?)?;
         let scripts = |wanted| Scripts::new(recorder::edited(open()?, wanted)?);
         let missions = [&scripts(Installation::Nothing)?, &scripts(self.probe.installation())?];
         let (mut cost, mut is_unknown) = (Cost::default(), false);
-        let written = files::write_whole(&self.output, |output| {
+        let written = files::write_log(&self.output, |output| {
             cost =
                 Progress::during("recording", || self.rehearse(missions, &records, output))?.map_err(
                     |stop| match stop {

@@ -82,12 +82,7 @@ impl Replay {
         };
         let mut report = Report::new(style, self.choice.unwrap_or(Choice::All), cast.names());
         if let Some(page) = &self.html {
-            if self.logs.iter().any(|log| files::is_same(log, page)) {
-                return Err(Failure::in_file(
-                    page.display(),
-                    "this is a log to be read: give the page a name of its own",
-                ));
-            }
+            files::reserve(page, files::Output::Report)?;
             report.draw_page();
         }
         let mut matches = 0;

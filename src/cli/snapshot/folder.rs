@@ -13,6 +13,7 @@ use crate::encoding::decode_text;
 use crate::log::Reader;
 use crate::replay::Session;
 use crate::replay::words::counted;
+use crate::report::shell::quoted;
 use crate::report::snapshot::{self, Changes, Item, Standing};
 use crate::report::{Choice, Report, Style, plain};
 
@@ -104,7 +105,7 @@ impl Folder {
 
     /// Keeps the implementations for later commands.
     pub fn remember(&self) -> Result<(), Failure> {
-        make_folder(&self.snapshots())?;
+        files::create_folder(&self.snapshots())?;
         self.sitting.store(&self.snapshots())
     }
 
@@ -112,12 +113,10 @@ impl Folder {
         let path = self.snapshot_of(&item.name);
         match (story, &item.standing) {
             (Some(story), _) => {
-                path.parent().map_or(Ok(()), make_folder)?;
-                files::write_bytes(&path, snapshot::file_of(story).as_bytes())
+                path.parent().map_or(Ok(()), files::create_folder)?;
+                files::write_own(&path, snapshot::file_of(story).as_bytes(), is_snapshot)
             }
-            (None, Standing::Orphaned) => {
-                fs::remove_file(&path).map_err(|error| Failure::in_file(path.display(), error))
-            }
+            (None, Standing::Orphaned) => files::delete_own(&path, is_snapshot),
             (None, _) => Ok(()),
         }
     }
@@ -146,13 +145,8 @@ impl Folder {
     }
 }
 
-fn quoted(word: &str) -> String {
-    let is_bare = word.chars().all(|c| c.is_alphanumeric() || "._-/\\:=@".contains(c));
-    if is_bare { word.into() } else { format!("\"{word}\"") }
-}
-
-fn make_folder(path: &Path) -> Result<(), Failure> {
-    fs::create_dir_all(path).map_err(|error| Failure::in_file(path.display(), error))
+fn is_snapshot(text: &str) -> bool {
+    snapshot::story_in(text).is_ok()
 }
 
 /// The paths of the files, with forward slashes. Hidden ones are left out, and the snapshots' own folder.

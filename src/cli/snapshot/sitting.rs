@@ -54,7 +54,8 @@ impl Sitting {
     }
 
     pub fn store(&self, snapshots: &Path) -> Result<(), Failure> {
-        files::write_bytes(&snapshots.join(FILE), (serde_json::to_string_pretty(self)? + "\n").as_bytes())
+        let json = serde_json::to_string_pretty(self)? + "\n";
+        files::write_own(&snapshots.join(FILE), json.as_bytes(), |old| serde_json::from_str::<Sitting>(old).is_ok())
     }
 }
 

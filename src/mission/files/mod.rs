@@ -5,6 +5,7 @@ mod git;
 mod locate;
 mod loose;
 
+pub use locate::marks_mission;
 pub use loose::Surroundings;
 
 use std::collections::BTreeMap;

@@ -1,12 +1,38 @@
 //! What every page has around its body.
 
-use crate::report::plain;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::log::json;
+use crate::report::{SIGNATURE, plain};
 
 const STYLE: &str = include_str!("assets/page.css");
 
-/// Text for the content of an element.
+/// Spells out control characters, and the marks that change the direction of writing.
+pub fn visible(text: &str) -> String {
+    let shown = plain(text.replace('\t', " "));
+    shown.replace('\u{61C}', "\\u{61c}").replace('\u{200E}', "\\u{200e}").replace('\u{200F}', "\\u{200f}")
+}
+
+/// Text for the content of an element, or for an attribute in double quotes.
 pub fn escaped(text: &str) -> String {
-    plain(text.replace('\t', " ")).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    visible(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// JSON for a script element, with every string made visible.
+pub fn embedded(data: &impl Serialize) -> String {
+    fn make_visible(value: &mut Value) {
+        match value {
+            Value::String(text) => *text = visible(text),
+            Value::Array(items) => items.iter_mut().for_each(make_visible),
+            Value::Object(fields) => fields.values_mut().for_each(make_visible),
+            _ => {}
+        }
+    }
+    let mut data = json::to_tree(data);
+    make_visible(&mut data);
+    // Nothing may close the element, or speak to a CI runner when the page goes to standard output.
+    data.to_string().replace('<', "\\u003c").replace("##", "#\\u0023")
 }
 
 /// The policy forbids every request, so a page cannot reach the network even by a fault of ours.
@@ -24,7 +50,7 @@ pub fn page(title: &str, own_style: &str, body: &str) -> String {
 {STYLE}{own_style}</style>
 </head>
 <body>
-{body}<footer>Made by wasp-replay. Its models and its interpreter ran outside the game.</footer>
+{body}<footer>{SIGNATURE} Its models and its interpreter ran outside the game.</footer>
 </body>
 </html>
 "#,

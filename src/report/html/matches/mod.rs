@@ -7,8 +7,7 @@ mod tracks;
 
 use serde::Serialize;
 
-use super::shell::page;
-use crate::log::json;
+use super::shell::{embedded, page};
 use crate::replay::{Clock, LogVerdict, MatchVerdict, Scene};
 use crate::report::Choice;
 use crate::wasp::world::GROUP_CAP;
@@ -33,6 +32,7 @@ pub struct MatchPage<'a> {
     timeline: Timeline,
     /// As JSON.
     matches: Vec<String>,
+    data_bytes: usize,
     left_out: u64,
     outside: Vec<Placed>,
 }
@@ -51,7 +51,14 @@ struct Drawn {
 
 impl<'a> MatchPage<'a> {
     pub fn new(names: [&'a str; 2]) -> MatchPage<'a> {
-        MatchPage { names, timeline: Timeline::default(), matches: Vec::new(), left_out: 0, outside: Vec::new() }
+        MatchPage {
+            names,
+            timeline: Timeline::default(),
+            matches: Vec::new(),
+            data_bytes: 0,
+            left_out: 0,
+            outside: Vec::new(),
+        }
     }
 
     pub fn scene(&mut self, time: Clock, scene: Scene<'_>) {
@@ -63,12 +70,14 @@ impl<'a> MatchPage<'a> {
         match choice {
             Choice::Number(number) if number != verdict.number => return,
             Choice::Last => self.matches.clear(),
-            _ if self.matches.iter().map(String::len).sum::<usize>() > DATA_BYTES_MAX => return self.left_out += 1,
+            _ if self.data_bytes > DATA_BYTES_MAX => return self.left_out += 1,
             _ => {}
         }
         let (title, summary) = (crate::report::screen::title(verdict), findings::summary(verdict));
         let (duration, findings) = (verdict.duration_s, findings::of_match(verdict, self.names));
-        self.matches.extend(json::to_string(&Drawn { title, summary, duration, cap: GROUP_CAP, findings, timeline }));
+        let data = embedded(&Drawn { title, summary, duration, cap: GROUP_CAP, findings, timeline });
+        self.data_bytes += data.len();
+        self.matches.push(data);
     }
 
     pub fn end_log(&mut self, log: &LogVerdict) {
@@ -77,9 +86,8 @@ impl<'a> MatchPage<'a> {
 
     pub fn html(mut self) -> String {
         self.outside.extend(findings::left_out(self.left_out));
-        let outside = json::to_string(&self.outside).unwrap_or_default();
-        // With no `<` in it, nothing in the data can end its element.
-        let data = format!(r#"{{"matches":[{}],"outside":{outside}}}"#, self.matches.join(",")).replace('<', "\\u003c");
+        let outside = embedded(&self.outside);
+        let data = format!(r#"{{"matches":[{}],"outside":{outside}}}"#, self.matches.join(","));
         let script = SCRIPTS.concat();
         let body = format!(
             "{BODY}<script id=\"data\" type=\"application/json\">{data}</script>\n<script>\n{script}</script>\n"
