@@ -2,6 +2,8 @@
 
 mod assumptions;
 mod commands;
+#[allow(dead_code, unused_imports)]
+pub mod signatures;
 pub mod syntax;
 mod vm;
 

@@ -161,14 +161,14 @@ impl Vm {
 #[cfg(test)]
 #[test]
 fn every_row_is_a_command_of_the_engine_and_has_one_body() {
-    use super::syntax::{Arity, has_command};
+    use super::signatures::{self, Arity};
     for (name, command) in rows().filter(|(name, _)| name.starts_with(char::is_alphabetic)) {
         let arity = |command| match command {
             Command::Nular(_) => Arity::Nular,
             Command::Unary(..) => Arity::Unary,
             Command::Binary(..) => Arity::Binary,
         };
-        assert!(has_command(name, arity(command)), "{name}");
+        assert!(signatures::arities(name).contains(arity(command)), "{name}");
         assert_eq!(forms(name).filter(|&form| arity(form) == arity(command)).count(), 1, "{name}");
     }
 }

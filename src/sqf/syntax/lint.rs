@@ -3,9 +3,9 @@
 use foldhash::HashSet;
 use serde::Serialize;
 
-use super::table::{Arity, DISPUTED, arities};
 use super::{Expr, ExprKind, Place, Source, Statement, SyntaxError, parse};
 use crate::sqf::Assumptions;
+use crate::sqf::signatures::{self, LaterCommand};
 
 const LATER_SIDES: [&str; 4] = ["blufor", "opfor", "independent", "sideEmpty"];
 
@@ -39,7 +39,7 @@ impl Lint {
         let error = source.map_or_else(Some, |source| {
             let (statements, error) = parse(&source, engine);
             self.note_targets(&statements);
-            statements.iter().for_each(|statement| statement.value.walk(&mut |expr| self.visit(expr, &source, engine)));
+            statements.iter().for_each(|statement| statement.value.walk(&mut |expr| self.visit(expr, &source)));
             error
         });
         self.problems.extend(error.map(|SyntaxError { place, message }| Problem {
@@ -54,7 +54,7 @@ impl Lint {
             .extend(statements.iter().filter_map(|statement| Some(statement.target.as_ref()?.to_ascii_lowercase())));
     }
 
-    fn visit(&mut self, expr: &Expr, source: &Source, engine: Assumptions) {
+    fn visit(&mut self, expr: &Expr, source: &Source) {
         self.note_targets(expr.statements());
         let problem = |severity, at, message| Problem { severity, place: source.place(at), message };
         let mut check = |command: &str, at, left: Option<&Expr>, right: &Expr| {
@@ -65,7 +65,7 @@ impl Lint {
                 ("select", ExprKind::Code(..)) => "select with a block",
                 ("select" | "find", _) if left.is_some_and(is_text) => "select or find on a string",
                 ("count" | "in", ExprKind::Text(_)) => "count or in on a string",
-                (name, _) if DISPUTED.contains(&name) => {
+                (name, _) if signatures::is_disputed(name) => {
                     let message =
                         format!("sources differ on whether 1.64 has {command} (--assume commands=fewer rejects it)");
                     return self.problems.push(problem(Severity::Warning, at, message));
@@ -82,7 +82,7 @@ impl Lint {
                     .enumerate()
                     .for_each(|(at, link)| check(&link.command, link.at, (at == 0).then_some(first), &link.right));
             }
-            ExprKind::Variable(name) if arities(&name.to_ascii_lowercase(), engine).contains(Arity::LaterNular) => {
+            ExprKind::Variable(name) if signatures::later_command(name) == Some(LaterCommand::WithoutOperands) => {
                 let message =
                     format!("{name} is no command in Arma 2 OA 1.64, and no script sets a variable of that name");
                 // The sides of later games are plain undefined variables here, which the engine lets pass.

@@ -7,12 +7,9 @@ mod macros;
 mod parser;
 mod preprocess;
 mod source;
-mod table;
 
 pub use ast::{Expr, ExprKind, Link, Statement};
 pub use lint::{Lint, Problem, Severity};
 pub use parser::parse;
 pub use preprocess::{Files, preprocess};
 pub use source::{Place, Source, SyntaxError};
-#[cfg(test)]
-pub use table::{Arity, has_command};

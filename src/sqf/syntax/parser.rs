@@ -5,8 +5,8 @@ use smol_str::{SmolStr, StrExt};
 
 use super::ast::{Expr, ExprKind, Link, Statement};
 use super::lexer::{Token, tokens};
-use super::table::{Arity, arities};
 use super::{Source, SyntaxError};
+use crate::sqf::signatures::{self, Arity, LaterCommand};
 use crate::sqf::{Assumption, Assumptions};
 
 /// Counts brackets, unary commands and right-hand sides. The real mission stays under 100.
@@ -73,7 +73,11 @@ impl Parser<'_> {
     }
 
     fn arities(&self, word: &str) -> EnumSet<Arity> {
-        if word.starts_with('_') { EnumSet::empty() } else { arities(&word.to_ascii_lowercase_smolstr(), self.engine) }
+        if word.starts_with('_') || self.is_rejected(word) { EnumSet::empty() } else { signatures::arities(word) }
+    }
+
+    fn is_rejected(&self, word: &str) -> bool {
+        self.engine.has(Assumption::FewerCommands) && signatures::is_disputed(word)
     }
 
     /// A word that is no command reads as a variable, so a later engine's command shows up as the
@@ -81,7 +85,11 @@ impl Parser<'_> {
     fn unexpected(&self, expected: &str) -> SyntaxError {
         let (previous, next) = (self.token(self.next.saturating_sub(1)), self.token(self.next));
         let later = [previous, next].into_iter().rev().find_map(|(token, at)| match token {
-            Token::Word(word) if self.arities(word).contains(Arity::Later) => Some((word, *at)),
+            Token::Word(word)
+                if self.is_rejected(word) || signatures::later_command(word) == Some(LaterCommand::WithOperands) =>
+            {
+                Some((word, *at))
+            }
             _ => None,
         });
         let message = match (&previous.0, &next.0, later) {
