@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{folder, locate};
+use super::{folder, generated, locate};
 use crate::encoding::decode_text;
 use crate::mission::MissionError;
 use crate::sqf::Files;
@@ -29,9 +29,15 @@ impl Surroundings {
     }
 }
 
-/// Each part of the path must be an entry of the folder before it, and no link, so nothing outside is read.
 impl Files for Surroundings {
     fn read(&self, path: &str) -> Option<(String, String)> {
+        generated::read_or_template(path, |path| self.read_file(path))
+    }
+}
+
+impl Surroundings {
+    /// Each part of the path must be an entry of the folder before it, and no link, so nothing outside is read.
+    fn read_file(&self, path: &str) -> Option<(String, String)> {
         let (mut place, mut spelt) = (self.root.clone(), Vec::new());
         for part in path.split(['\\', '/']) {
             let mut entries = folder::entries(&place).ok()?.into_iter();

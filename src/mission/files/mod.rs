@@ -1,6 +1,7 @@
 //! The text files of one mission, under paths that ignore case and the direction of slashes.
 
 mod folder;
+mod generated;
 mod git;
 mod locate;
 mod loose;
@@ -96,7 +97,9 @@ impl MissionFiles {
 
 impl Files for MissionFiles {
     fn read(&self, path: &str) -> Option<(String, String)> {
-        self.get(path).map(|file| (file.path.clone(), decode_text(&file.bytes)))
+        generated::read_or_template(path, |path| {
+            self.get(path).map(|file| (file.path.clone(), decode_text(&file.bytes)))
+        })
     }
 }
 

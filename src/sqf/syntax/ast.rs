@@ -6,6 +6,8 @@ use smol_str::SmolStr;
 pub struct Statement {
     /// The variable that is assigned, if any.
     pub target: Option<SmolStr>,
+    /// `local _x = 1`, which makes the variable in the current block and then assigns it.
+    pub is_private: bool,
     pub value: Expr,
     pub at: u32,
 }

@@ -1,81 +1,122 @@
 //! Splits preprocessed text into tokens.
 
-use smol_str::SmolStr;
+use enumset::EnumSet;
 
-use super::macros::is_in_word;
+use crate::sqf::signatures::{self, Arity};
 
-const SYMBOLS: [&str; 27] = [
-    "==", "!=", "<=", ">=", ">>", "&&", "||", "+", "-", "*", "/", "%", "^", "<", ">", "!", ":", "=", ";", ",", "(",
-    ")", "[", "]", "{", "}", "#",
-];
+/// Bounds the memory of a syntax tree. The real mission's largest script has under 50,000.
+pub const TOKENS_MAX: usize = 4_000_000;
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Token {
-    Word(SmolStr),
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TokenKind {
+    /// With the arities that it has as a command: none for a variable.
+    Word(EnumSet<Arity>),
+    /// A command that is written with signs.
+    Operator(EnumSet<Arity>),
     Number(f32),
-    Text(SmolStr),
-    Symbol(&'static str),
+    Text,
+    /// One of `= ; , ( ) [ ] { } #`.
+    Mark(u8),
     /// The parser reports it if it gets this far, so the first fault in the file is the one shown.
-    Bad(&'static str),
+    Bad(BadToken),
     End,
 }
 
-/// Each token with its offset. The last is [`Token::End`].
-pub fn tokens(text: &str) -> Vec<(Token, u32)> {
-    let (mut tokens, mut rest) = (Vec::new(), text);
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum BadToken {
+    #[strum(to_string = "a second byte order mark is an error")]
+    ByteOrderMark,
+    #[strum(to_string = "this character is no part of SQF")]
+    Character,
+    #[strum(to_string = "this string never ends")]
+    EndlessString,
+    #[strum(to_string = "a hexadecimal number needs digits")]
+    Hexadecimal,
+    #[strum(to_string = "this is no number")]
+    Number,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub kind: TokenKind,
+    pub start: u32,
+    pub end: u32,
+}
+
+/// The last token is [`TokenKind::End`]. The error is the offset at which there are too many.
+pub fn tokens(text: &str) -> Result<Vec<Token>, u32> {
+    let mut tokens = Vec::new();
+    let mut start = 0;
     loop {
-        rest = rest.trim_start_matches(|c: char| c <= ' ');
-        let (token, length) = first_token(rest);
-        let at = if token == Token::End { text.trim_end().len() } else { text.len() - rest.len() };
-        tokens.push((token, at as u32));
-        if length == 0 {
-            return tokens;
+        start += text.as_bytes()[start..].iter().take_while(|&&byte| byte <= b' ').count();
+        if start == text.len() {
+            let end = text.trim_end().len() as u32;
+            tokens.push(Token { kind: TokenKind::End, start: end, end });
+            return Ok(tokens);
         }
-        rest = &rest[length..];
+        if tokens.len() == TOKENS_MAX {
+            return Err(start as u32);
+        }
+        let (kind, length) = first_token(&text[start..]);
+        tokens.push(Token { kind, start: start as u32, end: (start + length) as u32 });
+        start += length;
     }
 }
 
-fn first_token(text: &str) -> (Token, usize) {
-    let word_length = |text: &str| text.find(|c| !is_in_word(c)).unwrap_or(text.len());
+/// The length of the name or number that starts the text.
+pub fn word_length(text: &str) -> usize {
+    text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count()
+}
+
+fn first_token(text: &str) -> (TokenKind, usize) {
     match text.as_bytes() {
-        [] => (Token::End, 0),
-        [quote @ (b'"' | b'\''), ..] => string(text, char::from(*quote)),
+        [b'_', ..] => (TokenKind::Word(EnumSet::empty()), word_length(text)),
+        [b'a'..=b'z' | b'A'..=b'Z', ..] => {
+            let word = &text[..word_length(text)];
+            (TokenKind::Word(signatures::arities(word)), word.len())
+        }
+        [quote @ (b'"' | b'\''), ..] => string(text.as_bytes(), *quote),
         [b'0', b'x' | b'X', ..] => hexadecimal(text, 2),
         [b'$', ..] => hexadecimal(text, 1),
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => decimal(text),
-        _ if text.starts_with(is_in_word) => (Token::Word(text[..word_length(text)].into()), word_length(text)),
-        _ => match SYMBOLS.into_iter().find(|symbol| text.starts_with(symbol)) {
-            Some(symbol) => (Token::Symbol(symbol), symbol.len()),
-            None if text.starts_with('\u{FEFF}') => (Token::Bad("a second byte order mark is an error"), 3),
-            None => (Token::Bad("this character is no part of SQF"), text.ceil_char_boundary(1)),
-        },
+        [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'>', b'>', ..] | [b'&', b'&', ..] | [b'|', b'|', ..] => {
+            (TokenKind::Operator(Arity::Binary.into()), 2)
+        }
+        [b'+' | b'-', ..] => (TokenKind::Operator(Arity::Unary | Arity::Binary), 1),
+        [b'!', ..] => (TokenKind::Operator(Arity::Unary.into()), 1),
+        [b'*' | b'/' | b'%' | b'^' | b'<' | b'>' | b':', ..] => (TokenKind::Operator(Arity::Binary.into()), 1),
+        [mark @ (b'=' | b';' | b',' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'#'), ..] => {
+            (TokenKind::Mark(*mark), 1)
+        }
+        _ if text.starts_with('\u{FEFF}') => (TokenKind::Bad(BadToken::ByteOrderMark), 3),
+        _ => (TokenKind::Bad(BadToken::Character), text.ceil_char_boundary(1)),
     }
 }
 
-fn string(text: &str, quote: char) -> (Token, usize) {
-    let (mut content, mut rest) = (String::new(), &text[1..]);
-    while let Some((part, after)) = rest.split_once(quote) {
-        content.push_str(part);
-        let Some(more) = after.strip_prefix(quote) else {
-            return (Token::Text(content.into()), text.len() - after.len());
-        };
-        content.push(quote);
-        rest = more;
-    }
-    (Token::Bad("this string never ends"), text.len())
-}
-
-fn hexadecimal(text: &str, prefix: usize) -> (Token, usize) {
-    let digits = text[prefix..].chars().map_while(|c| c.to_digit(16));
-    match digits.clone().count() {
-        0 => (Token::Bad("a hexadecimal number needs digits"), prefix),
-        count => {
-            (Token::Number(digits.fold(0.0, |number, digit| number * 16.0 + f64::from(digit)) as f32), prefix + count)
+/// A quote is doubled to escape it.
+fn string(text: &[u8], quote: u8) -> (TokenKind, usize) {
+    let mut length = 0;
+    while text.get(length) == Some(&quote) {
+        match memchr::memchr(quote, &text[length + 1..]) {
+            Some(inside) => length += inside + 2,
+            None => return (TokenKind::Bad(BadToken::EndlessString), text.len()),
         }
     }
+    (TokenKind::Text, length)
 }
 
-fn decimal(text: &str) -> (Token, usize) {
+fn hexadecimal(text: &str, prefix: usize) -> (TokenKind, usize) {
+    let mut number = 0.0;
+    let mut length = prefix;
+    for digit in text[prefix..].chars().map_while(|c| c.to_digit(16)) {
+        number = number * 16.0 + f64::from(digit);
+        length += 1;
+    }
+    let kind = if length == prefix { TokenKind::Bad(BadToken::Hexadecimal) } else { TokenKind::Number(number as f32) };
+    (kind, length)
+}
+
+fn decimal(text: &str) -> (TokenKind, usize) {
     let digits_end = |from: usize| from + text[from..].bytes().take_while(u8::is_ascii_digit).count();
     let mut end = digits_end(0);
     if text[end..].starts_with('.') {
@@ -87,5 +128,5 @@ fn decimal(text: &str) -> (Token, usize) {
             end = digits_end(first_digit);
         }
     }
-    (text[..end].parse().map_or(Token::Bad("this is no number"), Token::Number), end)
+    (text[..end].parse().map_or(TokenKind::Bad(BadToken::Number), TokenKind::Number), end)
 }

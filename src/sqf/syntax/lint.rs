@@ -42,7 +42,7 @@ impl Lint {
             statements.iter().for_each(|statement| statement.value.walk(&mut |expr| self.visit(expr, &source)));
             error
         });
-        self.problems.extend(error.map(|SyntaxError { place, message }| Problem {
+        self.problems.extend(error.map(|SyntaxError { place, message, .. }| Problem {
             severity: Severity::Error,
             place,
             message,

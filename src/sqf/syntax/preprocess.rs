@@ -1,16 +1,18 @@
-//! Comments, directives and includes. Every line of the output keeps its file and number.
+//! Directives and includes. Every line of the output keeps its file and number.
 
 use smol_str::SmolStr;
 
-use super::macros::{Macros, is_in_word};
-use super::{Source, SyntaxError};
+use super::lexer::word_length;
+use super::macros::{Macros, Unplaced, line_length};
+use super::source::UnreadInclude;
+use super::{Place, Source, SyntaxError, SyntaxErrorKind, comments};
 
 const INCLUDE_DEPTH_MAX: usize = 32;
 const INCLUDES_MAX: usize = 2_000;
-const OUTPUT_BYTES_MAX: usize = 32 << 20;
-const MACRO_CALL_LINES_MAX: usize = 200;
-/// Generated at deployment, and so absent from git.
-const GENERATED_FILE: &str = "version.sqf";
+const CONDITION_DEPTH_MAX: usize = 32;
+const SCRIPT_BYTES_MAX: usize = 32 << 20;
+/// Holds the game's own data, in every installation.
+const GAME_FOLDER: &str = "ca";
 
 /// The files that a script may name. Paths start at the mission's folder and have backslashes.
 pub trait Files {
@@ -18,70 +20,201 @@ pub trait Files {
     fn read(&self, path: &str) -> Option<(String, String)>;
 }
 
+pub fn preprocess(files: &dyn Files, path: &str, text: &str) -> Result<Source, SyntaxError> {
+    preprocess_up_to(files, path, text, SCRIPT_BYTES_MAX)
+}
+
+/// `bytes_max` limits the text with all that it includes.
+pub fn preprocess_up_to(files: &dyn Files, path: &str, text: &str, bytes_max: usize) -> Result<Source, SyntaxError> {
+    let mut preprocessor = Preprocessor {
+        files,
+        macros: Macros::default(),
+        output: Source::default(),
+        open_files: Vec::new(),
+        includes: 0,
+        bytes: 0,
+        bytes_max,
+    };
+    preprocessor.file(path, text)?;
+    Ok(preprocessor.output)
+}
+
 struct Preprocessor<'a> {
     files: &'a dyn Files,
     macros: Macros,
     output: Source,
-    including: Vec<SmolStr>,
+    /// The file that is being read, after those that led to it.
+    open_files: Vec<SmolStr>,
     includes: usize,
+    bytes: usize,
+    bytes_max: usize,
 }
 
-/// One line without its comments.
-struct Line {
-    text: String,
-    /// Bytes at the start that belong to a string from an earlier line.
-    quoted: usize,
-}
-
-/// An open `#ifdef`.
+/// An open `#ifdef` or `#ifndef`.
 struct Condition {
     is_taken: bool,
     has_else: bool,
     line: u32,
 }
 
-pub fn preprocess(files: &dyn Files, path: &str, text: &str) -> Result<Source, SyntaxError> {
-    let (macros, output, including) = Default::default();
-    let mut preprocessor = Preprocessor { files, macros, output, including, includes: 0 };
-    preprocessor.file(path.into(), text)?;
-    Ok(preprocessor.output)
-}
+#[derive(Default)]
+struct Conditions(Vec<Condition>);
 
-/// Only double quotes shield a comment mark. A block comment leaves blanks, which keeps columns true.
-fn without_comments(text: &str) -> Vec<Line> {
-    let (mut lines, mut in_string, mut in_comment) = (Vec::new(), false, false);
-    for mut rest in text.split(if text.contains('\n') { '\n' } else { '\r' }).map(|line| line.trim_end_matches('\r')) {
-        let quoted = if in_string { rest.find('"').map_or(rest.len(), |end| end + 1) } else { 0 };
-        let mut text = String::with_capacity(rest.len());
-        while !rest.is_empty() {
-            let length = if in_comment {
-                let end = rest.find("*/").map(|end| end + 2);
-                in_comment = end.is_none();
-                text.extend(std::iter::repeat_n(' ', end.unwrap_or(0)));
-                end.unwrap_or(rest.len())
-            } else if !in_string && rest.starts_with("//") {
-                rest.len()
-            } else if !in_string && rest.starts_with("/*") {
-                in_comment = true;
-                text.push_str("  ");
-                2
-            } else {
-                let length = match rest.as_bytes()[0] {
-                    b'"' | b'/' => 1,
-                    _ => memchr::memchr2(b'"', b'/', rest.as_bytes()).unwrap_or(rest.len()),
-                };
-                in_string ^= rest.starts_with('"');
-                text.push_str(&rest[..length]);
-                length
-            };
-            rest = &rest[length..];
-        }
-        lines.push(Line { text, quoted });
+impl Conditions {
+    fn are_taken(&self) -> bool {
+        self.0.iter().all(|condition| condition.is_taken)
     }
-    lines
+
+    fn open(&mut self, is_taken: bool, line: u32) -> Result<(), Unplaced> {
+        if self.0.len() == CONDITION_DEPTH_MAX {
+            let message = format!("#ifdef nests deeper than {CONDITION_DEPTH_MAX}");
+            return Err(Unplaced::new(SyntaxErrorKind::Limit, message));
+        }
+        self.0.push(Condition { is_taken, has_else: false, line });
+        Ok(())
+    }
+
+    fn turn(&mut self) -> Result<(), Unplaced> {
+        let open = self.0.last_mut().filter(|open| !open.has_else);
+        let open = open.ok_or_else(|| bad_directive("this #else has no #ifdef"))?;
+        open.is_taken = !open.is_taken;
+        open.has_else = true;
+        Ok(())
+    }
+
+    fn close(&mut self) -> Result<(), Unplaced> {
+        self.0.pop().map(drop).ok_or_else(|| bad_directive("this #endif has no #ifdef"))
+    }
 }
 
-/// The path of an include, unless it leaves the mission.
+/// A line of a file, to which an error can be tied.
+struct Line<'a> {
+    path: &'a str,
+    number: u32,
+    /// The file from the start of this line.
+    rest: &'a str,
+}
+
+impl Line<'_> {
+    fn place(&self) -> Place {
+        let text = self.rest.lines().next().unwrap_or_default();
+        Source::embedded(self.path, &[self.number], text.trim()).place(0)
+    }
+
+    fn error(&self, error: Unplaced) -> SyntaxError {
+        SyntaxError { kind: error.kind, place: self.place(), message: error.message }
+    }
+}
+
+impl Preprocessor<'_> {
+    fn file(&mut self, path: &str, text: &str) -> Result<(), SyntaxError> {
+        self.bytes += text.len();
+        if self.bytes > self.bytes_max {
+            let message = format!("the script is larger than {} MiB", self.bytes_max >> 20);
+            return Err(SyntaxError::in_file(SyntaxErrorKind::Limit, path, message));
+        }
+        self.open_files.push(path.into());
+        let file = self.output.add_file(path);
+        let text = comments::strip(text);
+        let mut conditions = Conditions::default();
+        let mut expanded = String::new();
+        let mut line = Line { path, number: 1, rest: &text };
+        loop {
+            let length = if line.rest.trim_start_matches(|c: char| c.is_whitespace() && c != '\n').starts_with('#') {
+                self.directive(&line, &mut conditions)?
+            } else if conditions.are_taken() {
+                expanded.clear();
+                let result = self.macros.expand_line(line.rest, path, line.number, &mut expanded);
+                let length = result.map_err(|error| line.error(error))?;
+                self.output.push_lines(file, line.number, &expanded);
+                length
+            } else {
+                line_length(line.rest)
+            };
+            let Some(rest) = line.rest.get(length + 1..) else { break };
+            line.number += line.rest[..=length].matches('\n').count() as u32;
+            line.rest = rest;
+        }
+        if let Some(open) = conditions.0.pop() {
+            return Err(Line { path, number: open.line, rest: "#ifdef" }.error(bad_directive("this has no #endif")));
+        }
+        self.open_files.pop();
+        Ok(())
+    }
+
+    /// Carries out the directive, and returns its length.
+    fn directive(&mut self, line: &Line<'_>, conditions: &mut Conditions) -> Result<usize, SyntaxError> {
+        let mut line_ends = line.rest.match_indices('\n').map(|(end, _)| end);
+        let length = line_ends.find(|&end| !line.rest[..end].ends_with('\\')).unwrap_or(line.rest.len());
+        let text = line.rest[..length].replace("\\\n", "");
+        let text = text.trim()[1..].trim_start();
+        let (name, operand) = text.split_at(word_length(text));
+        let operand = operand.trim_start();
+        let word = &operand[..word_length(operand)];
+        let result = match name {
+            "ifdef" => conditions.open(self.macros.is_defined(word), line.number),
+            "ifndef" => conditions.open(!self.macros.is_defined(word), line.number),
+            "else" => conditions.turn(),
+            "endif" => conditions.close(),
+            _ if !conditions.are_taken() => Ok(()),
+            "define" => self.macros.define(operand),
+            "undef" => {
+                self.macros.undefine(word);
+                Ok(())
+            }
+            "include" => return self.include(line, operand).map(|()| length),
+            "if" => Err(Unplaced::new(SyntaxErrorKind::LaterSyntax, "#if is Arma 3 only: use #ifdef")),
+            // It only renumbers the engine's messages. Ours keep the true lines.
+            "line" => Ok(()),
+            _ => Err(bad_directive(format!("#{name} is no directive"))),
+        };
+        result.map(|()| length).map_err(|error| line.error(error))
+    }
+
+    fn include(&mut self, line: &Line<'_>, operand: &str) -> Result<(), SyntaxError> {
+        let quoted = operand.strip_prefix(['"', '<', '\'']).and_then(|rest| rest.split_once(['"', '>', '\'']));
+        let (name, _) = quoted.ok_or_else(|| line.error(bad_directive("#include needs a path in quotes")))?;
+        self.includes += 1;
+        if self.includes > INCLUDES_MAX || self.open_files.len() > INCLUDE_DEPTH_MAX {
+            return Err(line.error(self.too_many_includes()));
+        }
+        if self.is_in_addon(name) {
+            self.output.push_unread_include(UnreadInclude { path: name.into(), place: line.place() });
+            return Ok(());
+        }
+        let missing = |message| line.error(Unplaced::new(SyntaxErrorKind::MissingInclude, message));
+        let path = resolve(line.path, name).ok_or_else(|| missing(format!("{name} lies outside the mission")))?;
+        let found = self.files.read(&path);
+        let (path, text) = found.ok_or_else(|| missing(format!("the included file {path} does not exist")))?;
+        self.file(&path, &text)
+    }
+
+    /// A leading backslash starts at the game's addons. Before the path of a mission's own file it is a slip.
+    fn is_in_addon(&self, name: &str) -> bool {
+        let Some(path) = name.strip_prefix('\\') else { return false };
+        let is_game_data = path.split('\\').next().is_some_and(|folder| folder.eq_ignore_ascii_case(GAME_FOLDER));
+        is_game_data || self.files.read(path).is_none()
+    }
+
+    /// A file may include itself behind an `#ifndef`, so a cycle shows only when a limit is reached.
+    fn too_many_includes(&self) -> Unplaced {
+        match self.open_files.split_last() {
+            Some((path, earlier)) if earlier.contains(path) => {
+                Unplaced::new(SyntaxErrorKind::IncludeCycle, format!("{path} includes itself"))
+            }
+            _ => {
+                let message = format!("more than {INCLUDES_MAX} includes, or deeper than {INCLUDE_DEPTH_MAX}");
+                Unplaced::new(SyntaxErrorKind::Limit, message)
+            }
+        }
+    }
+}
+
+fn bad_directive(message: impl Into<String>) -> Unplaced {
+    Unplaced::new(SyntaxErrorKind::BadDirective, message)
+}
+
+/// The path of an include from the mission's folder, unless it leaves the mission.
 fn resolve(from: &str, include: &str) -> Option<String> {
     if include.starts_with(['\\', '/']) || include.contains(':') {
         return None;
@@ -96,110 +229,4 @@ fn resolve(from: &str, include: &str) -> Option<String> {
         }
     }
     Some(parts.join("\\"))
-}
-
-impl Preprocessor<'_> {
-    fn file(&mut self, path: SmolStr, text: &str) -> Result<(), SyntaxError> {
-        let mut lines = (1_u32..).zip(without_comments(text));
-        let mut conditions: Vec<Condition> = Vec::new();
-        let error = |line: u32, text: &str, message: String| {
-            let mut source = Source::default();
-            source.push_line(&path, line, text.trim());
-            source.error(0, message)
-        };
-        while let Some((number, Line { mut text, quoted })) = lines.next() {
-            let is_directive = quoted == 0 && text.trim_start().starts_with('#');
-            let is_live = conditions.iter().all(|condition| condition.is_taken);
-            for _ in 0..if is_directive { usize::MAX } else { MACRO_CALL_LINES_MAX } {
-                let goes_on = if is_directive {
-                    text.ends_with('\\')
-                } else {
-                    is_live && self.macros.is_left_open(&text[quoted..])
-                };
-                let Some((_, next)) = goes_on.then(|| lines.next()).flatten() else { break };
-                text.truncate(text.len() - usize::from(is_directive));
-                text += &next.text;
-            }
-            if is_directive {
-                let include =
-                    self.directive(&text, number, &mut conditions).map_err(|message| error(number, &text, message))?;
-                if let Some(name) = include {
-                    let (included, content) =
-                        self.open(&path, name).map_err(|message| error(number, &text, message))?;
-                    self.including.push(path.clone());
-                    self.file(included, &content)?;
-                    self.including.pop();
-                }
-            } else if is_live {
-                let mut expanded = text[..quoted].to_owned();
-                self.macros.expand(&text[quoted..], &mut expanded).map_err(|message| error(number, &text, message))?;
-                self.output.push_line(&path, number, &expanded);
-                if self.output.text.len() > OUTPUT_BYTES_MAX {
-                    return Err(error(number, "", format!("the script is larger than {} MiB", OUTPUT_BYTES_MAX >> 20)));
-                }
-            }
-        }
-        conditions.pop().map_or(Ok(()), |open| Err(error(open.line, "#ifdef", "this has no #endif".into())))
-    }
-
-    /// Gives the name in an `#include` that is to be read.
-    fn directive<'t>(
-        &mut self,
-        text: &'t str,
-        line: u32,
-        conditions: &mut Vec<Condition>,
-    ) -> Result<Option<&'t str>, String> {
-        let text = text.trim()[1..].trim_start();
-        let (name, rest) = text.split_at(text.find(|c| !is_in_word(c)).unwrap_or(text.len()));
-        let (rest, is_live) = (rest.trim(), conditions.iter().all(|condition| condition.is_taken));
-        let word = rest.split(|c| !is_in_word(c)).next().unwrap_or_default();
-        match name {
-            "ifdef" | "ifndef" if conditions.len() == INCLUDE_DEPTH_MAX => {
-                return Err(format!("#ifdef nests deeper than {INCLUDE_DEPTH_MAX}"));
-            }
-            "ifdef" | "ifndef" => conditions.push(Condition {
-                is_taken: self.macros.is_defined(word) == (name == "ifdef"),
-                has_else: false,
-                line,
-            }),
-            "else" => {
-                let open = conditions.last_mut().filter(|open| !open.has_else).ok_or("this #else has no #ifdef")?;
-                (open.is_taken, open.has_else) = (!open.is_taken, true);
-            }
-            "endif" => _ = conditions.pop().ok_or("this #endif has no #ifdef")?,
-            _ if !is_live => {}
-            "define" => self.macros.define(rest)?,
-            "undef" => self.macros.undefine(word),
-            "include" => {
-                let quoted = rest.strip_prefix(['"', '<', '\'']).and_then(|rest| rest.split_once(['"', '>', '\'']));
-                return quoted.map(|(name, _)| Some(name)).ok_or("#include needs a path in quotes".into());
-            }
-            "if" => return Err("#if is Arma 3 only: use #ifdef".into()),
-            _ => return Err(format!("#{name} is no directive")),
-        }
-        Ok(None)
-    }
-
-    fn open(&mut self, from: &SmolStr, name: &str) -> Result<(SmolStr, String), String> {
-        let path = resolve(from, name).ok_or_else(|| format!("{name} lies outside the mission"))?;
-        let is_generated = path.eq_ignore_ascii_case(GENERATED_FILE);
-        let template = || {
-            is_generated.then(|| self.files.read(&format!("{path}.template")).unwrap_or((path.clone(), String::new())))
-        };
-        let (path, text) = self
-            .files
-            .read(&path)
-            .or_else(template)
-            .ok_or_else(|| format!("the included file {path} does not exist"))?;
-        self.includes += 1;
-        if self.including.len() == INCLUDE_DEPTH_MAX || self.includes > INCLUDES_MAX {
-            let is_cycle = self.including.iter().any(|open| open.eq_ignore_ascii_case(&path));
-            return Err(if is_cycle {
-                format!("{path} includes itself")
-            } else {
-                format!("more than {INCLUDES_MAX} includes, or deeper than {INCLUDE_DEPTH_MAX}")
-            });
-        }
-        Ok((path.into(), text))
-    }
 }

@@ -179,7 +179,7 @@ impl Compiler<'_> {
         if let Some(error) = error {
             emit(&mut block, Op::Report(Box::new(error.into())), 0);
         }
-        for (number, statement @ Statement { target, value, at }) in (1..).zip(statements) {
+        for (number, statement @ Statement { target, value, at, .. }) in (1..).zip(statements) {
             let start = block.ops.len();
             self.expression(&mut block, value);
             match target.as_ref().map(|name| (name.starts_with('_'), self.symbols.of(name))) {

@@ -50,7 +50,7 @@ impl Fault {
 }
 
 impl From<SyntaxError> for Fault {
-    fn from(SyntaxError { place, message }: SyntaxError) -> Fault {
+    fn from(SyntaxError { place, message, .. }: SyntaxError) -> Fault {
         Fault { kind: FaultKind::Script(ErrorKind::Parse), message, stack: vec![place] }
     }
 }

@@ -127,9 +127,9 @@ impl Runtime {
 
 fn condition_mentions(statement: &Statement, part: &str) -> bool {
     let ExprKind::Chain(first, _) = &statement.value.kind else { return false };
-    first
-        .operand_of("if")
-        .is_some_and(|condition| Statement { target: None, value: condition.clone(), at: 0 }.mentions(part))
+    first.operand_of("if").is_some_and(|condition| {
+        Statement { target: None, is_private: false, value: condition.clone(), at: 0 }.mentions(part)
+    })
 }
 
 /// Every statement that passes the test, at any depth, outer ones first.
