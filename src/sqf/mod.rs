@@ -3,7 +3,10 @@
 mod assumptions;
 mod commands;
 #[allow(dead_code, unused_imports)]
+pub mod config;
+#[allow(dead_code, unused_imports)]
 pub mod signatures;
+#[allow(dead_code)]
 pub mod syntax;
 mod vm;
 
