@@ -3,59 +3,77 @@
 use std::collections::BTreeMap;
 
 use super::{Class, Finding};
-use crate::diff::Limits;
-use crate::hunt::{self, Reach};
 use crate::replay::words;
-use crate::search::{Input, Survey};
+use crate::search::invariants::{self, Breach};
+use crate::search::{Choices, Input, Limits, MissionIndex, Reach, reach_of, themed};
 use crate::wasp::Scripts;
-use crate::wasp::model::{Faithful, Function, Implementation};
-use crate::wasp::world::{Rng, Vars};
+use crate::wasp::model::{Faithful, Function, Implementation, REVISION};
+use crate::wasp::world::Vars;
 
 const DEFAULT_RUNS: u64 = 150;
 const RUNS_MAX: u64 = 2_000;
+/// An invariant asks many questions on the side, which is slow in a crowded world.
+const INPUT_SIZE_MAX: usize = 40;
 
-/// Only where `faithful` keeps the invariant: else a known quirk breaks it, and is reported as such.
-pub fn broken(mission: &Scripts, survey: &Survey, pins: &Vars, limits: Limits) -> Vec<Finding> {
-    let (mut rng, mut found, engine) = (Rng::new(limits.seed), BTreeMap::new(), survey.engine);
-    let breach = |input: &Input| {
-        let is_live = hunt::reach_of(&input.scenario(engine)).0 == Reach::Live;
-        let world = input
-            .world
-            .build()
-            .ok()
-            .filter(|_| is_live && pins.iter().all(|(name, it)| input.world.vars.stored(name) == Some(it)))?;
-        let by = |subject: &dyn Implementation| hunt::breach(subject, &world, &input.call, engine);
-        by(&Faithful::MISSION)?.is_ok().then(|| by(mission)?.err())?
-    };
+pub fn broken(mission: &Scripts, index: &MissionIndex, pins: &Vars, limits: Limits) -> Vec<Finding> {
+    let checker = Checker { mission, index, pins };
+    let mut choices = Choices::from_seed(limits.seed);
+    let mut found = BTreeMap::new();
     for &function in Function::MODELLED.iter().filter(|function| !function.is_model_only()) {
-        let examples =
-            (0..limits.runs.unwrap_or(DEFAULT_RUNS).min(RUNS_MAX)).filter_map(|_| hunt::example(function, &mut rng));
-        for mut input in examples.map(|(world, call)| Input { world, call }).filter(|input| input.size() < 40) {
+        for _ in 0..limits.runs.unwrap_or(DEFAULT_RUNS).min(RUNS_MAX) {
+            let Some((world, call)) = themed::example(function, &mut choices) else { continue };
+            let mut input = Input::new(world, call);
+            if input.size() >= INPUT_SIZE_MAX {
+                continue;
+            }
             input.world.vars.overlay(pins);
-            breach(&input).into_iter().for_each(|broken| _ = found.entry(broken).or_insert_with(|| input.clone()));
+            if let Some(breach) = checker.breach(&input) {
+                found.entry(breach).or_insert(input);
+            }
         }
     }
-    let finding = |(broken @ (invariant, claim), input): (hunt::Breach, Input)| {
-        let input = input.shrunk(&mut |input| breach(input) == Some(broken));
-        let (world, function) = (input.world.build().unwrap_or_default(), input.call.function);
-        let facts: Vec<_> =
-            mission.answer(&world, &input.call, engine).facts(&world).filter(|it| !words::is_bookkeeping(it)).collect();
-        let routine = survey.look_up(&function.to_string()).map(|id| &survey[id]);
+    found.into_iter().map(|(breach, input)| checker.finding(breach, &input)).collect()
+}
+
+struct Checker<'a> {
+    mission: &'a Scripts,
+    index: &'a MissionIndex,
+    pins: &'a Vars,
+}
+
+impl Checker<'_> {
+    /// Only where `faithful` keeps the invariant: else a known quirk breaks it, and is reported as such.
+    fn breach(&self, input: &Input) -> Option<Breach> {
+        let engine = self.index.engine;
+        let is_live = reach_of(&input.scenario(engine)).0 == Reach::Live;
+        let keeps_pins = self.pins.iter().all(|(name, value)| input.world.vars.stored(name) == Some(value));
+        if !is_live || !keeps_pins {
+            return None;
+        }
+        let world = input.world.build().ok()?;
+        invariants::breach(&Faithful::MISSION, &world, &input.call, engine)?.ok()?;
+        invariants::breach(self.mission, &world, &input.call, engine)?.err()
+    }
+
+    fn finding(&self, breach: Breach, input: &Input) -> Finding {
+        let (invariant, claim) = breach;
+        let input = input.shrunk(&mut |input| self.breach(input) == Some(breach));
+        let world = input.world.build().unwrap_or_default();
+        let function = input.call.function;
+        let outcome = self.mission.answer(&world, &input.call, self.index.engine);
+        let facts: Vec<_> = outcome.facts(&world).filter(|fact| !words::is_bookkeeping(fact)).collect();
+        let routine = self.index.look_up(&function.to_string()).map(|id| &self.index[id]);
         Finding {
             id: format!("invariant {invariant}: {claim}"),
             class: Class::BrokenInvariant,
             reach: Reach::Live,
-            headline: format!(
-                "In {function}, this held at {} and no longer does: {claim}.",
-                crate::wasp::model::REVISION
-            ),
+            headline: format!("In {function}, this held at {REVISION} and no longer does: {claim}."),
             place: routine.map(|it| it.place(it.tokens.first().map_or(0, |token| token.offset))).unwrap_or_default(),
             remedy: format!("Make {function} keep the rule again. If the change is meant, accept this finding."),
             outcome: words::facts(&facts),
             accepted: false,
             gone_under: Vec::new(),
-            scenario: input.scenario(engine),
+            scenario: input.scenario(self.index.engine),
         }
-    };
-    found.into_iter().map(finding).collect()
+    }
 }

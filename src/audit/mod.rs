@@ -1,7 +1,9 @@
 //! The faults that one mission has: known quirks, script errors and broken invariants.
 
+mod blame;
 mod errors;
 mod invariants;
+mod known_globals;
 mod quirks;
 
 pub use quirks::{Presence, QuirkState, fixed_quirks};
@@ -9,9 +11,10 @@ pub use quirks::{Presence, QuirkState, fixed_quirks};
 use serde::Serialize;
 use std::time::Duration;
 
-use crate::diff::Limits;
-use crate::hunt::{Reach, Scenario};
-use crate::search::{Settings, Survey};
+use crate::search::Limits;
+use crate::search::Reach;
+use crate::search::Scenario;
+use crate::search::{MissionIndex, Settings};
 use crate::sqf::syntax::Place;
 use crate::wasp::Scripts;
 use crate::wasp::world::Assumption;
@@ -60,11 +63,17 @@ pub struct Audit {
 }
 
 /// With `is_suspicious`, an error counts even where it may stem from a world that no server has.
-pub fn audit(scripts: &Scripts, survey: &Survey, settings: &Settings, limits: Limits, is_suspicious: bool) -> Audit {
-    let end = limits.end(DEFAULT_TIME);
+pub fn audit(
+    scripts: &Scripts,
+    survey: &MissionIndex,
+    settings: &Settings,
+    limits: Limits,
+    is_suspicious: bool,
+) -> Audit {
+    let deadline = limits.deadline(DEFAULT_TIME);
     let (quirks, mut findings) = quirks::survey_quirks(scripts, survey, &settings.pins);
     findings.extend(invariants::broken(scripts, survey, &settings.pins, limits));
-    let hunt = errors::Hunt { survey, settings, limits, end, is_suspicious }.run();
+    let hunt = errors::ErrorSearch { index: survey, settings, limits, deadline, is_suspicious }.run();
     findings.extend(hunt.findings);
     findings.sort_by(|a, b| (a.reach, a.class, &a.id).cmp(&(b.reach, b.class, &b.id)));
     Audit { quirks, findings, searched: hunt.searched, partly_unknown: hunt.partly_unknown }

@@ -6,9 +6,9 @@ use serde::Serialize;
 use std::collections::BTreeSet;
 
 use super::{Class, Finding};
-use crate::hunt::{self, Scenario};
 use crate::replay::{Stage, Turn, words};
-use crate::search::Survey;
+use crate::search::MissionIndex;
+use crate::search::Scenario;
 use crate::sqf::syntax::Place;
 use crate::wasp::Scripts;
 use crate::wasp::model::{Fact, Faithful, Function, Implementation, Outcome, Quirk, Quirks};
@@ -41,7 +41,7 @@ pub struct QuirkState {
 }
 
 /// Without a survey, a function that is gone counts as unknown.
-type Mission<'a> = (&'a Scripts, Option<&'a Survey>);
+type Mission<'a> = (&'a Scripts, Option<&'a MissionIndex>);
 
 /// Each thing that an outcome says, in words. A line of telemetry is its fields, since later versions add some.
 fn atoms(outcome: &Outcome, turn: &Turn) -> BTreeSet<String> {
@@ -117,7 +117,7 @@ fn state(quirk: Quirk, scenario: &Scenario, mission: Mission<'_>) -> QuirkState 
 }
 
 /// The line that failed, or else that of the quirk's landmark.
-fn place(quirk: Quirk, survey: &Survey, detail: &[String]) -> Place {
+fn place(quirk: Quirk, survey: &MissionIndex, detail: &[String]) -> Place {
     let entry = quirk.entry();
     let name = entry.place.split([':', ',']).next().unwrap_or_default();
     let Some(routine) = survey.look_up(name).map(|id| &survey[id]) else {
@@ -137,7 +137,7 @@ pub fn fixed_quirks(mission: &Scripts) -> Quirks {
     Quirk::faults().into_iter().filter(is_fixed).collect()
 }
 
-pub fn survey_quirks(mission: &Scripts, survey: &Survey, pins: &Vars) -> (Vec<QuirkState>, Vec<Finding>) {
+pub fn survey_quirks(mission: &Scripts, survey: &MissionIndex, pins: &Vars) -> (Vec<QuirkState>, Vec<Finding>) {
     let (mut states, mut findings) = (Vec::new(), Vec::new());
     for quirk in Quirk::faults() {
         let (entry, mut scenario) = (quirk.entry(), Scenario::example_of(quirk));
@@ -154,9 +154,9 @@ pub fn survey_quirks(mission: &Scripts, survey: &Survey, pins: &Vars) -> (Vec<Qu
                 id: format!("quirk {quirk}"),
                 class: Class::Quirk,
                 reach: if scenario.engine == survey.engine {
-                    hunt::reach_of(&scenario).0
+                    crate::search::reach_of(&scenario).0
                 } else {
-                    hunt::Reach::Injected
+                    crate::search::Reach::Injected
                 },
                 headline: format!("{quirk}: {} {}", entry.mission, entry.effect),
                 place: place(quirk, survey, &own.detail),

@@ -9,9 +9,9 @@ use super::review::{Output, Searching};
 use super::{Done, Exit, Failure};
 use crate::audit::{self, Presence};
 use crate::diagnostic::BaselineOwner;
-use crate::diff::{self, Comparison, Limits, Scope};
+use crate::diff::{self, Comparison, Scope, Versions};
 use crate::report::audit::{Report, file_name};
-use crate::search::{Settings, Survey};
+use crate::search::{Limits, MissionIndex, Settings};
 
 /// A map's copy gets a glance, and `diff` a closer look.
 const COPY_RUNS: u64 = 150;
@@ -41,7 +41,7 @@ impl Audit {
         self.output.reserve()?;
         let mut baseline = self.accepting.read()?;
         let scripts = self.searching.which.scripts(&self.mission)?;
-        let survey = Survey::of(&scripts.files, self.searching.assuming.assumptions())?;
+        let survey = MissionIndex::of(&scripts.files, self.searching.assuming.assumptions())?;
         let settings = self.searching.settings(std::slice::from_ref(&survey))?;
         let mut audit = Progress::during("auditing", || {
             audit::audit(&scripts, &survey, &settings, self.searching.limits(), self.suspicious)
@@ -72,11 +72,11 @@ impl Audit {
         Ok(Exit::of(audit.findings.iter().any(|finding| !finding.accepted), knows_nothing))
     }
 
-    fn compare_copy(&self, survey: &Survey, map: &str, settings: &Settings) -> Result<Comparison, String> {
+    fn compare_copy(&self, survey: &MissionIndex, map: &str, settings: &Settings) -> Result<Comparison, String> {
         let files =
             WhichMap { map: Some(map.into()) }.scripts(&self.mission).map_err(|Failure(reason)| reason)?.files.clone();
-        let copy = Survey::of(&files, survey.engine).map_err(|error| error.to_string())?;
+        let copy = MissionIndex::of(&files, survey.engine).map_err(|error| error.to_string())?;
         let limits = Limits { runs: Some(COPY_RUNS), time: None, ..self.searching.limits() };
-        diff::compare([survey, &copy], Scope::Copies(SHARED_FOLDER), settings, limits)
+        diff::compare(Versions { old: survey, new: &copy }, Scope::Copies(SHARED_FOLDER), settings, limits)
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::progress::Progress;
 use super::review::{Output, Searching};
 use super::{Done, Exit, Failure};
-use crate::diff::{self, Scope, Status};
+use crate::diff::{self, Scope, Status, Versions};
 use crate::report::diff::file_name;
 use crate::report::shell;
 
@@ -34,18 +34,18 @@ pub struct Diff {
 impl Diff {
     pub fn run(self) -> Done {
         self.output.reserve()?;
-        let surveys = self.searching.surveys(&[&self.base, &self.head])?;
-        let settings = self.searching.settings(&surveys)?;
+        let indexes = self.searching.indexes(&[&self.base, &self.head])?;
+        let settings = self.searching.settings(&indexes)?;
         let scope = if self.function.is_empty() { Scope::Everything } else { Scope::Named(&self.function) };
         let comparison = Progress::during("comparing", || {
-            diff::compare([&surveys[0], &surveys[1]], scope, &settings, self.searching.limits())
+            diff::compare(Versions { old: &indexes[0], new: &indexes[1] }, scope, &settings, self.searching.limits())
         })
         .map_err(Failure)?;
         for verdict in &comparison.verdicts {
             for (number, witness) in verdict.witnesses.iter().enumerate() {
                 self.output.save(
                     &file_name(verdict, number),
-                    &format!("{}: {}", verdict.function, witness.shift),
+                    &format!("{}: {}", verdict.function, witness.kind.describe()),
                     &witness.scenario,
                 )?;
             }
@@ -63,7 +63,7 @@ impl Diff {
             folder: &self.output.folder(),
             flags: &flags,
         };
-        self.output.show(&report.review(), &report.json(), &surveys[1])?;
+        self.output.show(&report.review(), &report.json(), &indexes[1])?;
         let has = |status| comparison.verdicts.iter().any(|verdict| verdict.status == status);
         Ok(Exit::of(has(Status::Differs), has(Status::Unknown)))
     }

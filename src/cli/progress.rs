@@ -1,46 +1,30 @@
-//! One line that rewrites itself, at a terminal only.
+//! One line on standard error that rewrites itself, at a terminal only.
 
-use std::io::{IsTerminal, Write};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::time::Duration;
 
-pub struct Progress {
-    started: Instant,
-    width: usize,
-}
+pub struct Progress(ProgressBar);
 
 impl Progress {
     pub fn new() -> Progress {
-        Progress { started: Instant::now(), width: 0 }
+        Progress::with_template("{wide_msg}")
+    }
+
+    fn with_template(template: &str) -> Progress {
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
+        Progress(ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear))
     }
 
     /// The line is given the seconds so far.
     pub fn show(&mut self, line: impl FnOnce(f64) -> String) {
-        if std::io::stderr().is_terminal() {
-            let line = line(self.started.elapsed().as_secs_f64());
-            write!(std::io::stderr(), "\r{line:<0$}\r", self.width).ok();
-            self.width = line.len();
-        }
+        self.0.set_message(line(self.0.elapsed().as_secs_f64()));
     }
 
     /// Counts the seconds of work that cannot say how far it is.
     pub fn during<T>(doing: &str, work: impl FnOnce() -> T) -> T {
-        let (running, ended) = mpsc::channel::<()>();
-        std::thread::scope(|scope| {
-            scope.spawn(move || {
-                let mut progress = Progress::new();
-                while ended.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
-                    progress.show(|seconds| format!("{doing}, {seconds:.0} s"));
-                }
-            });
-            let _running = running;
-            work()
-        })
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.show(|_| String::new());
+        let progress = Progress::with_template("{msg}, {elapsed}");
+        progress.0.set_message(doing.to_owned());
+        progress.0.enable_steady_tick(Duration::from_secs(1));
+        work()
     }
 }

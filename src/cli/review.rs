@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use super::options::{Assuming, WhichMap, seconds, threads};
 use super::{Failure, files, print, print_raw};
-use crate::diff::Limits;
 use crate::encoding::decode_text;
-use crate::hunt::Scenario;
 use crate::report::{self, review::Review};
-use crate::search::{Pin, Settings, Survey, in_parallel};
+use crate::search::Limits;
+use crate::search::Scenario;
+use crate::search::{MissionIndex, Pin, Settings, in_parallel};
 
 const SMALL_FILE_MIB_MAX: u64 = 8;
 
@@ -48,33 +48,33 @@ impl Searching {
         Limits { runs: self.runs, time: self.seconds, threads: threads(self.jobs), seed: self.seed }
     }
 
-    pub fn surveys(&self, missions: &[&Path]) -> Result<Vec<Survey>, Failure> {
-        let survey = |(): &mut (), at: usize| {
-            Ok(Survey::of(&self.which.scripts(missions[at])?.files, self.assuming.assumptions())?)
+    pub fn indexes(&self, missions: &[&Path]) -> Result<Vec<MissionIndex>, Failure> {
+        let index = |(): &mut (), at: usize| {
+            Ok(MissionIndex::of(&self.which.scripts(missions[at])?.files, self.assuming.assumptions())?)
         };
-        in_parallel(missions.len(), threads(self.jobs), || (), survey).into_iter().collect()
+        in_parallel(missions.len(), threads(self.jobs), || (), index).into_iter().collect()
     }
 
     /// A name that no script has is most likely mistyped, and would pin or state nothing in silence.
-    pub fn settings(&self, surveys: &[Survey]) -> Result<Settings, Failure> {
+    pub fn settings(&self, indexes: &[MissionIndex]) -> Result<Settings, Failure> {
         let default = Some(Path::new(Settings::FILE_NAME)).filter(|path| path.exists());
         let mut settings = Settings::default();
         if let Some(path) = self.settings.as_deref().or(default) {
             settings = Settings::parse(&read_small(path)?).map_err(|cause| Failure::in_file(path.display(), cause))?;
-            if let Some(name) = settings.functions().find(|name| surveys.iter().all(|it| it.look_up(name).is_none())) {
+            if let Some(name) = settings.functions().find(|name| indexes.iter().all(|it| it.look_up(name).is_none())) {
                 return Err(Failure::in_file(path.display(), format_args!("the mission has no function {name}")));
             }
         }
         self.set.iter().for_each(|Pin(name, value)| settings.pins.set(name, value.clone()));
         let is_known = |name: &str| {
             name.starts_with('@')
-                || surveys.iter().any(|it| it.constants.contains_key(name) || it.ids().any(|id| it[id].mentions(name)))
+                || indexes.iter().any(|it| it.constants.contains_key(name) || it.ids().any(|id| it[id].mentions(name)))
         };
         for (name, _) in settings.pins.iter().filter(|(name, _)| !is_known(name)) {
             super::say(format_args!("warning: {} is pinned, and no script names it", name.to_uppercase()));
         }
         for (name, value) in settings.pins.iter().filter(|(_, value)| !value.is_nil()) {
-            let mut own = surveys.iter().filter_map(|survey| survey.constants.get(name));
+            let mut own = indexes.iter().filter_map(|index| index.constants.get(name));
             if let Some(own) = own.clone().next().filter(|_| own.all(|own| discriminant(own) != discriminant(value))) {
                 return Err(Failure(format!(
                     "{} is pinned to {value}, and is of another type in the mission: {own}",
@@ -131,7 +131,7 @@ impl Output {
         files::write_log_bytes(&self.out.join(file_name), &scenario.replay(title)?)
     }
 
-    pub fn show(&self, review: &Review, json: &serde_json::Value, mission: &Survey) -> Result<(), Failure> {
+    pub fn show(&self, review: &Review, json: &serde_json::Value, mission: &MissionIndex) -> Result<(), Failure> {
         self.markdown.iter().try_for_each(|path| files::write_markdown(path, &review.markdown()))?;
         self.html.iter().try_for_each(|path| files::write_bytes(path, review.findings.html().as_bytes()))?;
         print(&match self.format {

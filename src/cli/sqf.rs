@@ -11,7 +11,7 @@ use crate::encoding::decode_text;
 use crate::log::{Event, Objects};
 use crate::mission::{MissionFiles, Surroundings};
 use crate::report;
-use crate::search::Survey;
+use crate::search::MissionIndex;
 use crate::sqf::syntax::{Lint, Severity, preprocess};
 use crate::sqf::{self, Fault, FaultKind, Files, Value, Vm};
 use crate::wasp::world::{Dice, World, WorldSpec};
@@ -59,8 +59,8 @@ impl Commands {
         let (text, json) = match &self.mission {
             None => (report::sqf::commands(), json!({ "commands": sqf::runnable(), "acts": sqf::acts_only() })),
             Some(mission) => {
-                let reach =
-                    Survey::of(&self.which.scripts(mission)?.files, Default::default())?.command_reach(&self.under);
+                let reach = MissionIndex::of(&self.which.scripts(mission)?.files, Default::default())?
+                    .command_reach(&self.under);
                 if reach.files == 0 {
                     return Err(Failure::in_file(
                         mission.display(),

@@ -4,73 +4,104 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 use smol_str::{SmolStr, StrExt};
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Both, Verdict};
-use crate::search::{Routine, RoutineId, Survey};
+use super::{Version, Versions};
+use crate::search::{MissionIndex, Routine, RoutineId};
+use crate::sqf::syntax::Place;
 use crate::sqf::{Role, Token};
 use crate::wasp::model::Function;
+use crate::wasp::scripts::Runtime;
 use crate::wasp::world::Vars;
 
-pub type Pair = Both<RoutineId>;
 /// A `format` pattern with fewer fixed characters than this could make any name.
 const PATTERN_CHARS_MIN: usize = 6;
 
-/// A changed token: its side, its routine and its offset.
-pub type Site = (usize, RoutineId, u32);
+/// One routine, as each mission has it.
+pub type Pair = Versions<RoutineId>;
+
+/// A changed token.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Site {
+    pub version: Version,
+    pub routine: RoutineId,
+    pub offset: u32,
+}
 
 #[derive(Default)]
 pub struct Edit {
-    /// The indices of the tokens that the other side lacks.
-    pub changed: Both<Vec<usize>>,
+    /// The indices of the tokens that the other version lacks.
+    pub changed: Versions<Vec<usize>>,
     /// The indices of the tokens that both have.
-    pub twins: Vec<Both<usize>>,
+    pub twins: Vec<Versions<usize>>,
 }
 
 pub struct Changes<'a> {
-    pub surveys: Both<&'a Survey>,
-    /// Each routine's counterpart, by side.
-    partners: Both<BTreeMap<RoutineId, RoutineId>>,
+    pub indexes: Versions<&'a MissionIndex>,
+    /// Each routine's counterpart in the other version.
+    partners: Versions<BTreeMap<RoutineId, RoutineId>>,
     /// By the new routine.
     edits: BTreeMap<RoutineId, Edit>,
-    /// The globals that start-up leaves otherwise, or sets on one side only.
+    /// The globals to which start-up gives another value, or which it sets in one version only.
     pub globals: BTreeSet<SmolStr>,
 }
 
 impl<'a> Changes<'a> {
-    pub fn between(surveys: Both<&'a Survey>, pins: &Vars) -> Changes<'a> {
-        let [old, new] = surveys;
-        let (partners, edits, globals) = Default::default();
-        let mut changes = Changes { surveys, partners, edits, globals };
+    pub fn between(indexes: Versions<&'a MissionIndex>, pins: &Vars) -> Changes<'a> {
+        let Versions { old, new } = indexes;
+        let mut partners = Versions::<BTreeMap<RoutineId, RoutineId>>::default();
         for id in new.ids() {
             let by_path = || old.find(&new[id].file).filter(|_| new[id].span.start == 0);
             if let Some(partner) = old.find(&new[id].name).or_else(by_path) {
-                changes.partners[0].insert(partner, id);
-                changes.partners[1].insert(id, partner);
+                partners.old.insert(partner, id);
+                partners.new.insert(id, partner);
             }
         }
+        let has_changed = |&name: &&SmolStr| old.constants.get(name) != new.constants.get(name);
         let constants = old.constants.keys().chain(new.constants.keys());
-        changes.globals =
-            constants.filter(|&name| old.constants.get(name) != new.constants.get(name)).cloned().collect();
-        changes.globals.retain(|name| pins.stored(name).is_none());
-        let functions = surveys.into_iter().flat_map(|survey| survey.ids().map(move |id| &survey[id].name));
-        let one_sided = functions.filter(|name| old.find(name).is_some() != new.find(name).is_some());
-        let stale: BTreeSet<SmolStr> =
-            one_sided.map(|name| name.to_lowercase_smolstr()).chain(changes.globals.clone()).collect();
-        let edit = |pair: Pair| Some((pair[1], align([&old[pair[0]], &new[pair[1]]], &stale)?));
-        changes.edits = changes.partners[1].iter().filter_map(|(&new, &old)| edit([old, new])).collect();
-        changes
+        let globals: BTreeSet<SmolStr> =
+            constants.filter(has_changed).filter(|name| pins.stored(name).is_none()).cloned().collect();
+
+        // Unchanged code that names one of these does something else all the same.
+        let mut stale = globals.clone();
+        for index in [old, new] {
+            let names = index.ids().map(|id| &index[id].name);
+            let one_sided = names.filter(|name| old.find(name).is_some() != new.find(name).is_some());
+            stale.extend(one_sided.map(|name| name.to_lowercase_smolstr()));
+        }
+        let mut edits = BTreeMap::new();
+        for (&id, &partner) in &partners.new {
+            if let Some(edit) = align(Versions { old: &old[partner], new: &new[id] }, &stale) {
+                edits.insert(id, edit);
+            }
+        }
+        Changes { indexes, partners, edits, globals }
     }
 
     /// Those that can be called.
     pub fn pairs(&self) -> impl Iterator<Item = Pair> {
-        self.partners[1].iter().map(|(&new, &old)| [old, new]).filter(|pair| !self.surveys[1][pair[1]].is_start_up)
+        let all = self.partners.new.iter().map(|(&new, &old)| Versions { old, new });
+        all.filter(|pair| !self.indexes.new[pair.new].is_start_up)
     }
 
-    pub fn pair_of(&self, side: usize, id: RoutineId) -> Option<Pair> {
-        self.partners[side].get(&id).map(|&partner| if side == 0 { [id, partner] } else { [partner, id] })
+    pub fn pair_of(&self, version: Version, id: RoutineId) -> Option<Pair> {
+        let partner = *self.partners[version].get(&id)?;
+        Some(Versions::from_fn(|own| if own == version { id } else { partner }))
+    }
+
+    pub fn routines(&self, pair: Pair) -> Versions<&'a Routine> {
+        Versions { old: &self.indexes.old[pair.old], new: &self.indexes.new[pair.new] }
+    }
+
+    pub fn routine_at(&self, site: Site) -> &'a Routine {
+        let index = self.indexes[site.version];
+        &index[site.routine]
+    }
+
+    pub fn place(&self, site: Site) -> Place {
+        self.routine_at(site).place(site.offset)
     }
 
     pub fn edit(&self, pair: Pair) -> Option<&Edit> {
-        self.edits.get(&pair[1]).filter(|_| self.partners[1].get(&pair[1]) == Some(&pair[0]))
+        self.edits.get(&pair.new).filter(|_| self.partners.new.get(&pair.new) == Some(&pair.old))
     }
 
     /// Its text has changed, or a constant that it names has.
@@ -79,122 +110,91 @@ impl<'a> Changes<'a> {
     }
 
     pub fn is_rewritten(&self, pair: Pair) -> bool {
-        self.is_edited(pair) && !has_same_tokens([0, 1].map(|side| &self.surveys[side][pair[side]]))
+        self.is_edited(pair) && !has_same_tokens(self.routines(pair))
     }
 
-    /// The offsets of the routine's changed tokens: all of them, if the other side has no such routine.
-    pub fn offsets(&self, side: usize, id: RoutineId) -> Vec<u32> {
-        let tokens = &self.surveys[side][id].tokens;
-        match self.pair_of(side, id) {
-            Some(pair) => {
-                self.edit(pair).iter().flat_map(|edit| &edit.changed[side]).map(|&at| tokens[at].offset).collect()
-            }
-            None => tokens.iter().map(|token| token.offset).collect(),
-        }
+    /// The routine's changed tokens: all of them, if the other version has no such routine.
+    pub fn sites(&self, version: Version, routine: RoutineId) -> Vec<Site> {
+        let tokens = &self.indexes[version][routine].tokens;
+        let site = |token: &Token| Site { version, routine, offset: token.offset };
+        let Some(pair) = self.pair_of(version, routine) else { return tokens.iter().map(site).collect() };
+        self.edit(pair).iter().flat_map(|edit| &edit.changed[version]).map(|&at| site(&tokens[at])).collect()
     }
 
     /// Those on each changed line and on that many after it, in lower case.
     pub fn names_near_changes(&self, pair: Pair, lines_after: u32) -> BTreeSet<SmolStr> {
-        let routine = &self.surveys[1][pair[1]];
-        let changed = self.offsets(1, pair[1]).into_iter().map(|at| routine.source.file_and_line(at));
-        let lines: BTreeSet<_> =
-            changed.flat_map(|(file, line)| (line..=line + lines_after).map(move |line| (file, line))).collect();
+        let routine = self.routines(pair).new;
+        let mut lines = BTreeSet::new();
+        for site in self.sites(Version::New, pair.new) {
+            let (file, first) = routine.source.file_and_line(site.offset);
+            lines.extend((first..=first + lines_after).map(|line| (file, line)));
+        }
         let tokens = routine.tokens.iter().filter(|token| lines.contains(&routine.source.file_and_line(token.offset)));
         tokens.filter_map(Token::name).map(StrExt::to_ascii_lowercase_smolstr).collect()
     }
 
+    /// It has changed, or can lead to something that has.
     pub fn is_affected(&self, pair: Pair) -> bool {
-        let has_changed = |side, id| self.pair_of(side, id).is_none_or(|pair| self.is_edited(pair));
-        (0..2).any(|side| self.surveys[side].closure(pair[side]).into_iter().any(|id| has_changed(side, id)))
+        Version::BOTH.into_iter().any(|version| {
+            let has_changed = |id| self.pair_of(version, id).is_none_or(|pair| self.is_edited(pair));
+            self.indexes[version].closure(pair[version]).into_iter().any(has_changed)
+        })
     }
 
     /// A name under which both missions run the pair. The collector is asked for pass by pass.
-    pub fn call_name(&self, pair: Pair, asked: Option<&str>) -> SmolStr {
-        let [old, new] = self.surveys;
-        let routine = &new[pair[1]];
-        let modelled = [asked.unwrap_or_default(), "GroupsGC"].into_iter().find(|&name| {
-            crate::wasp::scripts::Runtime::host_file(Function::named(name)).is_some()
-                && new.look_up(name) == Some(pair[1])
-        });
-        match modelled {
+    pub fn call_name(&self, pair: Pair, asked_as: Option<&str>) -> SmolStr {
+        let routine = self.routines(pair).new;
+        let is_modelled_part = |&name: &&str| {
+            Runtime::host_file(Function::named(name)).is_some() && self.indexes.new.look_up(name) == Some(pair.new)
+        };
+        match asked_as.into_iter().chain(["GroupsGC"]).find(is_modelled_part) {
             Some(name) => Function::named(name).to_string().into(),
-            None if old.find(&routine.name) == Some(pair[0]) => routine.name.clone(),
+            None if self.indexes.old.find(&routine.name) == Some(pair.old) => routine.name.clone(),
             None => routine.file.clone(),
         }
     }
-
-    /// What has changed and is in no compared routine.
-    pub fn uncompared(&self, compared: &[Pair], notes: &mut Vec<String>) -> Vec<Verdict> {
-        let [old, new] = self.surveys;
-        let covered: BTreeSet<RoutineId> = compared.iter().flat_map(|pair| new.closure(pair[1])).collect();
-        let is_alone = |side, id| self.pair_of(side, id).is_none() && !self.surveys[side][id].is_start_up;
-        notes.extend(old.ids().filter(|&id| is_alone(0, id)).map(|id| format!("{} is gone.", old[id].name)));
-        let added = new.ids().filter(|&id| is_alone(1, id) && !covered.contains(&id));
-        let mut verdicts: Vec<Verdict> = added
-            .map(|id| Verdict::unknown(&new[id].name, "it is new, and nothing that both missions have calls it".into()))
-            .collect();
-        let content = |survey: &Survey, path: &str| {
-            survey
-                .files
-                .get(path)
-                .map(|file| file.bytes.iter().copied().filter(|&byte| byte != b'\r').collect::<Vec<u8>>())
-        };
-        let paths: BTreeMap<String, &str> =
-            old.files.paths().chain(new.files.paths()).map(|path| (path.to_lowercase(), path)).collect();
-        for (key, path) in paths.into_iter().filter(|(_, path)| content(old, path) != content(new, path)) {
-            let fault = self.surveys.iter().flat_map(|survey| &survey.unreadable).find(|(file, ..)| file == path);
-            let reason = match fault {
-                Some((_, place, message)) => format!("it cannot be preprocessed: {place}: {message}"),
-                None if key.ends_with(".sqf") || new.ids().any(|id| new[id].source.includes(path)) => continue,
-                None => "it has changed, and only SQF can be run".into(),
-            };
-            verdicts.push(Verdict::unknown(path, reason));
-        }
-        verdicts
-    }
 }
 
-fn has_same_tokens([old, new]: Both<&Routine>) -> bool {
-    old.tokens.iter().map(|it| (it.role, &it.text)).eq(new.tokens.iter().map(|it| (it.role, &it.text)))
+fn spelling(routine: &Routine) -> impl Iterator<Item = (Role, &str)> {
+    routine.tokens.iter().map(|token| (token.role, token.text.as_str()))
+}
+
+fn has_same_tokens(routines: Versions<&Routine>) -> bool {
+    spelling(routines.old).eq(spelling(routines.new))
 }
 
 /// Whether the token names one of the globals, or is a `format` pattern that can.
 fn names_any(token: &Token, globals: &BTreeSet<SmolStr>) -> bool {
-    let Some(name) = token.name().filter(|_| token.role != Role::Assigned).map(StrExt::to_ascii_lowercase_smolstr)
-    else {
-        return false;
+    let Some(name) = token.name().filter(|_| token.role != Role::Assigned) else { return false };
+    let name = name.to_ascii_lowercase_smolstr();
+    let (Some((start, _)), Some((_, end))) = (name.split_once('%'), name.rsplit_once('%')) else {
+        return globals.contains(&name);
     };
-    match (name.split_once('%'), name.rsplit_once('%')) {
-        (Some((start, _)), Some((_, end))) => {
-            let end = end.trim_start_matches(|c: char| c.is_ascii_digit());
-            start.len() + end.len() >= PATTERN_CHARS_MIN
-                && globals
-                    .range(SmolStr::new(start)..)
-                    .take_while(|it| it.starts_with(start))
-                    .any(|it| it.ends_with(end))
-        }
-        _ => globals.contains(&name),
-    }
+    let end = end.trim_start_matches(|c: char| c.is_ascii_digit());
+    let mut with_start = globals.range(SmolStr::new(start)..).take_while(|global| global.starts_with(start));
+    start.len() + end.len() >= PATTERN_CHARS_MIN && with_start.any(|global| global.ends_with(end))
 }
 
 /// `None` if nothing has changed.
-fn align(routines: Both<&Routine>, stale: &BTreeSet<SmolStr>) -> Option<Edit> {
-    let is_stale = |token: &Token| !routines[1].is_start_up && names_any(token, stale);
-    if has_same_tokens(routines) && (stale.is_empty() || !routines[1].tokens.iter().any(is_stale)) {
+fn align(routines: Versions<&Routine>, stale: &BTreeSet<SmolStr>) -> Option<Edit> {
+    let is_stale = |token: &Token| !routines.new.is_start_up && names_any(token, stale);
+    if has_same_tokens(routines) && (stale.is_empty() || !routines.new.tokens.iter().any(is_stale)) {
         return None;
     }
-    let [old, new] =
-        routines.map(|routine| routine.tokens.iter().map(|it| (it.role, it.text.as_str())).collect::<Vec<_>>());
+    let words = routines.map(|routine| spelling(routine).collect::<Vec<_>>());
     let mut edit = Edit::default();
-    for step in capture_diff_slices(Algorithm::Myers, &old, &new) {
-        let (old, new) = (step.old_range(), step.new_range());
-        if let DiffOp::Equal { .. } = step {
-            for (old, new) in old.zip(new) {
-                if is_stale(&routines[1].tokens[new]) { edit.changed[1].push(new) } else { edit.twins.push([old, new]) }
+    for step in capture_diff_slices(Algorithm::Myers, &words.old, &words.new) {
+        if !matches!(step, DiffOp::Equal { .. }) {
+            edit.changed.old.extend(step.old_range());
+            edit.changed.new.extend(step.new_range());
+            continue;
+        }
+        for (old, new) in step.old_range().zip(step.new_range()) {
+            if is_stale(&routines.new.tokens[new]) {
+                edit.changed.new.push(new);
+            } else {
+                edit.twins.push(Versions { old, new });
             }
-        } else {
-            edit.changed[0].extend(old);
-            edit.changed[1].extend(new);
         }
     }
     Some(edit)

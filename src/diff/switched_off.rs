@@ -1,49 +1,82 @@
 //! Tells changed code that a pinned variable keeps from running from code that a search merely missed.
 
 use smol_str::{SmolStr, StrExt};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::Both;
 use super::changes::{Changes, Pair, Site};
-use crate::search::{Routine, Subject};
+use super::{Version, Versions};
+use crate::search::{Executor, Routine, RoutineId};
 use crate::sqf::syntax::{self, Expr, ExprKind, Statement};
 use crate::sqf::{Answer, Role, Spot};
 use crate::wasp::world::Vars;
 
-/// The changes that the pair can lead to: those that can run, and those that are switched off.
-pub fn sort_out(
-    pair: Pair,
-    changes: &Changes<'_>,
-    subjects: &mut Both<Subject>,
-    pins: &Vars,
-) -> (BTreeSet<Site>, BTreeSet<Site>) {
-    let (mut needed, mut all) = (BTreeSet::new(), BTreeSet::new());
-    for (side, subject) in subjects.iter_mut().enumerate() {
-        let survey = changes.surveys[side];
-        let sites = |id| changes.offsets(side, id).into_iter().map(move |offset| (side, id, offset));
-        all.extend(survey.closure(pair[side]).into_iter().flat_map(sites));
-        let (mut left, mut seen) = (vec![pair[side]], BTreeSet::from([pair[side]]));
-        while let Some(id) = left.pop() {
-            let dead = dead_ranges(&survey[id], subject, pins);
-            let is_live = |offset: &u32| !dead.iter().any(|range| range.contains(offset));
-            needed.extend(sites(id).filter(|site| is_live(&site.2)));
-            left.extend(
-                survey[id].calls.iter().filter(|(callee, at)| is_live(at) && seen.insert(*callee)).map(|call| call.0),
-            );
-        }
-    }
-    let switched_off = all.difference(&needed).copied().collect();
-    (needed, switched_off)
+/// The parts of each routine that the pins keep from running.
+#[derive(Default)]
+pub struct DeadCode(BTreeMap<(Version, RoutineId), Vec<Range<u32>>>);
+
+/// The changes that a function can lead to.
+pub struct ReachableSites {
+    pub live: BTreeSet<Site>,
+    pub switched_off: BTreeSet<Site>,
 }
 
-fn dead_ranges(routine: &Routine, subject: &mut Subject, pins: &Vars) -> Vec<Range<u32>> {
-    if !pins.iter().any(|(name, _)| routine.mentions(name)) {
-        return Vec::new();
+impl DeadCode {
+    /// Goes by what the conditions gave in the search that the executors have just made.
+    pub fn find(pair: Pair, changes: &Changes<'_>, executors: &mut Versions<Executor>, pins: &Vars) -> DeadCode {
+        let mut dead = DeadCode::default();
+        for version in Version::BOTH {
+            let index = changes.indexes[version];
+            for id in index.closure(pair[version]) {
+                if pins.iter().any(|(name, _)| index[id].mentions(name)) {
+                    dead.0.insert((version, id), dead_ranges(&index[id], &mut executors[version], pins));
+                }
+            }
+        }
+        dead
     }
-    let (origin, script) = (subject.origin(routine), syntax::parse(&routine.source, subject.engine).0);
+
+    pub fn extend(&mut self, other: &DeadCode) {
+        for (routine, ranges) in &other.0 {
+            let own = self.0.entry(*routine).or_default();
+            for range in ranges {
+                if !own.contains(range) {
+                    own.push(range.clone());
+                }
+            }
+        }
+    }
+
+    fn covers(&self, version: Version, routine: RoutineId, offset: u32) -> bool {
+        self.0.get(&(version, routine)).is_some_and(|ranges| ranges.iter().any(|range| range.contains(&offset)))
+    }
+
+    pub fn sort_out(&self, pair: Pair, changes: &Changes<'_>) -> ReachableSites {
+        let mut all = BTreeSet::new();
+        let mut live = BTreeSet::new();
+        for version in Version::BOTH {
+            let index = changes.indexes[version];
+            all.extend(index.closure(pair[version]).into_iter().flat_map(|id| changes.sites(version, id)));
+            let mut left = vec![pair[version]];
+            let mut seen = BTreeSet::from([pair[version]]);
+            while let Some(id) = left.pop() {
+                live.extend(changes.sites(version, id).into_iter().filter(|it| !self.covers(version, id, it.offset)));
+                for &(callee, offset) in &index[id].calls {
+                    if !self.covers(version, id, offset) && seen.insert(callee) {
+                        left.push(callee);
+                    }
+                }
+            }
+        }
+        ReachableSites { switched_off: &all - &live, live }
+    }
+}
+
+fn dead_ranges(routine: &Routine, executor: &mut Executor, pins: &Vars) -> Vec<Range<u32>> {
+    let origin = executor.origin(routine);
+    let script = syntax::parse(&routine.source, executor.engine).0;
     let fixed = pins.iter().map(|(name, _)| name.clone()).collect();
-    let mut finder = Finder { subject, origin, fixed, dead: Vec::new() };
+    let mut finder = DeadCodeFinder { executor, origin, fixed, dead: Vec::new() };
     for statement in Statement::all_in(&script) {
         let Some(name) =
             statement.target.as_ref().filter(|name| name.starts_with('_')).map(|it| it.to_ascii_lowercase_smolstr())
@@ -59,8 +92,8 @@ fn dead_ranges(routine: &Routine, subject: &mut Subject, pins: &Vars) -> Vec<Ran
     finder.dead
 }
 
-struct Finder<'a> {
-    subject: &'a Subject,
+struct DeadCodeFinder<'a> {
+    executor: &'a Executor,
     origin: u32,
     /// The pins, and the locals that are worked out from them alone.
     fixed: BTreeSet<SmolStr>,
@@ -71,10 +104,11 @@ fn span(block: &Expr) -> Option<Range<u32>> {
     if let ExprKind::Code(_, end) = block.kind { Some(block.at + 1..end) } else { None }
 }
 
-impl Finder<'_> {
+impl DeadCodeFinder<'_> {
     /// Whether it reads a pin, and nothing that is not pinned.
     fn is_fixed(&self, expr: &Expr) -> bool {
-        let (mut has_pin, mut has_other) = (false, false);
+        let mut has_pin = false;
+        let mut has_other = false;
         expr.walk(&mut |part| match &part.kind {
             ExprKind::Variable(name) | ExprKind::Text(name)
                 if self.fixed.contains(&name.to_ascii_lowercase_smolstr()) =>
@@ -116,7 +150,7 @@ impl Finder<'_> {
             }
             kind if self.is_fixed(condition) => {
                 let at = if let ExprKind::Chain(_, links) = kind { links.last()?.at } else { condition.at };
-                let answers = self.subject.answers(Spot(self.origin + at));
+                let answers = self.executor.answers(Spot(self.origin + at));
                 (answers == Answer::True || answers == Answer::False).then_some(answers == Answer::True)
             }
             _ => None,

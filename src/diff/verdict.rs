@@ -3,9 +3,10 @@
 use serde::Serialize;
 use std::collections::BTreeSet;
 
-use super::Witness;
 use super::changes::{Changes, Pair, Site};
-use super::contest::Tally;
+use super::run::Tally;
+use super::switched_off::DeadCode;
+use super::{Version, Witness};
 use crate::search::RoutineId;
 
 /// Worst first.
@@ -18,6 +19,16 @@ pub enum Status {
     Unknown,
     #[strum(to_string = "same so far")]
     Same,
+}
+
+impl Status {
+    pub(super) fn of(witnesses: &[Witness], is_all_reached: bool) -> Status {
+        match witnesses {
+            [] if is_all_reached => Status::Same,
+            [] => Status::Unknown,
+            _ => Status::Differs,
+        }
+    }
 }
 
 /// A line that holds changed code. The old version's count too, as in a textual diff.
@@ -42,64 +53,98 @@ pub struct Verdict {
     pub unreached: Vec<ChangedLine>,
     /// The changed lines that `--set` keeps from running.
     pub switched_off_lines: usize,
-    /// Why it is unknown.
+    /// Why it is unknown, or why it differs without having been run.
     pub reason: Option<String>,
     #[serde(skip)]
     pub witnesses: Vec<Witness>,
 }
 
-pub(super) fn lines_of<'s>(sites: impl IntoIterator<Item = &'s Site>, changes: &Changes<'_>) -> BTreeSet<ChangedLine> {
-    let line = |&(side, id, offset): &Site| {
-        let (file, line) = changes.surveys[side][id].source.file_and_line(offset);
-        ChangedLine { old: side == 0, file: file.into(), line }
+/// What the searches of all functions have shown together.
+#[derive(Default)]
+pub(super) struct Evidence {
+    reached: BTreeSet<Site>,
+    /// The new mission's routines that have a witness.
+    differing: BTreeSet<RoutineId>,
+    /// A pin decides a condition for every caller, even one whose own search never came to it.
+    dead_code: DeadCode,
+}
+
+impl Evidence {
+    pub fn gather<'t>(tallies: impl Iterator<Item = (Pair, &'t Tally)>) -> Evidence {
+        let mut evidence = Evidence::default();
+        for (pair, tally) in tallies {
+            evidence.reached.extend(&tally.reached);
+            evidence.dead_code.extend(&tally.dead_code);
+            if !tally.witnesses.is_empty() {
+                evidence.differing.insert(pair.new);
+            }
+        }
+        evidence
+    }
+
+    /// A change in a callee counts as reached if any search has reached it, and the callee does not differ.
+    fn vouches_for(&self, site: Site, changes: &Changes<'_>) -> bool {
+        let callee = changes.pair_of(site.version, site.routine);
+        self.reached.contains(&site) && !callee.is_some_and(|pair| self.differing.contains(&pair.new))
+    }
+}
+
+/// In order, each once.
+pub(super) fn lines_of<'s>(sites: impl IntoIterator<Item = &'s Site>, changes: &Changes<'_>) -> Vec<ChangedLine> {
+    let line = |&site: &Site| {
+        let (file, line) = changes.routine_at(site).source.file_and_line(site.offset);
+        ChangedLine { old: site.version == Version::Old, file: file.into(), line }
     };
-    sites.into_iter().map(line).collect()
+    sites.into_iter().map(line).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 impl Verdict {
-    pub(super) fn unknown(function: &str, reason: String) -> Verdict {
-        Verdict { function: function.into(), reason: Some(reason), ..Verdict::default() }
+    pub(super) fn unknown(function: &str, reason: impl Into<String>) -> Verdict {
+        Verdict { function: function.into(), reason: Some(reason.into()), ..Verdict::default() }
     }
 
-    /// A change in a callee that is itself the same so far counts as reached if any search has reached it.
-    pub(super) fn of(
-        name: &str,
-        pair: Pair,
-        tally: Tally,
-        changes: &Changes<'_>,
-        reached_by_any: &BTreeSet<Site>,
-        differing: &BTreeSet<RoutineId>,
-    ) -> Verdict {
-        let is_reached = |site @ &(side, id, _): &Site| {
-            let differs = changes.pair_of(side, id).is_some_and(|pair| differing.contains(&pair[1]));
-            tally.reached.contains(site) || (id != pair[side] && !differs && reached_by_any.contains(site))
+    /// For a file that cannot run in the new mission.
+    pub(super) fn broken(file: &str, reason: &str, witness: Witness) -> Verdict {
+        let verdict = Verdict::unknown(file, reason);
+        Verdict { status: Status::Differs, file: Some(file.into()), witnesses: vec![witness], ..verdict }
+    }
+
+    pub(super) fn of(name: &str, pair: Pair, tally: Tally, changes: &Changes<'_>, evidence: &Evidence) -> Verdict {
+        let sites = evidence.dead_code.sort_out(pair, changes);
+        let is_reached = |site: Site| {
+            let is_in_callee = site.routine != pair[site.version];
+            tally.reached.contains(&site) || (is_in_callee && evidence.vouches_for(site, changes))
         };
-        let unreached = lines_of(tally.needed.iter().filter(|site| !is_reached(site)), changes);
-        let status = match (tally.witnesses.is_empty(), unreached.is_empty()) {
-            (false, _) => Status::Differs,
-            (true, false) => Status::Unknown,
-            (true, true) => Status::Same,
-        };
-        let obstacle =
-            tally.obstacles.iter().max_by_key(|&(_, count)| count).filter(|&(_, &count)| count * 4 > tally.runs);
-        let reason = match obstacle {
-            _ if tally.runs == 0 => "the time ran out before its turn".into(),
-            Some((obstacle, count)) => format!("changed code was never reached; {count} runs stopped at {obstacle}"),
-            None => "changed code was never reached".into(),
-        };
-        let callees = tally.needed.iter().map(|&(side, id, _)| changes.surveys[side][id].name.to_string());
+        let unreached = lines_of(sites.live.iter().filter(|&&site| !is_reached(site)), changes);
+        let status = Status::of(&tally.witnesses, unreached.is_empty());
+        let mut via = BTreeSet::new();
+        if !changes.is_edited(pair) {
+            via.extend(sites.live.iter().map(|&site| changes.routine_at(site).name.to_string()));
+        }
         Verdict {
             function: name.into(),
             status,
-            file: Some(changes.surveys[1][pair[1]].file.to_string()),
-            via: callees.filter(|_| !changes.is_edited(pair)).collect::<BTreeSet<_>>().into_iter().collect(),
+            file: Some(changes.routines(pair).new.file.to_string()),
+            via: via.into_iter().collect(),
             runs: tally.runs,
             compared: tally.compared,
-            changed_lines: lines_of(&tally.needed, changes).len(),
-            unreached: unreached.into_iter().collect(),
-            switched_off_lines: lines_of(&tally.switched_off, changes).len(),
-            reason: (status == Status::Unknown).then_some(reason),
+            changed_lines: lines_of(&sites.live, changes).len(),
+            unreached,
+            switched_off_lines: lines_of(&sites.switched_off, changes).len(),
+            reason: (status == Status::Unknown).then(|| why_unknown(&tally)),
             witnesses: tally.witnesses,
         }
+    }
+}
+
+fn why_unknown(tally: &Tally) -> String {
+    if tally.runs == 0 {
+        return "the time ran out before its turn".into();
+    }
+    match tally.obstacles.iter().max_by_key(|&(_, count)| count) {
+        Some((obstacle, count)) if count * 4 > tally.runs => {
+            format!("changed code was never reached; {count} runs stopped at {obstacle}")
+        }
+        _ => "changed code was never reached".into(),
     }
 }

@@ -2,114 +2,146 @@
 
 use serde::Serialize;
 
-use super::Both;
-use crate::hunt::Scenario;
-use crate::replay::{surplus, words};
-use crate::search::{PLAUSIBLE, Run};
+use super::{Version, Versions};
+use crate::search::{CallRun, Input, MissionIndex, PLAUSIBLE, Scenario};
 use crate::sqf::syntax::Place;
 use crate::sqf::{Fault, FaultKind};
-use crate::wasp::model::Fact;
-use crate::wasp::world::Assumption;
+use crate::wasp::model::{Call, Fact};
+use crate::wasp::world::{Assumption, Value, World, WorldSpec};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
-pub enum Shift {
-    #[strum(to_string = "an error appeared")]
+#[strum(serialize_all = "kebab-case")]
+pub enum DifferenceKind {
     ErrorAppeared,
-    #[strum(to_string = "it no longer ends")]
     HangAppeared,
-    #[strum(to_string = "the answer changed")]
+    WaitAppeared,
     AnswerChanged,
-    #[strum(to_string = "an error went away")]
+    TimingChanged,
     ErrorWentAway,
-    #[strum(to_string = "it now ends")]
     HangWentAway,
+    WaitWentAway,
 }
 
-impl Shift {
-    pub(super) fn between([old, new]: &Both<Run>) -> Shift {
-        let (before, after) = (old.outcome.errors, new.outcome.errors);
-        match (old.halt.is_some(), new.halt.is_some()) {
-            (true, false) => Shift::ErrorWentAway,
-            (false, true) => Shift::ErrorAppeared,
-            _ if !after.is_subset(before) => Shift::ErrorAppeared,
-            _ if before != after => Shift::ErrorWentAway,
-            _ => Shift::AnswerChanged,
+impl DifferenceKind {
+    pub(super) fn between(Versions { old, new }: &Versions<CallRun>) -> DifferenceKind {
+        let before = old.outcome.errors;
+        let after = new.outcome.errors;
+        // A script that waits for ever never comes to the line that failed, so its error has not gone away.
+        if new.is_waiting && !old.is_waiting {
+            DifferenceKind::WaitAppeared
+        } else if old.halt.is_some() != new.halt.is_some() {
+            if new.halt.is_some() { DifferenceKind::ErrorAppeared } else { DifferenceKind::ErrorWentAway }
+        } else if !after.is_subset(before) {
+            DifferenceKind::ErrorAppeared
+        } else if old.is_waiting && !new.is_waiting {
+            DifferenceKind::WaitWentAway
+        } else if before != after {
+            DifferenceKind::ErrorWentAway
+        } else {
+            DifferenceKind::AnswerChanged
         }
     }
 
-    pub(super) fn erring_side(self) -> Option<usize> {
+    pub fn failing_version(self) -> Option<Version> {
         match self {
-            Shift::ErrorWentAway | Shift::HangWentAway => Some(0),
-            Shift::ErrorAppeared | Shift::HangAppeared => Some(1),
-            Shift::AnswerChanged => None,
+            DifferenceKind::ErrorWentAway | DifferenceKind::HangWentAway => Some(Version::Old),
+            DifferenceKind::ErrorAppeared | DifferenceKind::HangAppeared => Some(Version::New),
+            _ => None,
         }
     }
+
+    pub fn describe(self) -> &'static str {
+        match self {
+            DifferenceKind::ErrorAppeared => "an error appeared",
+            DifferenceKind::HangAppeared => "it no longer ends",
+            DifferenceKind::WaitAppeared => "a wait no longer ends",
+            DifferenceKind::AnswerChanged => "the answer changed",
+            DifferenceKind::TimingChanged => "the timing changed",
+            DifferenceKind::ErrorWentAway => "an error went away",
+            DifferenceKind::HangWentAway => "it now ends",
+            DifferenceKind::WaitWentAway => "a wait now ends",
+        }
+    }
+}
+
+/// What one version does that the other does not.
+#[derive(Default)]
+pub struct Behaviour {
+    pub faults: Vec<Fault>,
+    /// What it returns comes first, even if the other version returns the same.
+    pub facts: Vec<Fact>,
 }
 
 pub struct Witness {
-    pub shift: Shift,
-    /// The last changed line that ran before the two runs part.
-    pub parts_at: Place,
-    /// That line is one of the old version's.
-    pub is_in_old: bool,
+    pub kind: DifferenceKind,
+    /// The last changed line that ran before the two runs diverge.
+    pub place: Place,
+    /// The version that has this line.
+    pub version: Version,
     /// 0 if the input is what the scripts lead one to expect.
-    pub oddity: u32,
+    pub implausibility: u32,
     pub scenario: Scenario,
-    /// Each version's answer, and the errors and deeds that the other does not have.
-    pub outcomes: Both<Vec<String>>,
+    pub behaviour: Versions<Behaviour>,
     /// The readings of the engine under which the two agree on it.
     pub gone_under: Vec<Assumption>,
 }
 
 impl Witness {
+    /// For a fault that the new mission's text shows, and that running `file` raises.
+    pub(super) fn of_fault(file: &str, fault: Fault, new: &MissionIndex) -> Witness {
+        let input = Input::new(WorldSpec::default(), Call::named(file, Value::List(Vec::new())));
+        Witness {
+            kind: DifferenceKind::ErrorAppeared,
+            place: fault.stack.first().cloned().unwrap_or_default(),
+            version: Version::New,
+            implausibility: 0,
+            scenario: input.scenario(new.engine),
+            behaviour: Versions {
+                old: Behaviour::default(),
+                new: Behaviour { faults: vec![fault], facts: Vec::new() },
+            },
+            gone_under: Vec::new(),
+        }
+    }
+
     /// Whether it shows the same thing, with the same settings.
     pub(super) fn is_like(&self, other: &Witness) -> bool {
-        let settings = |it: &Witness| it.scenario.world.vars.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
-        let error = |it: &Witness| it.shift.erring_side().and_then(|side| it.outcomes[side].first().cloned());
-        (self.shift, &self.parts_at, settings(self), error(self))
-            == (other.shift, &other.parts_at, settings(other), error(other))
+        self.kind == other.kind
+            && self.place == other.place
+            && self.setting_names().eq(other.setting_names())
+            && self.first_error() == other.first_error()
+    }
+
+    fn setting_names(&self) -> impl Iterator<Item = &str> {
+        self.scenario.world.vars.iter().map(|(name, _)| name.as_str())
+    }
+
+    fn first_error(&self) -> Option<String> {
+        self.behaviour[self.kind.failing_version()?].faults.first().map(Fault::to_string)
     }
 
     pub fn is_plausible(&self) -> bool {
-        self.oddity <= PLAUSIBLE
+        self.implausibility <= PLAUSIBLE
     }
+}
 
-    pub(super) fn new(
-        shift: Shift,
-        (parts_at, is_in_old): (Place, bool),
-        oddity: u32,
-        scenario: Scenario,
-        runs: Both<Run>,
-        gone_under: Vec<Assumption>,
-    ) -> Witness {
-        let before = scenario.world.build().unwrap_or_default();
-        let is_told = |fact: &Fact| !matches!(fact, Fact::Value(_) | Fact::Error(_));
-        let facts = runs.each_ref().map(|run| run.outcome.facts(&before).filter(is_told).collect::<Vec<_>>());
-        let has_value = runs.iter().any(|run| !run.outcome.value.is_nil());
-        let mut outcomes = [0, 1].map(|side| {
-            let (run, mut lines) = (&runs[side], Vec::new());
-            let is_shared = |fault: &Fault| {
-                fault.kind != FaultKind::Budget
-                    && run.halt.is_none()
-                    && runs[1 - side].faults.iter().any(|it| it.message == fault.message)
-            };
-            for fault in run.faults.iter().filter(|fault| !is_shared(fault)).map(|fault| format!("error at {fault}")) {
-                if !lines.contains(&fault) {
-                    lines.push(fault);
-                }
-            }
-            lines.extend((has_value && run.halt.is_none()).then(|| format!("answers {}", run.outcome.value)));
-            lines.extend(words::facts(&surplus(&facts[side], &facts[1 - side])));
-            lines
-        });
-        if outcomes[0] == outcomes[1] {
-            // The same facts in another order.
-            outcomes = facts.each_ref().map(words::facts);
+pub(super) fn contrast(runs: &Versions<CallRun>, before: &World) -> Versions<Behaviour> {
+    let [old, new] = runs.old.outcome.contrast(&runs.new.outcome, before);
+    let mut own_facts = Versions { old, new };
+    let has_value = runs.iter().any(|run| !run.outcome.value.is_nil());
+    Versions::from_fn(|version| {
+        let run = &runs[version];
+        let is_shared = |fault: &Fault| {
+            fault.kind != FaultKind::Budget
+                && run.halt.is_none()
+                && runs[version.other()].faults.iter().any(|other| other.message == fault.message)
+        };
+        let mut facts = std::mem::take(&mut own_facts[version]);
+        facts.retain(|fact| !matches!(fact, Fact::Value(_) | Fact::Error(_)));
+        if has_value && run.halt.is_none() {
+            facts.insert(0, Fact::Value(run.outcome.value.clone()));
         }
-        outcomes.iter_mut().filter(|lines| lines.is_empty()).for_each(|lines| {
-            lines.push(if shift == Shift::AnswerChanged { "does not" } else { "no such error" }.into())
-        });
-        Witness { shift, parts_at, is_in_old, oddity, scenario, outcomes, gone_under }
-    }
+        Behaviour { faults: run.faults.iter().filter(|fault| !is_shared(fault)).cloned().collect(), facts }
+    })
 }

@@ -11,10 +11,11 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::generate::{Wildness, generate, nth_small, random_bytes};
 use super::oracle::Check;
 use super::stats::Stats;
-use super::{Counts, Finding, Kind, Oracle, Scenario, Target};
+use super::{Counterexample, Counts, Kind, Oracle};
+use crate::search::Scenario;
+use crate::search::themed::{Target, Wildness, generate, nth_small, random_bytes};
 use crate::wasp::model::Quirks;
 use crate::wasp::world::Rng;
 
@@ -25,8 +26,8 @@ const STUCK_AFTER: Duration = Duration::from_secs(120);
 /// One input in this many comes from the small spaces, until those are used up.
 const SMALL_EVERY: u64 = 7;
 const SMALL_CASES_MAX: u64 = 20_000;
-/// The dearer checks run on one input in this many. The numbers share no factor with a likely count of shards.
-const SAMPLED: [(Check, u64); 3] = [(Check::Invariants, 11), (Check::Hiding, 13), (Check::Steadiness, 4099)];
+/// The slower checks run on one input in this many. The numbers share no factor with a likely count of shards.
+const SAMPLED: [(Check, u64); 3] = [(Check::Invariants, 11), (Check::Hiding, 13), (Check::Determinism, 4099)];
 
 /// Part `number` of `of`, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -62,14 +63,14 @@ pub struct Campaign<'a> {
 
 pub enum Event {
     /// A new bucket, or a better input for a known one.
-    Found(Box<Finding>, Rank),
+    Found(Box<Counterexample>, Rank),
     /// A bucket was hit by this input, perhaps earlier than was known.
     Hit(Kind, u64),
     Progress {
         inputs: u64,
     },
     /// The thread cannot be stopped, so the listener must end the process.
-    Stuck(Box<Finding>, Rank),
+    Stuck(Box<Counterexample>, Rank),
 }
 
 struct Shared {
@@ -86,7 +87,7 @@ impl Campaign<'_> {
         let is_small =
             self.target.is_none() && number.is_multiple_of(SMALL_EVERY) && number / SMALL_EVERY < SMALL_CASES_MAX;
         if let Some(scenario) = is_small.then(|| nth_small(number / SMALL_EVERY)).flatten() {
-            return (scenario, Wildness::Broken, EnumSet::all() - Check::Steadiness - Check::Hiding);
+            return (scenario, Wildness::Broken, EnumSet::all() - Check::Determinism - Check::Hiding);
         }
         let bytes = random_bytes(&mut Rng::new(Rng::new(self.seed).bits() ^ number));
         let (scenario, wildness) = generate(self.target, &bytes);
@@ -137,7 +138,7 @@ impl Campaign<'_> {
         let (scenario, wildness, _) = self.input(number);
         let detail = vec![format!("This input ran for over {} s, and is not shrunk.", STUCK_AFTER.as_secs())];
         Event::Stuck(
-            Box::new(Finding { kind: Kind::Timeout, scenario, detail, gone_under: Vec::new() }),
+            Box::new(Counterexample { kind: Kind::Timeout, scenario, detail, gone_under: Vec::new() }),
             Rank(wildness, number),
         )
     }
@@ -155,20 +156,20 @@ impl Campaign<'_> {
             for number in numbers.take_while(|&number| self.runs.is_none_or(|runs| number < runs)) {
                 busy_with.store(number, Relaxed);
                 let (scenario, wildness, checks) = self.input(number);
-                for sighting in self.oracle.examine(&scenario, checks, known[wildness as usize], &mut stats) {
-                    if let Kind::Explained(cause) = sighting.kind
+                for detection in self.oracle.examine(&scenario, checks, known[wildness as usize], &mut stats) {
+                    if let Kind::Explained(cause) = detection.kind
                         && cause.0.len() == 1
                     {
                         known[wildness as usize..].iter_mut().for_each(|known| *known |= cause.0);
                     }
-                    if !hit.contains(&sighting.kind) {
-                        hit.insert(sighting.kind.clone());
-                        sender.send(Event::Hit(sighting.kind.clone(), number)).ok();
+                    if !hit.contains(&detection.kind) {
+                        hit.insert(detection.kind.clone());
+                        sender.send(Event::Hit(detection.kind.clone(), number)).ok();
                     }
-                    if shared.is_best(&sighting.kind, Rank(wildness, number)) {
+                    if shared.is_best(&detection.kind, Rank(wildness, number)) {
                         sender
                             .send(Event::Found(
-                                Box::new(self.oracle.shrunk(&scenario, sighting)),
+                                Box::new(self.oracle.shrunk(&scenario, detection)),
                                 Rank(wildness, number),
                             ))
                             .ok();

@@ -5,21 +5,21 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
-use super::generate::generate;
 use super::oracle::Check;
-use super::scenario::check_forms;
 use super::stats::Stats;
 use super::{Kind, Oracle};
 use crate::log::{self, Event, Reader, Record};
 use crate::mission::MissionFiles;
 use crate::replay::{Audience, Clock, Inquiry, MatchVerdict, Scene, Session, Settings};
+use crate::search::check_forms;
+use crate::search::themed::generate;
 use crate::sqf::syntax::{self, Lint, Source};
 use crate::sqf::{Value, Vm};
 use crate::wasp::model::{Function, Quirks};
 use crate::wasp::world::{Assumptions, Side, WorldSpec};
 use crate::wasp::{Map, Scripts};
 
-pub use super::Target;
+pub use crate::search::themed::Target;
 
 thread_local! {
     static SO_FAR: RefCell<(Stats, Quirks)> = RefCell::new((Stats::new(), Quirks::empty()));
@@ -31,11 +31,11 @@ pub fn scenario(target: Target, bytes: &[u8]) {
     // The log forms cost more than all else together. The choice rests on the input, so a crash repeats.
     let checks = EnumSet::all()
         - Check::Hiding
-        - if bytes.len() % 64 == 63 { EnumSet::empty() } else { Check::Steadiness.into() };
+        - if bytes.len() % 64 == 63 { EnumSet::empty() } else { Check::Determinism.into() };
     SO_FAR.with_borrow_mut(|(stats, known)| {
-        for sighting in Oracle::default().examine(&scenario, checks, *known, stats) {
-            assert!(!sighting.kind.class().fails_the_run(), "{}: {:#?}", sighting.kind, sighting.detail);
-            if let Kind::Explained(cause) = sighting.kind
+        for detection in Oracle::default().examine(&scenario, checks, *known, stats) {
+            assert!(!detection.kind.class().fails_the_run(), "{}: {:#?}", detection.kind, detection.detail);
+            if let Kind::Explained(cause) = detection.kind
                 && cause.0.len() == 1
                 && !cause.0.is_subset(*known)
             {
@@ -56,10 +56,11 @@ pub fn mission(bytes: &[u8]) {
         (scripts.unwrap_or_else(|error| panic!("WASP_MISSION: {error}")), named.is_some())
     });
     let (oracle, is_held) = (Oracle { mission: Some(&MISSION.0), ..Oracle::default() }, MISSION.1);
-    for sighting in oracle.examine(&generate(None, bytes).0, Check::Equality.into(), Quirks::empty(), &mut Stats::new())
+    for detection in
+        oracle.examine(&generate(None, bytes).0, Check::Equality.into(), Quirks::empty(), &mut Stats::new())
     {
-        let is_excused = !is_held && matches!(sighting.kind, Kind::Unlike(_));
-        assert!(is_excused || !sighting.kind.class().fails_the_run(), "{}: {:#?}", sighting.kind, sighting.detail);
+        let is_excused = !is_held && matches!(detection.kind, Kind::Unlike(_));
+        assert!(is_excused || !detection.kind.class().fails_the_run(), "{}: {:#?}", detection.kind, detection.detail);
     }
 }
 

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-use super::invariants::Invariant;
 use crate::replay::Cause;
-use crate::wasp::model::{Function, Quirk};
+use crate::search::invariants::Invariant;
+use crate::wasp::model::{Function, Quirk, Quirks};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -18,13 +18,13 @@ pub enum Kind {
     Unexplained(Function),
     Broken(Invariant),
     /// A second run, or a trip through a log form, gave something else.
-    Unsteady,
+    Nondeterministic,
     /// A mission's scripts and `faithful` differ.
     Unlike(Function),
     /// A mission's scripts gave no answer.
     Unanswered(Function),
     /// A mission's scripts do as `fixed` does, where these quirks were.
-    Mended(Cause),
+    FixedInMission(Cause),
     Explained(Cause),
     /// The mission is right today only because one quirk hides another.
     Hidden {
@@ -53,14 +53,22 @@ impl Class {
 }
 
 impl Kind {
+    pub fn quirks(&self) -> Quirks {
+        match self {
+            Kind::Explained(cause) | Kind::FixedInMission(cause) => cause.0,
+            Kind::Hidden { by, quirk } => *by | *quirk,
+            _ => Quirks::empty(),
+        }
+    }
+
     pub fn class(&self) -> Class {
         match self {
             Kind::Panic(_) | Kind::BadScenario => Class::Crash,
             Kind::Timeout => Class::Timeout,
-            Kind::Unexplained(_) | Kind::Unsteady | Kind::Unlike(_) => Class::Unexplained,
+            Kind::Unexplained(_) | Kind::Nondeterministic | Kind::Unlike(_) => Class::Unexplained,
             Kind::Unanswered(_) => Class::Unknown,
             Kind::Broken(_) => Class::BrokenInvariant,
-            Kind::Explained(_) | Kind::Mended(_) => Class::Explained,
+            Kind::Explained(_) | Kind::FixedInMission(_) => Class::Explained,
             Kind::Hidden { .. } => Class::Hidden,
         }
     }
@@ -77,8 +85,8 @@ impl fmt::Display for Kind {
             Kind::Broken(invariant) => write!(f, "invariant-{invariant}"),
             Kind::Unlike(function) => write!(f, "mission-differs-{function}"),
             Kind::Unanswered(function) => write!(f, "unknown-{function}"),
-            Kind::Mended(cause) => write!(f, "fixed-in-mission-{}", Kind::Explained(*cause)),
-            Kind::Unsteady => f.write_str("unsteady"),
+            Kind::FixedInMission(cause) => write!(f, "fixed-in-mission-{}", Kind::Explained(*cause)),
+            Kind::Nondeterministic => f.write_str("unsteady"),
             Kind::Explained(cause) => f.write_str(&cause.to_string().replace(' ', "")),
             Kind::Hidden { by, quirk } => write!(f, "{by}-hides-{quirk}"),
         }

@@ -4,11 +4,10 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::campaign::Rank;
-use super::reach::{self, Reach};
-use super::{Class, Counts, Finding, Kind, Shard};
+use super::{Class, Counterexample, Counts, Kind, Shard};
 use crate::log::json;
 use crate::replay::words::joined;
-use crate::wasp::model::Quirks;
+use crate::search::{Reach, reach_of};
 
 const VERSION: u32 = 1;
 
@@ -60,44 +59,14 @@ pub struct Entry {
 
 impl Entry {
     /// `flags` are those of the hunt that a rerun needs too.
-    pub fn new(finding: &Finding, rank: Rank, story: String, flags: &str) -> Entry {
-        let Finding { kind, scenario, detail, gone_under } = finding;
-        let (quirks, headline, rerun): (Quirks, String, String) = match kind {
-            Kind::Explained(cause) if cause.0.len() > 1 => {
-                (cause.0, "None of these diverges here alone.".into(), "replay --story".into())
-            }
-            Kind::Explained(cause) => {
-                (cause.0, joined(cause.0.iter().map(|it| it.entry().mission), " "), "replay --story".into())
-            }
-            Kind::Hidden { by, quirk } => {
-                let headline = format!("Fixing {by} alone exposes {quirk}. {}", quirk.entry().effect);
-                (*by | *quirk, headline, format!("replay --story --quirk-off {by}"))
-            }
-            Kind::Unexplained(function) => (
-                Quirks::empty(),
-                format!("faithful with its quirks off differs from fixed in {function}."),
-                "shrink".into(),
-            ),
-            Kind::Broken(invariant) => {
-                (Quirks::empty(), format!("fixed breaks the invariant {invariant}."), "shrink".into())
-            }
-            Kind::Unlike(function) => {
-                (Quirks::empty(), format!("The mission differs from faithful in {function}."), "shrink".into())
-            }
-            Kind::Unanswered(_) => (Quirks::empty(), detail.concat(), "shrink".into()),
-            Kind::Mended(cause) => (cause.0, "The mission no longer has this quirk here.".into(), "shrink".into()),
-            Kind::Unsteady => (Quirks::empty(), "The same scenario gave two results.".into(), "shrink".into()),
-            Kind::Panic(place) => (Quirks::empty(), format!("The program panicked at {place}."), "shrink".into()),
-            Kind::Timeout => (Quirks::empty(), "An input did not end.".into(), "shrink".into()),
-            Kind::BadScenario => {
-                (Quirks::empty(), "A generator made a scenario that cannot be played.".into(), "replay".into())
-            }
-        };
-        let (reach, reach_reason) = reach::of(scenario);
+    pub fn new(finding: &Counterexample, rank: Rank, story: String, flags: &str) -> Entry {
+        let Counterexample { kind, scenario, detail, gone_under } = finding;
+        let quirks = kind.quirks();
+        let (reach, reach_reason) = reach_of(scenario);
         Entry {
             name: kind.to_string(),
             class: kind.class(),
-            headline,
+            headline: headline(finding),
             quirks: quirks.iter().map(|quirk| quirk.to_string()).collect(),
             places: quirks.iter().map(|quirk| quirk.entry().place.into()).collect(),
             reach,
@@ -108,13 +77,39 @@ impl Entry {
             entities: scenario.entities(),
             detail: detail.clone(),
             story,
-            rerun: if rerun == "shrink" { rerun + flags } else { rerun },
+            rerun: rerun_arguments(kind, flags),
             rank,
         }
     }
 
     pub fn file_name(&self) -> String {
         format!("{}.jsonl", self.name)
+    }
+}
+
+fn headline(finding: &Counterexample) -> String {
+    match &finding.kind {
+        Kind::Explained(cause) if cause.0.len() > 1 => "None of these diverges here alone.".into(),
+        Kind::Explained(cause) => joined(cause.0.iter().map(|quirk| quirk.entry().mission), " "),
+        Kind::Hidden { by, quirk } => format!("Fixing {by} alone exposes {quirk}. {}", quirk.entry().effect),
+        Kind::Unexplained(function) => format!("faithful with its quirks off differs from fixed in {function}."),
+        Kind::Broken(invariant) => format!("fixed breaks the invariant {invariant}."),
+        Kind::Unlike(function) => format!("The mission differs from faithful in {function}."),
+        Kind::Unanswered(_) => finding.detail.concat(),
+        Kind::FixedInMission(_) => "The mission no longer has this quirk here.".into(),
+        Kind::Nondeterministic => "The same scenario gave two results.".into(),
+        Kind::Panic(place) => format!("The program panicked at {place}."),
+        Kind::Timeout => "An input did not end.".into(),
+        Kind::BadScenario => "A generator made a scenario that cannot be played.".into(),
+    }
+}
+
+fn rerun_arguments(kind: &Kind, flags: &str) -> String {
+    match kind {
+        Kind::Explained(_) => "replay --story".into(),
+        Kind::Hidden { by, .. } => format!("replay --story --quirk-off {by}"),
+        Kind::BadScenario => "replay".into(),
+        _ => format!("shrink{flags}"),
     }
 }
 
@@ -183,9 +178,9 @@ impl Ledger {
     /// What is wrong with the set of shards, in words.
     pub fn gaps(&self) -> Vec<String> {
         let mut sets = BTreeMap::<(u64, &Option<String>, u32), BTreeSet<u32>>::new();
-        self.runs.iter().for_each(|run| {
-            _ = sets.entry((run.seed, &run.target, run.shard.of)).or_default().insert(run.shard.number)
-        });
+        for run in &self.runs {
+            sets.entry((run.seed, &run.target, run.shard.of)).or_default().insert(run.shard.number);
+        }
         let missing = sets.iter().flat_map(|(&(seed, _, of), present)| {
             (1..=of)
                 .filter(|number| !present.contains(number))

@@ -2,11 +2,11 @@
 
 use enumset::{EnumSet, EnumSetType};
 
-use super::invariants::Probe;
-use super::scenario::check_forms;
 use super::stats::Stats;
-use super::{Kind, Scenario, panics};
+use super::{Kind, panics};
 use crate::replay::{Cause, Stage, Turn, differences, words};
+use crate::search::invariants::Probe;
+use crate::search::{Scenario, check_forms};
 use crate::wasp::model::{Faithful, Fixed, Implementation, Outcome, Quirks};
 use crate::wasp::world::Assumptions;
 
@@ -18,18 +18,20 @@ pub enum Check {
     Attribution,
     Invariants,
     Hiding,
-    Steadiness,
+    Determinism,
 }
 
 impl Kind {
     /// The check that finds it.
     pub(super) fn check(&self) -> EnumSet<Check> {
         match self {
-            Kind::Unexplained(_) | Kind::Unlike(_) | Kind::Mended(_) | Kind::Unanswered(_) => Check::Equality.into(),
+            Kind::Unexplained(_) | Kind::Unlike(_) | Kind::FixedInMission(_) | Kind::Unanswered(_) => {
+                Check::Equality.into()
+            }
             Kind::Explained(_) => Check::Attribution.into(),
             Kind::Broken(_) => Check::Invariants.into(),
             Kind::Hidden { .. } => Check::Hiding.into(),
-            Kind::Unsteady => Check::Steadiness.into(),
+            Kind::Nondeterministic => Check::Determinism.into(),
             Kind::Panic(_) | Kind::Timeout | Kind::BadScenario => EnumSet::all(),
         }
     }
@@ -37,7 +39,7 @@ impl Kind {
 
 /// One thing that an oracle saw.
 #[derive(Debug)]
-pub struct Sighting {
+pub struct Detection {
     pub kind: Kind,
     /// What the story of the scenario does not show.
     pub detail: Vec<String>,
@@ -61,34 +63,34 @@ struct Examination<'a> {
     engine: Assumptions,
     checks: EnumSet<Check>,
     known: Quirks,
-    sightings: Vec<Sighting>,
+    detections: Vec<Detection>,
 }
 
 impl Oracle<'_> {
-    /// Plays the scenario as `replay` would. The `known` quirks need not be sighted again.
+    /// Plays the scenario as `replay` would. The `known` quirks need not be reported again.
     pub(super) fn examine(
         self,
         scenario: &Scenario,
         checks: EnumSet<Check>,
         known: Quirks,
         stats: &mut Stats,
-    ) -> Vec<Sighting> {
+    ) -> Vec<Detection> {
         let mut examination =
-            Examination { oracle: self, engine: scenario.engine, checks, known, sightings: Vec::new() };
+            Examination { oracle: self, engine: scenario.engine, checks, known, detections: Vec::new() };
         stats.inputs += 1;
         match panics::catch(|| examination.play(scenario, stats)) {
             Ok(Ok(())) => {}
-            Ok(Err(cause)) => examination.sight(Kind::BadScenario, vec![cause]),
-            Err(panic) => examination.sight(Kind::Panic(panic.place), vec![panic.message]),
+            Ok(Err(cause)) => examination.report(Kind::BadScenario, vec![cause]),
+            Err(panic) => examination.report(Kind::Panic(panic.place), vec![panic.message]),
         }
-        examination.sightings
+        examination.detections
     }
 }
 
 impl Examination<'_> {
-    fn sight(&mut self, kind: Kind, detail: Vec<String>) {
-        if self.sightings.iter().all(|sighting| sighting.kind != kind) {
-            self.sightings.push(Sighting { kind, detail });
+    fn report(&mut self, kind: Kind, detail: Vec<String>) {
+        if self.detections.iter().all(|detection| detection.kind != kind) {
+            self.detections.push(Detection { kind, detail });
         }
     }
 
@@ -104,9 +106,9 @@ impl Examination<'_> {
             if is_compared { stats.note(&turn) } else { stats.note_unanswered() }
         }
         if let Some(Err(cause)) =
-            self.checks.contains(Check::Steadiness).then(|| check_forms(&scenario.records("scenario")))
+            self.checks.contains(Check::Determinism).then(|| check_forms(&scenario.records("scenario")))
         {
-            self.sight(Kind::Unsteady, vec![cause]);
+            self.report(Kind::Nondeterministic, vec![cause]);
         }
         Ok(())
     }
@@ -119,14 +121,16 @@ impl Examination<'_> {
     fn hold_to_faithful(&mut self, mission: &dyn Implementation, turn: &Turn) -> bool {
         let (answer, function) = (mission.answer(&turn.before, &turn.call, self.engine), turn.call.function);
         if let Some(reason) = answer.unknown {
-            self.sight(Kind::Unanswered(function), vec![reason]);
+            self.report(Kind::Unanswered(function), vec![reason]);
             return false;
         }
         for difference in differences(turn, &answer, self.engine) {
             match difference.cause {
-                Cause::UNEXPLAINED => self
-                    .sight(Kind::Unlike(function), contrast(turn, [("mission", &answer), ("faithful", &turn.outcome)])),
-                cause => self.sight(Kind::Mended(cause), Vec::new()),
+                Cause::UNEXPLAINED => self.report(
+                    Kind::Unlike(function),
+                    contrast(turn, [("mission", &answer), ("faithful", &turn.outcome)]),
+                ),
+                cause => self.report(Kind::FixedInMission(cause), Vec::new()),
             }
         }
         true
@@ -138,11 +142,11 @@ impl Examination<'_> {
         // If no switch was consulted, turning them off changes nothing.
         let plain = (!outcome.fired.is_empty()).then(|| self.with(Quirks::empty(), turn));
         let plain = plain.as_ref().unwrap_or(outcome);
-        if plain.parts_from(&fixed) || fixed.unknown.is_some() {
+        if plain.differs_from(&fixed) || fixed.unknown.is_some() {
             let detail = contrast(turn, [("faithful, quirks off", plain), ("fixed", &fixed)]);
-            self.sight(Kind::Unexplained(call.function), detail);
+            self.report(Kind::Unexplained(call.function), detail);
         } else if !outcome.fired.is_empty() {
-            if self.checks.contains(Check::Attribution) && outcome.parts_from(&fixed) {
+            if self.checks.contains(Check::Attribution) && outcome.differs_from(&fixed) {
                 self.attribute(turn, &fixed);
             }
             // An error ends the call, and so hides everything after it in a way that is no news.
@@ -152,13 +156,16 @@ impl Examination<'_> {
         }
         let probe = Probe { subject: self.oracle.fixed, engine: self.engine, world: before, call, outcome: &fixed };
         if let Some(Err((invariant, claim))) = self.checks.contains(Check::Invariants).then(|| probe.check()) {
-            self.sight(Kind::Broken(invariant), vec![format!("Of fixed, this does not hold: {claim}.")]);
+            self.report(Kind::Broken(invariant), vec![format!("Of fixed, this does not hold: {claim}.")]);
         }
-        if self.checks.contains(Check::Steadiness)
-            && (self.with(Quirks::all(), turn).parts_from(outcome)
-                || self.oracle.fixed.answer(before, call, self.engine).parts_from(&fixed))
+        if self.checks.contains(Check::Determinism)
+            && (self.with(Quirks::all(), turn).differs_from(outcome)
+                || self.oracle.fixed.answer(before, call, self.engine).differs_from(&fixed))
         {
-            self.sight(Kind::Unsteady, vec![format!("{} gave another outcome the second time.", call.function)]);
+            self.report(
+                Kind::Nondeterministic,
+                vec![format!("{} gave another outcome the second time.", call.function)],
+            );
         }
         true
     }
@@ -171,16 +178,16 @@ impl Examination<'_> {
             for (cause, _) in
                 Cause::each_in(&differences(turn, fixed, self.engine)).filter(|(cause, _)| cause.0.len() == 1)
             {
-                self.sight(Kind::Explained(cause), Vec::new());
+                self.report(Kind::Explained(cause), Vec::new());
             }
         }
-        let diverges = |quirks: Quirks| self.with(quirks, turn).parts_from(fixed);
+        let diverges = |quirks: Quirks| self.with(quirks, turn).differs_from(fixed);
         if fired.len() > 1 && !fired.iter().any(|quirk| diverges(quirk.into())) {
             let mut needed = fired;
             while let Some(spare) = needed.iter().find(|&quirk| diverges(needed - quirk)) {
                 needed -= spare;
             }
-            self.sight(Kind::Explained(Cause(needed)), Vec::new());
+            self.report(Kind::Explained(Cause(needed)), Vec::new());
         }
     }
 
@@ -199,7 +206,7 @@ impl Examination<'_> {
                     !today.iter().any(|it| it.cause.0.is_superset(cause.0) && wrong_today.contains(&it.topic));
                 let is_new = was_unseen && alike.iter().any(|it| !wrong_today.contains(&it.topic));
                 if let Some(quirk) = cause.0.iter().next().filter(|_| is_new && cause.0.len() == 1) {
-                    self.sight(Kind::Hidden { by, quirk }, Vec::new());
+                    self.report(Kind::Hidden { by, quirk }, Vec::new());
                 }
             }
         }
@@ -208,9 +215,9 @@ impl Examination<'_> {
 
 /// The facts that only one of two outcomes has.
 fn contrast(turn: &Turn, outcomes: [(&str, &Outcome); 2]) -> Vec<String> {
-    let facts = outcomes.map(|(_, outcome)| outcome.facts(&turn.before).collect::<Vec<_>>());
+    let facts = outcomes[0].1.contrast(outcomes[1].1, &turn.before);
     let line = |side: usize| {
-        let own = words::facts(facts[side].iter().filter(|fact| !facts[1 - side].contains(fact)));
+        let own = words::facts(&facts[side]);
         format!("{}: {}", outcomes[side].0, if own.is_empty() { "does not".into() } else { own.join("; ") })
     };
     [line(0), line(1)].into_iter().chain(outcomes[0].1.error_places.iter().cloned()).collect()

@@ -27,19 +27,24 @@ fn campaign(oracle: Oracle<'_>, runs: u64) -> Campaign<'_> {
 }
 
 /// Stops at the first failure, and gives it.
-fn first_failure(oracle: Oracle<'_>, runs: u64, stats: &mut Stats, kinds: &mut BTreeSet<Kind>) -> Option<Finding> {
+fn first_failure(
+    oracle: Oracle<'_>,
+    runs: u64,
+    stats: &mut Stats,
+    kinds: &mut BTreeSet<Kind>,
+) -> Option<Counterexample> {
     let mut known = Quirks::empty();
     (0..runs).find_map(|number| {
         let (scenario, _, checks) = campaign(oracle, runs).input(number);
-        let mut sightings = oracle.examine(&scenario, checks | Check::Invariants, known, stats);
-        for sighting in &sightings {
-            if let Kind::Explained(Cause(quirks)) = sighting.kind {
+        let mut detections = oracle.examine(&scenario, checks | Check::Invariants, known, stats);
+        for detection in &detections {
+            if let Kind::Explained(Cause(quirks)) = detection.kind {
                 known |= if quirks.len() == 1 { quirks } else { EnumSet::empty() };
             }
-            kinds.insert(sighting.kind.clone());
+            kinds.insert(detection.kind.clone());
         }
-        sightings.retain(|sighting| sighting.kind.class().fails_the_run());
-        sightings.pop().map(|sighting| oracle.shrunk(&scenario, sighting))
+        detections.retain(|detection| detection.kind.class().fails_the_run());
+        detections.pop().map(|detection| oracle.shrunk(&scenario, detection))
     })
 }
 
@@ -60,7 +65,7 @@ fn oracles_hold() {
         let oracle = Oracle { mission: Some(&mission), ..Oracle::default() };
         let failure = first_failure(oracle, runs, &mut Stats::new(), &mut kinds);
         assert!(failure.is_none(), "{:?}", failure.map(|failure| (failure.kind, failure.detail)));
-        assert!(!kinds.iter().any(|kind| matches!(kind, Kind::Mended(_) | Kind::Unanswered(_))), "{kinds:?}");
+        assert!(!kinds.iter().any(|kind| matches!(kind, Kind::FixedInMission(_) | Kind::Unanswered(_))), "{kinds:?}");
     }
     let alone: Quirks =
         Quirks::all().iter().filter(|&quirk| kinds.contains(&Kind::Explained(Cause(quirk.into())))).collect();
@@ -87,7 +92,7 @@ impl Implementation for Tampered {
     }
 }
 
-fn failure_of(fixed: &dyn Implementation) -> Finding {
+fn failure_of(fixed: &dyn Implementation) -> Counterexample {
     first_failure(Oracle { fixed, mission: None }, 20_000, &mut Stats::new(), &mut BTreeSet::new())
         .expect("the fault was not found")
 }
@@ -110,7 +115,7 @@ fn a_panic_in_a_model_is_a_finding() {
 /// These faults are caught by an invariant alone, as they would be if both models had them.
 #[test]
 fn invariants_catch_what_equality_would_miss() {
-    use invariants::Invariant::*;
+    use crate::search::invariants::Invariant::*;
     let faults: [(_, Tamper); 4] = [
         (Arrays, |call, outcome| {
             outcome.value =
@@ -131,15 +136,16 @@ fn invariants_catch_what_equality_would_miss() {
     ];
     for (invariant, fault) in faults {
         let oracle = Oracle { fixed: &Tampered(fault), mission: None };
-        let is_caught = (0..5_000)
-            .any(|number| oracle.resight(&campaign(oracle, 0).input(number).0, &Kind::Broken(invariant)).is_some());
+        let is_caught = (0..5_000).any(|number| {
+            oracle.detect_again(&campaign(oracle, 0).input(number).0, &Kind::Broken(invariant)).is_some()
+        });
         assert!(is_caught, "{invariant}");
     }
 }
 
 #[test]
 fn the_small_spaces_end_within_their_budget() {
-    assert_eq!((0..20_000).map_while(generate::nth_small).count(), 27 * 10 + 4 * 729 + 9 * 36 * 36);
+    assert_eq!((0..20_000).map_while(crate::search::themed::nth_small).count(), 27 * 10 + 4 * 729 + 9 * 36 * 36);
 }
 
 /// Rewrites `tests/cases/frozen.jsonl` from the mission that `WASP_MISSION` names.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::{Turn, words};
-use crate::wasp::model::{Fact, Faithful, Implementation, Outcome, Quirks, Topic};
+use crate::wasp::model::{Fact, Faithful, Implementation, Outcome, Quirks, Topic, surplus};
 use crate::wasp::world::Assumptions;
 
 type Topics = BTreeMap<Topic, Vec<Fact>>;
@@ -98,16 +98,9 @@ fn facts_on(topics: &Topics, topic: Topic) -> &[Fact] {
     topics.get(&topic).map_or(&[], Vec::as_slice)
 }
 
-/// The facts of `these` that `those` lacks, repeats counted.
-pub fn surplus(these: &[Fact], those: &[Fact]) -> Vec<Fact> {
-    let mut unmatched: Vec<&Fact> = those.iter().rev().collect();
-    let mut take = |fact| unmatched.iter().rposition(|&other| other == fact).map(|at| unmatched.remove(at));
-    these.iter().filter(|&fact| take(fact).is_none()).cloned().collect()
-}
-
 /// Where the turn's outcome and another answer to the same call part.
 pub fn differences(turn: &Turn, other: &Outcome, engine: Assumptions) -> Vec<Difference> {
-    if !turn.outcome.parts_from(other) {
+    if !turn.outcome.differs_from(other) {
         return Vec::new();
     }
     let [ours, theirs] = [&turn.outcome, other].map(|outcome| outcome.facts_by_topic(&turn.before));
@@ -131,7 +124,7 @@ pub fn differences(turn: &Turn, other: &Outcome, engine: Assumptions) -> Vec<Dif
     let mut found: Vec<Difference> = topics.into_iter().filter_map(difference).collect();
     if found.is_empty() {
         // The same facts in another order, which no topic shows.
-        let facts = [&turn.outcome, other].map(|outcome| outcome.facts(&turn.before).collect());
+        let facts = turn.outcome.contrast(other, &turn.before);
         found.push(Difference { topic: Topic::Mission, cause: Cause::UNEXPLAINED, facts });
     }
     found

@@ -16,7 +16,7 @@ mod stock;
 mod verdict;
 pub mod words;
 
-pub use attribution::{Cause, Difference, differences, surplus};
+pub use attribution::{Cause, Difference, differences};
 pub use cases::{Case, Grade as CaseGrade};
 pub use clock::Clock;
 pub use moment::{Answer, Inquiry, Moment, TownState};

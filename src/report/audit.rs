@@ -2,13 +2,13 @@
 
 use serde_json::{Value as Json, json};
 
-use super::diff::{listed, witness_json};
+use super::diff::{behaviour, listed, witness_json};
 use super::html::{Section, Tone};
 use super::review::{Review, rests_on, setting};
 use crate::audit::{Audit, Finding, Presence};
 use crate::diff::{Comparison, Status, Verdict};
-use crate::hunt::Reach;
 use crate::replay::words::{counted, joined};
+use crate::search::Reach;
 
 const NAME_CHARS_MAX: usize = 80;
 
@@ -120,10 +120,9 @@ impl Report<'_> {
         }
         for (map, comparison) in self.copies {
             let line = |verdict: &&Verdict| {
-                let (witness, first) = (&verdict.witnesses[0], |side: usize| {
-                    verdict.witnesses[0].outcomes[side].first().cloned().unwrap_or_default()
-                });
-                format!("{}, at {}: here {}; there {}", verdict.function, witness.parts_at, first(0), first(1))
+                let witness = &verdict.witnesses[0];
+                let first = behaviour(witness).map(|lines| lines[0].clone());
+                format!("{}, at {}: here {}; there {}", verdict.function, witness.place, first.old, first.new)
             };
             match comparison.as_ref().map(|it| (differing(it), it.verdicts.len())) {
                 Ok((differing, all)) => {

@@ -128,16 +128,19 @@ fn table(diagnostic: &Diagnostic) -> String {
     rows.collect::<Vec<_>>().join("\n")
 }
 
-fn source(location: &Location, kind: AnnotationKind, label: &str) -> Option<Element<'static>> {
-    let Some(excerpt) = &location.excerpt else {
-        return location.is_known().then(|| Origin::path(plain(location)).into());
-    };
+/// An excerpt has lost its indentation and comments, so a column in it would mislead, and none is shown.
+fn source(location: &Location, kind: AnnotationKind, label: &str) -> Vec<Element<'static>> {
+    if !location.is_known() {
+        return Vec::new();
+    }
+    let origin = Origin::path(plain(location)).into();
+    let Some(excerpt) = &location.excerpt else { return vec![origin] };
     let [before, marked, after] =
         [&excerpt.before, &excerpt.marked, &excerpt.after].map(|part| plain(part.replace('\t', " ")));
     let label = (!label.is_empty()).then(|| plain(label));
     let mark = kind.span(before.len()..before.len() + marked.len()).label(label);
     let snippet = Snippet::source(before + &marked + &after).line_start(location.line as usize);
-    Some(snippet.path(plain(&location.file)).annotation(mark).into())
+    vec![origin, snippet.annotation(mark).into()]
 }
 
 #[cfg(test)]
@@ -161,7 +164,6 @@ mod tests {
     #[test]
     fn like_findings_are_shown_once() {
         let shown = markdown("Title", &[], &[sample("_b", 3), sample("_c", 4), sample("_b", 9)]);
-        println!("{shown}");
         assert_eq!(shown.matches("error[unset]").count(), 2);
         assert!(shown.contains("also at Server/_b.sqf:9"), "{shown}");
     }

@@ -1,11 +1,12 @@
 //! The result of `diff`.
 
+use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
 
 use super::html::{Column, Section, Tone};
 use super::review::{Review, rests_on, setting};
-use crate::diff::{Comparison, Status, Verdict, Witness};
-use crate::replay::words::{counted, joined};
+use crate::diff::{Comparison, Status, Verdict, Version, Versions, Witness};
+use crate::replay::words::{self, counted, joined};
 
 /// Of the functions that only call what has changed, this many get a section, and the rest are listed.
 const CALLERS_SHOWN: usize = 3;
@@ -40,15 +41,29 @@ fn effort(verdict: &Verdict) -> Vec<String> {
     verdict.reason.clone().into_iter().chain(via).chain(figures).chain(by_file).collect()
 }
 
+/// What each version does, in at least one line.
+pub fn behaviour(witness: &Witness) -> Versions<Vec<String>> {
+    witness.behaviour.as_ref().map(|behaviour| {
+        let errors: IndexSet<String> = behaviour.faults.iter().map(|fault| format!("error at {fault}")).collect();
+        let mut lines = Vec::from_iter(errors);
+        lines.extend(words::facts(&behaviour.facts));
+        if lines.is_empty() {
+            lines.push(if witness.kind.failing_version().is_some() { "no such error" } else { "does not" }.into());
+        }
+        lines
+    })
+}
+
 pub fn witness_section(name: &str, witness: &Witness, labels: [&str; 2], mut lines: Vec<String>) -> Section {
     let (place, version) =
-        (&witness.parts_at, if witness.is_in_old { format!(" ({})", labels[0]) } else { String::new() });
+        (&witness.place, if witness.version == Version::Old { format!(" ({})", labels[0]) } else { String::new() });
     lines.push(format!("The runs part at {place}{version}: {}", place.excerpt));
     lines.extend(rests_on(&witness.gone_under));
     lines.extend(setting(&witness.scenario));
-    let column = |side: usize| Column { label: labels[side].into(), lines: witness.outcomes[side].clone() };
+    let column =
+        |side: usize| Column { label: labels[side].into(), lines: behaviour(witness)[Version::BOTH[side]].clone() };
     let oddness = if witness.is_plausible() { "" } else { ", on an unusual input" };
-    let heading = format!("{name}: {}{oddness}", witness.shift);
+    let heading = format!("{name}: {}{oddness}", witness.kind.describe());
     Section {
         heading,
         status: Status::Differs.to_string(),
@@ -75,6 +90,10 @@ impl Diff<'_> {
     pub fn review(&self) -> Review {
         let [differ, unknown, same] = [Status::Differs, Status::Unknown, Status::Same].map(|status| self.count(status));
         let headline = match differ + unknown + same {
+            _ if self.comparison.has_syntax_errors => {
+                let places = self.comparison.verdicts.iter().flat_map(|it| &it.witnesses).map(|it| &it.place);
+                format!("The new mission does not parse at {}. Nothing else was compared.", joined(places, ", "))
+            }
             0 => "No code has changed, beyond comments and layout.".into(),
             all => format!(
                 "Of {} affected: {differ} differ, {unknown} unknown, {same} same so far.",
@@ -98,13 +117,13 @@ impl Diff<'_> {
                 for (number, witness) in verdict.witnesses.iter().enumerate() {
                     let mut lines = if number == 0 { effort(verdict) } else { Vec::new() };
                     lines.push(format!("Witness: {}{}", self.folder, file_name(verdict, number)));
-                    let place = Some(&witness.parts_at).filter(|place| !witness.is_in_old && place.line > 0);
+                    let place = Some(&witness.place).filter(|place| witness.version == Version::New && place.line > 0);
                     review.add(witness_section(&verdict.function, witness, ["old", "new"], lines), place);
                 }
             }
             if !rest.is_empty() {
                 let heading = format!("{} that only lead to the changes", counted(rest.len(), "function"));
-                review.add(plain(heading, vec![listed(rest.iter().map(|verdict| &verdict.function))]), None);
+                review.add(plain(heading, vec![joined(rest.iter().map(|verdict| &verdict.function), ", ")]), None);
             }
         }
         review
@@ -133,12 +152,12 @@ impl Diff<'_> {
 
 pub fn witness_json(witness: &Witness) -> Json {
     json!({
-        "kind": witness.shift,
+        "kind": witness.kind,
         "plausible": witness.is_plausible(),
-        "parts_at": { "old": witness.is_in_old, "file": witness.parts_at.file, "line": witness.parts_at.line },
+        "parts_at": { "old": witness.version == Version::Old, "file": witness.place.file, "line": witness.place.line },
         "input": setting(&witness.scenario),
-        "base": witness.outcomes[0],
-        "head": witness.outcomes[1],
+        "base": behaviour(witness).old,
+        "head": behaviour(witness).new,
         "gone_under": witness.gone_under.iter().map(ToString::to_string).collect::<Json>(),
     })
 }

@@ -4,16 +4,17 @@ use super::catalogue::Narrator;
 use super::html::{Findings, Section, Tone};
 use super::markdown::escaped;
 use super::{Page, Story, shell};
-use crate::hunt::{Class, Counts, Entry, Finding, Kind, Ledger, Oracle, Reach, catch_panic};
+use crate::hunt::{Class, Counterexample, Counts, Entry, Kind, Ledger, Oracle, catch_panic};
 use crate::replay::words::{counted, joined};
 use crate::replay::{Session, Settings};
+use crate::search::Reach;
 use crate::wasp::model::{Faithful, Quirk, Quirks, REVISION};
 
 /// By this a folder's summary is told from a user's own file of that name.
 pub const MARKDOWN_START: &str = "## Findings\n\n**";
 
 /// The finding's scenario with both answers, as far as it can be played.
-pub fn story(finding: &Finding, oracle: Oracle<'_>) -> String {
+pub fn story(finding: &Counterexample, oracle: Oracle<'_>) -> String {
     let mut page = Page::default();
     let reference = match finding.kind {
         Kind::Timeout => return String::new(),

@@ -3,9 +3,9 @@
 use super::html::{Findings, Section, Tone};
 use super::markdown::{escaped, fenced};
 use super::{Page, Story, plain};
-use crate::hunt::Scenario;
 use crate::log::{Event, json};
 use crate::replay::{Clock, Scene, words};
+use crate::search::Scenario;
 use crate::sqf::syntax::Place;
 use crate::wasp::world::Assumption;
 

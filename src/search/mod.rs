@@ -1,23 +1,24 @@
-//! A search for inputs that the mission's own scripts guide. `diff` and `audit` are built on it.
+//! Looks for small inputs that show something. `hunt`, `diff` and `audit` are built on it.
+//!
+//! There are two generators. `themed` knows the modelled functions and their edges. `guided` knows nothing at first,
+//! and learns from the mission's text (`index`) and from what each run reads and compares.
 
-mod command_reach;
-mod follow;
-mod inference;
-mod input;
-mod lore;
-mod maker;
-mod mutate;
-mod search;
+mod choices;
+mod guided;
+mod index;
+pub mod invariants;
+mod limits;
+mod reach;
+mod scenario;
 mod settings;
-mod shape;
-mod subject;
-mod survey;
+mod shrink;
+pub mod themed;
 
-pub use command_reach::CommandReach;
-pub use input::Input;
-pub use lore::Lore;
-pub use search::{Budget, Lead, Merit, Search, in_parallel};
+pub use choices::Choices;
+pub use guided::{CallRun, Energy, Evaluation, Executor, Hint, Input, InputHints, Objective, Proximity, search};
+pub use index::{CommandReach, MissionIndex, PLAUSIBLE, RARE, RETUNED, Routine, RoutineId};
+pub use limits::{Budget, Limits, in_parallel};
+pub use reach::{Reach, of as reach_of};
+pub use scenario::{Scenario, check_forms};
 pub use settings::{Pin, Settings};
-pub use shape::{PLAUSIBLE, RARE, RETUNED};
-pub use subject::{Progress, Run, Subject};
-pub use survey::{Routine, RoutineId, Survey};
+pub use shrink::{shrink, shrink_within};

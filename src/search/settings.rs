@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 use std::collections::BTreeMap;
 use strum::VariantArray;
 
-use super::shape::Shape;
+use super::index::Shape;
 use crate::sqf::Sort;
 use crate::wasp::world::{Side, Value, Vars, WorldSpec};
 

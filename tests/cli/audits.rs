@@ -38,7 +38,7 @@ fn an_error_is_reported_where_the_script_is_to_blame() {
         ("if (_metres > 500) then {_fee = 1}; _fee", "Give _fee a value"),
         ("TOY_C_RAGNE", "No script sets TOY_C_RAGNE"),
         ("alive _rider == true", "cannot compare Booleans"),
-        ("1 2", "Mend the syntax"),
+        ("1 2", "Fix the syntax"),
     ] {
         let found = errors(body);
         assert!(
@@ -86,4 +86,51 @@ fn the_commands_that_a_mission_lacks_are_counted() {
     let run = wasp(&["sqf", "commands", &toy_copy(&scratch, "m", ["ceil (", "findDisplay ("])]);
     run.says(0, "2 of 3 files in Common/Functions");
     run.says(0, "finddisplay");
+}
+
+#[test]
+fn a_sound_mission_has_no_finding() {
+    let missions: [&[(&str, &str)]; 5] = [
+        &[
+            ("init.sqf", r#"WESTStock = 5; GetStock = compile preprocessFile "stock.sqf"; "WEST" call GetStock;"#),
+            ("stock.sqf", r#"call compile format ["%1Stock", _this]"#),
+        ],
+        &[
+            ("init.sqf", r#"[] execVM "set.sqf"; GetStock = compile preprocessFile "stock.sqf";"#),
+            ("set.sqf", r#"{call compile format ["%1Stock = 5", _x]} forEach [west, east]"#),
+            ("stock.sqf", "WESTStock + 1"),
+        ],
+        &[
+            (
+                "description.ext",
+                r#"class CfgFunctions {class toy {class money {class twice {file = "twice.sqf";};};};};"#,
+            ),
+            ("twice.sqf", "2 * (_this select 0)"),
+            ("init.sqf", r#"[] execVM "pay.sqf";"#),
+            ("pay.sqf", "toy_total = [3] call toy_fnc_twice;"),
+        ],
+        &[
+            (
+                "Common/Functions/Common_GetLiveUnits.sqf",
+                "_t = call StartClock; _l = []; {if (alive _x) then {_l = _l + [_x]}} forEach _this; _l",
+            ),
+            (
+                "init.sqf",
+                r#"[] execVM "clock.sqf"; GetLiveUnits = compile preprocessFile "Common\Functions\Common_GetLiveUnits.sqf";"#,
+            ),
+            ("clock.sqf", "StartClock = {0};"),
+        ],
+        &[
+            ("Client/Init/Init_Client.sqf", "FreeSlots = {SLOTS - count allUnits};"),
+            ("client.sqf", "#define SLOTS 12\n#include \"Client\\Init\\Init_Client.sqf\"\n"),
+            ("init.sqf", r#"if (!isDedicated) then {[] execVM "client.sqf"};"#),
+        ],
+    ];
+    for files in missions {
+        let scratch = Scratch::new();
+        for (path, text) in files {
+            scratch.write(&format!("m/{path}"), text);
+        }
+        audit(&scratch.path("m"), &scratch, &[]).says(0, "0 new findings");
+    }
 }

@@ -195,3 +195,103 @@ fn a_scripts_text_stays_text_in_a_pull_request() {
         "{annotations}"
     );
 }
+
+#[test]
+fn another_type_is_tried_where_the_code_tests_a_type() {
+    let read = r#"_v = _this getVariable "price"; if (isNil "_v") exitWith {0};"#;
+    for guard in [
+        r#"if (typeName _v != "SCALAR") exitWith {0};"#,
+        r#"if (typeName _v == typeName []) exitWith {0};"#,
+        r#"if (typeName _v in ["STRING"]) exitWith {0};"#,
+        r#"switch (typeName _v) do {case "BOOL": {_v = 0}};"#,
+    ] {
+        Change::of(&format!("{read} _v"), &format!("{read} {guard} _v")).witness();
+    }
+    Change::of(
+        "str (_this select 1)",
+        r#"if (typeName (_this select 1) == "GROUP") then {""} else {str (_this select 1)}"#,
+    )
+    .witness();
+}
+
+#[test]
+fn a_function_that_keeps_state_is_called_several_times() {
+    // No change to a variable makes this string, since it is built from numbers.
+    let remember = r#"_seen = missionNamespace getVariable ["TOY_SEEN", ""]; TOY_SEEN = _seen + toString [35];"#;
+    let new = format!("{remember} if ({{_x == 35}} count toArray _seen > 2) then {{1}} else {{0}}");
+    let witness = Change::of(&format!("{remember} 0"), &new).witness();
+    assert_eq!(text(&witness["input"]).matches("TOY_FNC_It").count(), 4, "{witness}");
+}
+
+#[test]
+fn what_real_callers_pass_is_not_unusual() {
+    let old = "_to = _this select 0; if (_to == west) then {1} else {2}";
+    let new = r#"_to = _this select 0; if (!isNil "_to" && {_to == west}) then {1} else {2}"#;
+    assert_eq!(Change::of(old, new).witness()["plausible"], false);
+    let change = Change::of(old, new);
+    for version in ["old", "new"] {
+        change.0.write(&format!("{version}/caller.sqf"), "[nil] call TOY_FNC_It");
+    }
+    assert_eq!(change.witness()["plausible"], true);
+}
+
+#[test]
+fn a_caller_of_switched_off_code_is_not_unknown() {
+    let change = Change::of("_this", "if (TOY_C_NEW > 0) then {hint \"on\"}; _this").with_init("TOY_C_NEW = 0;");
+    for version in ["old", "new"] {
+        change.0.write(&format!("{version}/caller.sqf"), "if (false) then {1 call TOY_FNC_It}");
+    }
+    change.diff(&["--set", "TOY_C_NEW=0"]).says(0, "caller.sqf");
+}
+
+#[test]
+fn a_wait_that_no_longer_ends_is_its_own_verdict() {
+    let forever = "waitUntil {sleep 1; false}; 1";
+    for (old, new, kind) in [
+        ("1", forever, "wait-appeared"),
+        ("1 + \"a\"", forever, "wait-appeared"),
+        ("TOY_NEVER_SET + 1; 1", "waitUntil {false}; 1", "wait-appeared"),
+        (forever, "1", "wait-went-away"),
+        ("1", "sleep 3000; 1", "timing-changed"),
+    ] {
+        let run = Change::of(old, new).diff(&["--format", "json"]);
+        let witnesses = run.json()["functions"][0]["witnesses"].as_array().unwrap().clone();
+        assert_eq!(witnesses[0]["kind"], kind, "{run:?}");
+        assert!(witnesses.iter().all(|witness| witness["kind"] != "error-went-away"), "{run:?}");
+    }
+}
+
+#[test]
+fn a_file_that_no_longer_parses_is_the_only_news() {
+    for broken in ["x = 1;\n\\--- note\n1", "x = 1;\n#include \"gone.hpp\"\n1"] {
+        let run = Change::of("1", broken).with_init("TOY_C_LIMIT = 6;").diff(&[]);
+        assert!(run.code == 1 && run.out.lines().next().unwrap().contains("it.sqf:2"), "{run:?}");
+        assert!(!run.out.contains("start-up"), "{run:?}");
+    }
+    let change = Change::of("1", "2");
+    change.0.write("new/notes.sqf", "nothing runs ] this");
+    change.diff(&[]).says(1, "the answer changed");
+}
+
+#[test]
+fn a_deleted_script_that_is_still_loaded_differs() {
+    let change = Change::of("1", "1");
+    std::fs::remove_file(change.0.path("new/it.sqf")).unwrap();
+    change.diff(&[]).says(1, "the script it.sqf does not exist");
+    change.0.write("new/init.sqf", INIT.replace(r#"TOY_FNC_It = compile preprocessFile "it.sqf";"#, ""));
+    change.diff(&[]).says(0, "TOY_FNC_It is gone");
+}
+
+#[test]
+fn every_affected_function_is_named() {
+    let change = Change::of("1", "2");
+    for number in 0..40 {
+        for version in ["old", "new"] {
+            change.0.write(&format!("{version}/caller{number}.sqf"), "call TOY_FNC_It");
+        }
+    }
+    let run = change.diff(&[]);
+    for number in 0..40 {
+        run.says(1, &format!("caller{number}.sqf"));
+    }
+}

@@ -7,8 +7,10 @@ use super::findings::{FILE_MIB_MAX, Folder, Showing, stored_ledger};
 use super::subjects::Choice;
 use super::target;
 use crate::cli::{Done, Failure, files};
-use crate::hunt::{Ledger, Rank, Scenario, Target};
+use crate::hunt::{Ledger, Rank};
 use crate::log::Reader;
+use crate::search::Scenario;
+use crate::search::themed::Target;
 
 /// Turn a libFuzzer artifact or a replay into shrunk findings
 #[derive(clap::Args)]

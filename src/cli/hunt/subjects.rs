@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::findings::Folder;
 use crate::cli::Failure;
 use crate::cli::options::WhichMap;
-use crate::hunt::{Canary, Entry, Finding, Oracle, Rank};
+use crate::hunt::{Canary, Counterexample, Entry, Oracle, Rank};
 use crate::report;
 use crate::wasp::Scripts;
 use crate::wasp::model::Fixed;
@@ -49,11 +49,11 @@ impl Subjects {
         }
     }
 
-    pub fn entry(&self, finding: &Finding, rank: Rank) -> Entry {
+    pub fn entry(&self, finding: &Counterexample, rank: Rank) -> Entry {
         Entry::new(finding, rank, report::hunt::story(finding, self.oracle()), &self.flags)
     }
 
-    pub fn keep(&self, folder: &mut Folder, finding: &Finding, rank: Rank) -> Result<(), Failure> {
+    pub fn keep(&self, folder: &mut Folder, finding: &Counterexample, rank: Rank) -> Result<(), Failure> {
         folder.add(self.entry(finding, rank), &finding.replay()?)
     }
 }

@@ -50,8 +50,8 @@ impl Fact {
 
 impl Outcome {
     /// Compares values, kinds of error, arguments, final worlds and log lines, but not the order of
-    /// effects. An unknown outcome is no evidence either way, so it parts from nothing.
-    pub fn parts_from(&self, other: &Outcome) -> bool {
+    /// effects. An unknown outcome is no evidence either way, so it differs from nothing.
+    pub fn differs_from(&self, other: &Outcome) -> bool {
         let count = |effects: &[Effect], effect| effects.iter().filter(|&listed| listed == effect).count();
         let same = (&self.value, &self.argument, &self.locals, self.errors, &self.log)
             == (&other.value, &other.argument, &other.locals, other.errors, &other.log)
@@ -77,9 +77,25 @@ impl Outcome {
             .chain(self.log.iter().cloned().map(Fact::Log))
     }
 
+    /// What this outcome has and the other lacks, then the reverse. Where the two have the same facts in another
+    /// order, all of each.
+    pub fn contrast(&self, other: &Outcome, before: &World) -> [Vec<Fact>; 2] {
+        let ours: Vec<Fact> = self.facts(before).collect();
+        let theirs: Vec<Fact> = other.facts(before).collect();
+        let own = [surplus(&ours, &theirs), surplus(&theirs, &ours)];
+        if own.iter().all(Vec::is_empty) && ours != theirs { [ours, theirs] } else { own }
+    }
+
     pub fn facts_by_topic(&self, before: &World) -> BTreeMap<Topic, Vec<Fact>> {
         let mut topics = BTreeMap::<Topic, Vec<Fact>>::new();
         self.facts(before).for_each(|fact| topics.entry(fact.topic()).or_default().push(fact));
         topics
     }
+}
+
+/// The facts of `these` that `those` lacks, repeats counted.
+pub fn surplus(these: &[Fact], those: &[Fact]) -> Vec<Fact> {
+    let mut unmatched: Vec<&Fact> = those.iter().rev().collect();
+    let mut take = |fact| unmatched.iter().rposition(|&other| other == fact).map(|at| unmatched.remove(at));
+    these.iter().filter(|&fact| take(fact).is_none()).cloned().collect()
 }

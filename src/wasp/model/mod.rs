@@ -14,7 +14,7 @@ mod rule;
 
 pub use call::{Call, WATCH_S};
 pub use catalogue::{Grade, Quirk, Quirks};
-pub use compare::{Fact, Topic};
+pub use compare::{Fact, Topic, surplus};
 pub use faithful::Faithful;
 pub use fixed::Fixed;
 pub use line::{Line, Logged};

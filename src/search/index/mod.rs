@@ -1,5 +1,13 @@
 //! All that is known of a started mission without running any more of it. Threads share it.
 
+mod command_reach;
+mod inference;
+mod shape;
+
+pub use command_reach::CommandReach;
+pub use inference::hinted;
+pub use shape::{BROKEN, DEPTH_MAX, PLAUSIBLE, RARE, RETUNED, Shape, sort_of};
+
 use foldhash::HashMap;
 use smol_str::{SmolStr, StrExt};
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,14 +15,13 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::inference::infer;
-use super::shape::Shape;
 use crate::mission::{MissionError, MissionFiles};
-use crate::sqf::syntax::{self, ExprKind, Place, Source, Statement};
+use crate::sqf::syntax::{self, ExprKind, Place, Source, Statement, SyntaxError};
 use crate::sqf::{self, Block, Role, Token};
 use crate::wasp::model::Function;
 use crate::wasp::scripts::{Runtime, STAND_INS};
 use crate::wasp::world::{Assumptions, Value};
+use inference::infer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RoutineId(usize);
@@ -35,7 +42,7 @@ pub struct Routine {
     pub(super) arguments: Shape,
 }
 
-pub struct Survey {
+pub struct MissionIndex {
     pub files: Arc<MissionFiles>,
     pub engine: Assumptions,
     routines: Vec<Routine>,
@@ -44,7 +51,9 @@ pub struct Survey {
     /// What start-up leaves in each global that is no function, by its name in lower case.
     pub constants: BTreeMap<SmolStr, Value>,
     /// The files that cannot be preprocessed, and why.
-    pub unreadable: Vec<(SmolStr, Place, String)>,
+    pub unreadable: BTreeMap<SmolStr, SyntaxError>,
+    /// The files that can be preprocessed and do not parse, and why.
+    pub unparsed: BTreeMap<SmolStr, SyntaxError>,
     pub(super) variables: HashMap<SmolStr, Shape>,
 }
 
@@ -62,7 +71,7 @@ fn key(name: &str) -> SmolStr {
     name.trim_start_matches('\\').replace_smolstr("/", "\\").to_lowercase_smolstr()
 }
 
-impl std::ops::Index<RoutineId> for Survey {
+impl std::ops::Index<RoutineId> for MissionIndex {
     type Output = Routine;
 
     fn index(&self, id: RoutineId) -> &Routine {
@@ -70,21 +79,29 @@ impl std::ops::Index<RoutineId> for Survey {
     }
 }
 
-impl Survey {
-    pub fn of(files: &Arc<MissionFiles>, engine: Assumptions) -> Result<Survey, MissionError> {
+impl MissionIndex {
+    pub fn of(files: &Arc<MissionFiles>, engine: Assumptions) -> Result<MissionIndex, MissionError> {
         let mut runtime = Runtime::start(files, engine.of_syntax());
         if let Some(failure) = &runtime.failure {
             return Err(MissionError::new(&files.label, format_args!("the mission does not start: {failure}")));
         }
-        let (routines, by_name, constants, unreadable, variables) = Default::default();
-        let mut survey = Survey { files: files.clone(), engine, routines, by_name, constants, unreadable, variables };
+        let mut index = MissionIndex {
+            files: files.clone(),
+            engine,
+            routines: Vec::new(),
+            by_name: HashMap::default(),
+            constants: BTreeMap::new(),
+            unreadable: BTreeMap::new(),
+            unparsed: BTreeMap::new(),
+            variables: HashMap::default(),
+        };
         let mut names = HashMap::<_, Vec<(SmolStr, Rc<Block>)>>::default();
         for (name, value) in std::mem::take(&mut runtime.globals) {
             runtime.vm.refuel();
             match value {
                 sqf::Value::Code(block) => names.entry(Rc::as_ptr(&block.source)).or_default().push((name, block)),
                 sqf::Value::Undetermined => {}
-                value => survey.constants.extend(runtime.vm.export(&value).ok().map(|value| (key(&name), value))),
+                value => index.constants.extend(runtime.vm.export(&value).ok().map(|value| (key(&name), value))),
             }
         }
         for path in files.paths().filter(|path| path.to_ascii_lowercase().ends_with(".sqf")) {
@@ -92,19 +109,17 @@ impl Survey {
             match runtime.vm.source(path) {
                 Some(Ok(source)) => {
                     let functions = names.remove(&Rc::as_ptr(&source)).unwrap_or_default();
-                    runtime
-                        .vm
-                        .compile_file(path)
-                        .into_iter()
-                        .for_each(|file| survey.add_file(&runtime, path, &file, &functions));
+                    if let Ok(file) = runtime.vm.compile_file(path) {
+                        index.add_file(&runtime, path, &file, &functions);
+                    }
                 }
-                Some(Err(error)) => survey.unreadable.push((path.into(), error.place, error.message)),
+                Some(Err(error)) => _ = index.unreadable.insert(path.into(), error),
                 None => {}
             }
         }
-        survey.link();
-        survey.infer_shapes();
-        Ok(survey)
+        index.link();
+        index.infer_shapes();
+        Ok(index)
     }
 
     fn add_file(&mut self, runtime: &Runtime, path: &str, file: &Rc<Block>, functions: &[(SmolStr, Rc<Block>)]) {
@@ -155,7 +170,11 @@ impl Survey {
     fn infer_shapes(&mut self) {
         let mut scripts = HashMap::<&str, Vec<Statement>>::default();
         for routine in &self.routines {
-            scripts.entry(&routine.file).or_insert_with(|| syntax::parse(&routine.source, self.engine).0);
+            scripts.entry(&routine.file).or_insert_with(|| {
+                let (script, error) = syntax::parse(&routine.source, self.engine);
+                self.unparsed.extend(error.map(|error| (routine.file.clone(), error)));
+                script
+            });
         }
         let body = |routine: &Routine| {
             let script = &scripts[routine.file.as_str()][..];
@@ -168,7 +187,9 @@ impl Survey {
         };
         let bodies: Vec<&[Statement]> = self.routines.iter().map(body).collect();
         let (arguments, variables) = infer(&bodies, &|name| self.find(name).map(|id| id.0));
-        self.routines.iter_mut().zip(arguments).for_each(|(routine, shape)| routine.arguments = shape);
+        for (routine, shape) in self.routines.iter_mut().zip(arguments) {
+            routine.arguments = shape;
+        }
         self.variables = variables;
     }
 
@@ -196,7 +217,9 @@ impl Survey {
 
     /// The routine and all that it can lead to, nearest first.
     pub fn closure(&self, from: RoutineId) -> Vec<RoutineId> {
-        let (mut found, mut seen, mut done) = (vec![from], BTreeSet::from([from]), 0);
+        let mut found = vec![from];
+        let mut seen = BTreeSet::from([from]);
+        let mut done = 0;
         while let Some(&id) = found.get(done) {
             found.extend(self[id].calls.iter().map(|&(callee, _)| callee).filter(|&callee| seen.insert(callee)));
             done += 1;
@@ -223,6 +246,18 @@ impl Survey {
         let is_enclosing = |other: RoutineId| other != id && self[other].file == self[id].file;
         let callers = self.caller_ids(id).flat_map(|caller| self.caller_ids(caller).chain([caller]));
         callers.chain(self.ids().filter(|&other| is_enclosing(other))).any(has)
+    }
+
+    /// Whether another file includes it. Such a fragment need not make sense by itself.
+    pub fn is_fragment(&self, file: &str) -> bool {
+        self.routines.iter().any(|routine| routine.file != file && routine.source.includes(file))
+    }
+
+    /// Whether some script names the file.
+    pub fn names_file(&self, file: &str) -> bool {
+        let wanted = key(file);
+        let mut texts = self.routines.iter().flat_map(|routine| &routine.tokens).filter(|it| it.role == Role::Text);
+        texts.any(|token| token.text.len() >= wanted.len() && key(&token.text).contains(wanted.as_str()))
     }
 
     /// Whether it is a function, or a script that some other names. A mission keeps many files that nothing runs.

@@ -8,7 +8,7 @@ use crate::wasp::world::{Side, Value, WorldSpec};
 const SAMPLES_MAX: usize = 12;
 pub const ITEMS_MAX: usize = 16;
 pub const DEPTH_MAX: usize = 4;
-/// What each departure from the expected adds to an input's oddity.
+/// What each departure from the expected adds to an input's implausibility.
 pub const RETUNED: u32 = 1;
 pub const RARE: u32 = 2;
 pub const BROKEN: u32 = 5;
@@ -27,6 +27,21 @@ pub struct Shape {
     pub samples: Vec<Value>,
     /// A script asks for its length, so the later items may be optional.
     pub is_counted: bool,
+    pub passed: Passed,
+}
+
+/// The literals that the mission's own callers pass. Such a value is never unusual, whatever the function expects.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Passed {
+    pub has_nil: bool,
+    /// A bit for each sort.
+    sorts: u16,
+}
+
+impl Passed {
+    fn has(self, sort: Sort) -> bool {
+        self.sorts & 1 << sort as u16 != 0
+    }
 }
 
 impl Shape {
@@ -47,6 +62,16 @@ impl Shape {
         shape
     }
 
+    /// Marks the literals in it as ones that a caller passes.
+    pub fn mark_as_passed(&mut self) {
+        for sort in self.samples.iter().filter_map(|sample| sort_of(sample, &WorldSpec::default())) {
+            self.passed.sorts |= 1 << sort as u16;
+        }
+        for item in &mut self.items {
+            item.mark_as_passed();
+        }
+    }
+
     pub fn vote(&mut self, sort: Sort, votes: u8) {
         self.votes[sort as usize] = self.votes[sort as usize].saturating_add(votes);
     }
@@ -65,7 +90,11 @@ impl Shape {
 
     /// Cuts the other's parts off at a depth, since a script can wrap a value in itself again and again.
     pub fn merge(&mut self, other: &Shape, depth: usize) {
-        Sort::VARIANTS.iter().for_each(|&sort| self.vote(sort, other.votes[sort as usize]));
+        for &sort in Sort::VARIANTS {
+            self.vote(sort, other.votes[sort as usize]);
+        }
+        self.passed.has_nil |= other.passed.has_nil;
+        self.passed.sorts |= other.passed.sorts;
         self.is_counted |= other.is_counted;
         for sample in &other.samples {
             if self.samples.len() < SAMPLES_MAX && !self.samples.contains(sample) {
@@ -73,8 +102,12 @@ impl Shape {
             }
         }
         if depth < DEPTH_MAX {
-            other.items.iter().enumerate().for_each(|(at, item)| self.part(Some(at)).merge(item, depth + 1));
-            other.each.iter().for_each(|each| self.part(None).merge(each, depth + 1));
+            for (at, item) in other.items.iter().enumerate() {
+                self.part(Some(at)).merge(item, depth + 1);
+            }
+            if let Some(each) = &other.each {
+                self.part(None).merge(each, depth + 1);
+            }
         }
     }
 
@@ -100,7 +133,8 @@ impl Shape {
             }
         }
         let most = votes.into_iter().max().unwrap_or(0);
-        Sort::VARIANTS.iter().copied().zip(votes).filter(|&(_, votes)| votes > 0 && votes * 4 >= most).collect()
+        let is_likely = |&(sort, votes): &(Sort, usize)| votes > 0 && (votes * 4 >= most || self.passed.has(sort));
+        Sort::VARIANTS.iter().copied().zip(votes).filter(is_likely).collect()
     }
 
     pub fn best(&self) -> Option<Sort> {
@@ -108,17 +142,20 @@ impl Shape {
     }
 
     /// How far the value is from what the scripts expect: 0 if it fits.
-    pub fn oddity(&self, value: &Value, world: &WorldSpec) -> u32 {
+    pub fn implausibility(&self, value: &Value, world: &WorldSpec) -> u32 {
         let likely = self.likely();
         let takes = |sorts: &[Sort]| likely.iter().any(|(sort, _)| sorts.contains(sort));
         match (value, sort_of(value, world)) {
+            (Value::Nil, _) if self.passed.has_nil => 0,
             (Value::Nil, _) => BROKEN,
+            (_, Some(sort)) if self.passed.has(sort) => 0,
             (Value::List(items), _) if takes(&[Sort::Position]) && !takes(&[Sort::Array]) => {
                 if value.as_pos().is_none() { BROKEN } else { RETUNED * u32::from(items.len() == 2) }
             }
             (Value::List(items), _) if takes(&[Sort::Array]) => {
                 let shape_at = |at: usize| self.items.get(at).filter(|it| !it.is_blank()).or(self.each.as_deref());
-                let inner = items.iter().enumerate().filter_map(|(at, item)| Some(shape_at(at)?.oddity(item, world)));
+                let inner =
+                    items.iter().enumerate().filter_map(|(at, item)| Some(shape_at(at)?.implausibility(item, world)));
                 let missing = match self.items.len().saturating_sub(items.len()) {
                     0 => 0,
                     _ if self.is_counted && !items.is_empty() => RETUNED,

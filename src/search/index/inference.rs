@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use smol_str::{SmolStr, StrExt};
 
-use super::shape::{DEPTH_MAX, ITEMS_MAX, Shape};
+use super::shape::{DEPTH_MAX, ITEMS_MAX, Passed, Shape};
 use crate::sqf::syntax::{Expr, ExprKind, Link, Statement};
 use crate::sqf::{Sort, operand_sorts};
 use crate::wasp::world::{Side, Value, WorldSpec};
@@ -52,11 +52,20 @@ pub fn infer(
     bodies: &[&[Statement]],
     by_name: &dyn Fn(&str) -> Option<usize>,
 ) -> (Vec<Shape>, HashMap<SmolStr, Shape>) {
-    let (variables, examples, frames) = Default::default();
-    let (used, passed) = (vec![None; bodies.len()], vec![Shape::default(); bodies.len()]);
-    let mut inference = Inference { bodies, by_name, used, passed, variables, examples, frames };
+    let mut inference = Inference {
+        bodies,
+        by_name,
+        used: vec![None; bodies.len()],
+        passed: vec![Shape::default(); bodies.len()],
+        variables: HashMap::default(),
+        examples: HashMap::default(),
+        frames: Vec::new(),
+    };
     let mut shapes: Vec<Shape> = (0..bodies.len()).map(|body| inference.arguments(body)).collect();
-    shapes.iter_mut().zip(&inference.passed).for_each(|(shape, passed)| shape.merge_example(passed));
+    for (shape, passed) in shapes.iter_mut().zip(&mut inference.passed) {
+        passed.mark_as_passed();
+        shape.merge_example(passed);
+    }
     for (name, example) in inference.examples {
         let shape = inference.variables.entry(name).or_default();
         if shape.items.is_empty() && shape.each.is_none() {
@@ -64,6 +73,10 @@ pub fn infer(
         } else {
             shape.merge_example(&example)
         }
+    }
+    // A script that writes nil into a variable unsets it, which the generator tries anyway.
+    for shape in inference.variables.values_mut() {
+        shape.passed = Passed::default();
     }
     (shapes, inference.variables)
 }
@@ -90,7 +103,9 @@ pub fn hinted(name: &str) -> Shape {
         return Shape::of(sort, 3);
     }
     let mut list = Shape::default();
-    name.strip_suffix('s').and_then(sort_for).into_iter().for_each(|sort| list.part(None).vote(sort, 2));
+    if let Some(sort) = name.strip_suffix('s').and_then(sort_for) {
+        list.part(None).vote(sort, 2);
+    }
     list
 }
 
@@ -234,7 +249,8 @@ impl Inference<'_> {
                 known
             }
             ExprKind::Array(items) => {
-                let (mut list, items) = (made(Shape::of(Sort::Array, 2)), items.iter().map(|item| self.eval(item)));
+                let mut list = made(Shape::of(Sort::Array, 2));
+                let items = items.iter().map(|item| self.eval(item));
                 for (at, item) in items.enumerate().filter(|(at, _)| *at < ITEMS_MAX) {
                     list.shape.part(Some(at)).merge(&item.shape, 1);
                     list.parts.push(item.origin);
@@ -242,6 +258,11 @@ impl Inference<'_> {
                 list
             }
             ExprKind::Nular(name) => match name.to_ascii_lowercase_smolstr().as_str() {
+                "nil" => {
+                    let mut shape = Shape::default();
+                    shape.passed.has_nil = true;
+                    made(shape)
+                }
                 "true" => literal(true.into()),
                 "false" => literal(false.into()),
                 name => name.parse::<Side>().map_or_else(|_| made(result_of(name)), |side| literal(side.into())),
@@ -278,7 +299,11 @@ impl Inference<'_> {
                 list.is_counted = true;
                 self.expect(&known.origin, &list);
             }
-            "case" => self.frame().switched.last().cloned().into_iter().for_each(|value| self.compare(&value, &known)),
+            "case" => {
+                if let Some(value) = self.frame().switched.last().cloned() {
+                    self.compare(&value, &known);
+                }
+            }
             "call" => self.call(&rooted(None), operand),
             _ => operand_sorts(command, 1)
                 .into_iter()
@@ -317,16 +342,23 @@ impl Inference<'_> {
                 return item;
             }
             "getvariable" | "setvariable" => return self.variable(&left, named(right_expr), &right),
-            "==" | "!=" => [(&left, &right), (&right, &left)].into_iter().for_each(|(a, b)| self.compare(a, b)),
+            "==" | "!=" => {
+                self.compare(&left, &right);
+                self.compare(&right, &left);
+            }
             "in" => {
                 self.expect_sort(&right, Sort::Array);
                 right.shape.items.iter().for_each(|item| self.compare(&left, &made(item.clone())));
             }
-            "&&" | "and" | "||" | "or" => [&left, &right].into_iter().for_each(|it| self.expect_sort(it, Sort::Bool)),
+            "&&" | "and" | "||" | "or" => {
+                self.expect_sort(&left, Sort::Bool);
+                self.expect_sort(&right, Sort::Bool);
+            }
             "+" | "-" | "/" => {
                 let sort = left.shape.best().or(right.shape.best());
                 let sort = sort.filter(|sort| matches!(sort, Sort::Text | Sort::Array)).unwrap_or(Sort::Number);
-                [&left, &right].into_iter().for_each(|it| self.expect(&it.origin, &Shape::of(sort, 1)));
+                self.expect(&left.origin, &Shape::of(sort, 1));
+                self.expect(&right.origin, &Shape::of(sort, 1));
                 return made(Shape::of(sort, 1));
             }
             _ => {
@@ -375,7 +407,9 @@ impl Inference<'_> {
         let Some(body) = (self.by_name)(name) else { return };
         let wanted = self.arguments(body);
         self.expect(&this.origin, &wanted);
-        this.parts.iter().zip(&wanted.items).for_each(|(origin, item)| self.expect(origin, item));
+        for (origin, item) in this.parts.iter().zip(&wanted.items) {
+            self.expect(origin, item);
+        }
         self.passed[body].merge(&this.shape, 0);
     }
 }
@@ -384,5 +418,6 @@ impl Inference<'_> {
 fn flat(shape: &Shape) -> Shape {
     let mut flat = Shape::default();
     flat.merge(shape, DEPTH_MAX);
+    flat.passed = Passed::default();
     flat
 }

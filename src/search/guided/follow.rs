@@ -4,49 +4,56 @@ use smol_str::{SmolStr, StrExt};
 use std::mem::discriminant;
 use strum::VariantArray;
 
-use super::inference::hinted;
-use super::maker::Maker;
-use super::{Input, Lead};
+use super::generator::InputGenerator;
+use super::{Hint, Input};
+use crate::search::index::hinted;
 use crate::sqf::{Clue, Sort, Thing};
 use crate::wasp::scripts::DERIVED;
 use crate::wasp::world::{Class, Config, Kind, Name, PLAYER, SideLogic, Value};
 
-impl Maker<'_> {
-    /// `earlier` are the leads before this one.
-    pub fn follow(&mut self, clue: &Clue, earlier: &[Lead], input: &mut Input) {
-        match clue {
+const TYPE_NAMES: [&str; 8] = ["SCALAR", "STRING", "BOOL", "ARRAY", "OBJECT", "GROUP", "SIDE", "CODE"];
+
+impl InputGenerator<'_> {
+    /// Follows the hint with that index, of all that one run gave.
+    pub fn follow(&mut self, hints: &[Hint], index: usize, input: &mut Input) {
+        let earlier = &hints[..index];
+        match &hints[index].clue {
             Clue::Read { holder, name, value } => {
-                let new = match self.rng.below(8) {
-                    0 if holder.is_none() || self.one_in(4) => Some(Value::Nil),
-                    0 | 1 if !value.is_nil() && self.one_in(2) => None,
+                let new = match self.choices.below(8) {
+                    0 if holder.is_none() || self.choices.one_in(4) => Some(Value::Nil),
+                    0 | 1 if !value.is_nil() && self.choices.one_in(2) => None,
                     _ if name == PLAYER => Some(self.unit(input).into()),
                     _ => Some(self.variable(name, value, input)),
                 };
                 self.store(*holder, name, new, input);
             }
+            Clue::Compared(left, right) if is_type_name(left) && is_type_name(right) => {
+                self.change_type(earlier, input)
+            }
             Clue::Compared(left, right) => {
-                let (from, to) = if self.one_in(3) { (right, left) } else { (left, right) };
+                let (from, to) = if self.choices.one_in(3) { (right, left) } else { (left, right) };
                 self.bring_together(from, to, earlier, input);
             }
             Clue::Local(name) => {
                 let name = name.to_ascii_lowercase_smolstr();
-                if self.lore.shared_locals.contains(&name) {
+                if self.hints.shared_locals.contains(&name) {
                     let value = self.value(&hinted(&name), input, 0);
                     input.call.locals.set(&name, value);
                 }
             }
             Clue::Config(path, sort) => {
                 let entry = sort.map_or_else(Config::default, |sort| match sort {
-                    Sort::Array => {
-                        Config::Property(Value::list((0..self.rng.below(3)).map(|_| self.of_sort(Sort::Text, input))))
-                    }
+                    Sort::Array => Config::Property(Value::list(
+                        (0..self.choices.below(3)).map(|_| self.of_sort(Sort::Text, input)),
+                    )),
                     sort => Config::Property(self.of_sort(sort, input)),
                 });
                 set_config(&mut input.world.config, path, entry);
             }
             Clue::KindOf(name, class) => self.make_kind_of(*name, class, input),
             Clue::Random => {
-                let rolls = (0..self.pick([1, 2, 2, 4])).map(|_| self.pick([0.0, 0.5, 0.999_999, 0.999_999]));
+                let rolls =
+                    (0..self.choices.pick([1, 2, 2, 4])).map(|_| self.choices.pick([0.0, 0.5, 0.999_999, 0.999_999]));
                 input.call.rolls = rolls.collect();
             }
         }
@@ -67,36 +74,58 @@ impl Maker<'_> {
             ("sideid", _, _, Some(camp)) => camp.owner = self.owner(),
             ("supplyvalue", _, Some(town), _) => town.supply = number.map(|supply| supply.max(1.0)),
             ("startingsupplyvalue", _, Some(town), _) => town.starting_supply = number.unwrap_or(10.0).max(1.0),
-            ("camps", _, Some(town), _) if self.one_in(3) => town.camps_listed ^= true,
+            ("camps", _, Some(town), _) if self.choices.one_in(3) => town.camps_listed ^= true,
             ("camps", _, Some(_), _) => _ = self.camp(input),
             ("wfbe_camp_bunker", _, _, Some(camp)) => camp.bunker = self.bunker(),
             ("name", _, Some(_), _) | ("town" | "wfbe_flag", _, _, Some(_)) => {}
             ("towns", None, ..) => _ = self.town(input),
             (_, None, ..) if DERIVED.iter().any(|it| it.eq_ignore_ascii_case(&name)) => {
-                input.world.sides.entry(self.pick(crate::wasp::world::Side::WARRING)).or_default();
+                input.world.sides.entry(self.choices.pick(crate::wasp::world::Side::WARRING)).or_default();
             }
-            (_, None, ..) if value.as_ref().is_some_and(|value| !self.lore.allows(&name, value)) => {}
+            (_, None, ..) if value.as_ref().is_some_and(|value| !self.hints.allows(&name, value)) => {}
             // A replay cannot write other names.
             _ if name.is_empty() || name.trim() != name => {}
-            _ => input.vars_mut(holder).into_iter().for_each(|vars| match &value {
-                Some(value) => vars.set(&name, value.clone()),
-                None => vars.unset(&name),
-            }),
+            _ => match (input.vars_mut(holder), value) {
+                (Some(vars), Some(value)) => vars.set(&name, value),
+                (Some(vars), None) => vars.unset(&name),
+                (None, _) => {}
+            },
         }
     }
 
+    /// A script has tested a type. Gives another type to a variable that it has just read, or to an argument.
+    fn change_type(&mut self, earlier: &[Hint], input: &mut Input) {
+        let skipped = self.choices.pick([0, 0, 0, 1, 2]);
+        if let Some((holder, name, value)) = reads(earlier).nth(skipped).filter(|_| self.choices.one_in(2)) {
+            let other = self.of_other_type(value, input);
+            return self.store(holder, name, Some(other), input);
+        }
+        if self.hints.is_view {
+            return;
+        }
+        let mut args = std::mem::take(&mut input.call.args);
+        let mut part = &mut args;
+        while part.as_list().is_some_and(|items| !items.is_empty()) && !self.choices.one_in(4) {
+            let Value::List(items) = part else { return };
+            let at = self.choices.below(items.len());
+            part = &mut items[at];
+        }
+        *part = self.of_other_type(part, input);
+        input.call.args = args;
+    }
+
     /// Guesses which part of the input one operand stems from, and moves it to the other or just beside that.
-    fn bring_together(&mut self, from: &Value, to: &Value, earlier: &[Lead], input: &mut Input) {
-        let gap = from.as_number().zip(to.as_number()).map(|(from, to)| to - from + self.pick([0.0, 0.0, 1.0, -1.0]));
+    fn bring_together(&mut self, from: &Value, to: &Value, earlier: &[Hint], input: &mut Input) {
+        let gap =
+            from.as_number().zip(to.as_number()).map(|(from, to)| to - from + self.choices.pick([0.0, 0.0, 1.0, -1.0]));
         let moved = |value: &Value, sign: f32| match (value.as_number(), gap) {
             (Some(number), Some(gap)) => Value::from(number + sign * gap),
             _ => to.clone(),
         };
-        let reads = earlier.iter().rev().filter_map(|lead| match &lead.clue {
-            Clue::Read { holder, name, value } => Some((*holder, name, value)),
-            _ => None,
-        });
-        let (sign, skipped, way) = (self.pick([1.0, -1.0]), self.pick([0, 0, 0, 1, 1, 2, 3]), self.rng.below(8));
+        let reads = reads(earlier);
+        let sign = self.choices.pick([1.0, -1.0]);
+        let skipped = self.choices.pick([0, 0, 0, 1, 1, 2, 3]);
+        let way = self.choices.below(8);
         let same = reads.clone().filter(|(_, _, value)| *value == from).nth(skipped / 2).filter(|_| way < 3);
         let mut numbers =
             reads.filter(|(_, _, value)| gap.is_some() && (value.as_number().is_some() || value.is_nil()));
@@ -106,19 +135,21 @@ impl Maker<'_> {
         }
         match (way, gap) {
             (4, Some(gap)) if gap >= 1.0 && gap.fract() == 0.0 => self.multiply(gap as usize, input),
-            (5, Some(gap)) if self.one_in(2) => {
-                self.among_mut(&mut input.places()).into_iter().for_each(|pos| pos.x += sign * gap)
+            (5, Some(gap)) if self.choices.one_in(2) => {
+                if let Some(pos) = self.choices.among_mut(&mut input.places()) {
+                    pos.x += sign * gap;
+                }
             }
-            (5, Some(gap)) if self.one_in(4) => input.world.time = (input.world.time + gap).max(0.0),
+            (5, Some(gap)) if self.choices.one_in(4) => input.world.time = (input.world.time + gap).max(0.0),
             _ => {
                 let mut leaves = input.leaves();
                 let is_exact =
                     way != 7 && discriminant(from) == discriminant(to) && leaves.iter().any(|leaf| *leaf == from);
                 leaves
                     .retain(|leaf| if is_exact { *leaf == from } else { gap.is_some() && leaf.as_number().is_some() });
-                self.among_mut(&mut leaves)
-                    .into_iter()
-                    .for_each(|leaf| **leaf = moved(leaf, if is_exact { 1.0 } else { sign }));
+                if let Some(leaf) = self.choices.among_mut(&mut leaves) {
+                    **leaf = moved(leaf, if is_exact { 1.0 } else { sign });
+                }
             }
         }
     }
@@ -128,9 +159,23 @@ impl Maker<'_> {
             return self.store(Some(Thing::Entity(name)), "@class", Some(class.clone().into()), input);
         };
         let kinds: Vec<Kind> = Kind::VARIANTS.iter().copied().filter(|kind| kind.is(class)).collect();
-        let (vehicle, kind) = (input.world.vehicles.iter_mut().find(|it| it.id.0 == name), self.among(&kinds));
-        vehicle.zip(kind).into_iter().for_each(|(vehicle, &kind)| vehicle.kind = kind);
+        let vehicle = input.world.vehicles.iter_mut().find(|it| it.id.0 == name);
+        if let Some((vehicle, &kind)) = vehicle.zip(self.choices.among(&kinds)) {
+            vehicle.kind = kind;
+        }
     }
+}
+
+/// The variables that were read, the latest first.
+fn reads(hints: &[Hint]) -> impl Iterator<Item = (Option<Thing>, &SmolStr, &Value)> + Clone {
+    hints.iter().rev().filter_map(|hint| match &hint.clue {
+        Clue::Read { holder, name, value } => Some((*holder, name, value)),
+        _ => None,
+    })
+}
+
+fn is_type_name(value: &Value) -> bool {
+    value.as_text().is_some_and(|text| TYPE_NAMES.iter().any(|name| name.eq_ignore_ascii_case(text)))
 }
 
 fn set_config(config: &mut Config, path: &[String], entry: Config) {

@@ -4,29 +4,32 @@ use smol_str::SmolStr;
 use std::collections::BTreeSet;
 use std::mem::discriminant;
 
-use super::inference::hinted;
-use super::shape::{BROKEN, RARE, RETUNED, Shape};
-use super::{Input, RoutineId, Settings, Survey};
-use crate::hunt::{self, Reach};
-use crate::sqf::Role;
+use super::Input;
+use crate::search::index::{BROKEN, RARE, RETUNED, Shape, hinted};
+use crate::search::{MissionIndex, Reach, RoutineId, Settings, reach_of};
+use crate::sqf::{Role, Token};
 use crate::wasp::model::{Call, Function};
 use crate::wasp::scripts::Runtime;
 use crate::wasp::world::{Value, Vars, WorldSpec};
 
 const LITERALS_MAX: usize = 400;
+/// Literals are taken from the function and its nearest callees.
+const ROUTINES_READ_MAX: usize = 8;
 
 #[derive(Clone)]
-pub struct Lore<'a> {
+pub struct InputHints<'a> {
     /// The call, without its arguments.
     pub(super) call: Call,
     /// The call is a model's view of a larger script, so its arguments are not the script's.
     pub(super) is_view: bool,
     /// It can sleep, or start something that does.
     pub(super) can_wait: bool,
+    /// It asks for the type of some value.
+    pub(super) tests_types: bool,
     /// Constants that are changed more often than the runs' clues alone would have it.
     pub(super) focus: Vec<SmolStr>,
     pub(super) arguments: Shape,
-    surveys: Vec<&'a Survey>,
+    indexes: Vec<&'a MissionIndex>,
     pub(super) numbers: Vec<f32>,
     pub(super) texts: Vec<SmolStr>,
     /// The function's locals that a caller has too, and that dynamic scope can therefore share.
@@ -34,63 +37,60 @@ pub struct Lore<'a> {
     pub pins: &'a Vars,
 }
 
-impl<'a> Lore<'a> {
+impl<'a> InputHints<'a> {
     /// `name` is what the call says, and `versions` the routine that answers it in each mission.
-    pub fn new(name: &str, versions: &[(&'a Survey, RoutineId)], settings: &'a Settings) -> Lore<'a> {
-        let (survey, id) = versions[versions.len() - 1];
-        let mut lore = Lore {
+    pub fn new(name: &str, versions: &[(&'a MissionIndex, RoutineId)], settings: &'a Settings) -> InputHints<'a> {
+        let (index, id) = versions[versions.len() - 1];
+        let mut hints = InputHints {
             call: Call::named(name, Value::Nil),
             is_view: Runtime::host_file(Function::named(name)).is_some(),
             can_wait: false,
+            tests_types: false,
             focus: Vec::new(),
             arguments: Shape::default(),
-            surveys: versions.iter().rev().map(|&(survey, _)| survey).collect(),
+            indexes: versions.iter().rev().map(|&(index, _)| index).collect(),
             numbers: Vec::new(),
             texts: Vec::new(),
             shared_locals: BTreeSet::new(),
             pins: &settings.pins,
         };
-        if lore.call.function.is_model_only() {
-            lore.call = Call::named(&survey[id].file, Value::Nil);
+        if hints.call.function.is_model_only() {
+            hints.call = Call::named(&index[id].file, Value::Nil);
         }
-        for &(survey, id) in versions {
-            lore.arguments.merge(&survey[id].arguments, 0);
-            survey.closure(id).into_iter().take(8).flat_map(|id| &survey[id].tokens).for_each(|token| {
-                match token.role {
-                    Role::Number => add_once(&mut lore.numbers, token.text.parse().unwrap_or(0.0)),
-                    Role::Text if token.text.len() < 48 && !token.text.starts_with('_') => {
-                        add_once(&mut lore.texts, token.text.clone())
-                    }
-                    Role::Other => lore.can_wait |= ["sleep", "uisleep", "waituntil"].contains(&token.text.as_str()),
-                    _ => {}
-                }
-            });
+        for &(index, id) in versions {
+            hints.arguments.merge(&index[id].arguments, 0);
+            for token in index.closure(id).into_iter().take(ROUTINES_READ_MAX).flat_map(|id| &index[id].tokens) {
+                hints.read_token(token);
+            }
         }
-        let locals: BTreeSet<&str> =
-            survey[id].tokens.iter().filter_map(|it| it.name()).filter(|it| it.starts_with('_')).collect();
-        let is_shared = |name: &&str| {
-            !["_this", "_x", "_foreachindex"].contains(name)
-                && versions.iter().all(|&(survey, id)| survey[id].mentions(name))
-                && survey.callers(id).take(20).any(|caller| caller.mentions(name))
-        };
-        lore.shared_locals = locals.into_iter().filter(is_shared).map(SmolStr::new).collect();
-        if let Some((_, stated)) = settings.arguments.iter().find(|(name, _)| survey.look_up(name) == Some(id)) {
-            lore.arguments = stated.clone();
+        hints.shared_locals = shared_locals(versions);
+        if let Some((_, stated)) = settings.arguments.iter().find(|(name, _)| index.look_up(name) == Some(id)) {
+            hints.arguments = stated.clone();
         }
-        lore
+        hints
+    }
+
+    fn read_token(&mut self, token: &Token) {
+        match (token.role, token.text.as_str()) {
+            (Role::Number, text) => add_once(&mut self.numbers, text.parse().unwrap_or(0.0)),
+            (Role::Text, text) if text.len() < 48 && !text.starts_with('_') => add_once(&mut self.texts, text.into()),
+            (Role::Other, "sleep" | "uisleep" | "waituntil") => self.can_wait = true,
+            (Role::Other, "typename") => self.tests_types = true,
+            _ => {}
+        }
     }
 
     pub(super) fn constant(&self, name: &str) -> Option<&Value> {
-        self.surveys.iter().find_map(|survey| survey.constants.get(name))
+        self.indexes.iter().find_map(|index| index.constants.get(name))
     }
 
     fn has_heard_of(&self, name: &str) -> bool {
-        self.constant(name).is_some() || self.surveys.iter().any(|survey| survey.variables.contains_key(name))
+        self.constant(name).is_some() || self.indexes.iter().any(|index| index.variables.contains_key(name))
     }
 
     /// The name is in lower case.
     pub(super) fn variable(&self, name: &str, world: &WorldSpec) -> Shape {
-        let mut shape = self.surveys.iter().find_map(|survey| survey.variables.get(name)).cloned().unwrap_or_default();
+        let mut shape = self.indexes.iter().find_map(|index| index.variables.get(name)).cloned().unwrap_or_default();
         if let Some(value) = self.constant(name) {
             shape.merge_example(&Shape::like(value, world));
         }
@@ -98,17 +98,18 @@ impl<'a> Lore<'a> {
     }
 
     /// How far the input is from anything that the scripts lead one to expect. 0 is plausible.
-    pub fn oddity(&self, input: &Input) -> u32 {
-        let (world, call) = (&input.world, &input.call);
+    pub fn implausibility(&self, input: &Input) -> u32 {
+        let world = &input.world;
         let of_variable = |(name, value): (&SmolStr, &Value)| match value {
             _ if self.pins.stored(name).is_some() || name.starts_with('@') => 0,
             _ => match self.variable(name, world) {
-                shape if shape.is_blank() || !self.has_heard_of(name) => RARE.max(shape.oddity(value, world)),
-                shape => shape.oddity(value, world) + RETUNED * u32::from(self.constant(name).is_some()),
+                shape if shape.is_blank() || !self.has_heard_of(name) => RARE.max(shape.implausibility(value, world)),
+                shape => shape.implausibility(value, world) + RETUNED * u32::from(self.constant(name).is_some()),
             },
         };
-        let of_arguments = if self.is_view { 0 } else { self.arguments.oddity(&call.args, world) };
-        let of_state = match hunt::reach_of(&input.scenario(Default::default())).0 {
+        let of_call = |call: &Call| if self.is_view { 0 } else { self.arguments.implausibility(&call.args, world) };
+        let of_arguments: u32 = input.calls().map(of_call).sum();
+        let of_state = match reach_of(&input.scenario(Default::default())).0 {
             Reach::Live => 0,
             Reach::StartUp => RETUNED,
             Reach::Injected => BROKEN,
@@ -132,6 +133,18 @@ impl<'a> Lore<'a> {
     pub fn keeps_pins(&self, input: &Input) -> bool {
         self.pins.iter().all(|(name, value)| input.world.vars.stored(name) == Some(value))
     }
+}
+
+fn shared_locals(versions: &[(&MissionIndex, RoutineId)]) -> BTreeSet<SmolStr> {
+    let (index, id) = versions[versions.len() - 1];
+    let names = index[id].tokens.iter().filter_map(Token::name);
+    let locals: BTreeSet<&str> = names.filter(|name| name.starts_with('_')).collect();
+    let is_shared = |name: &&str| {
+        !["_this", "_x", "_foreachindex"].contains(name)
+            && versions.iter().all(|&(index, id)| index[id].mentions(name))
+            && index.callers(id).take(20).any(|caller| caller.mentions(name))
+    };
+    locals.into_iter().filter(is_shared).map(SmolStr::new).collect()
 }
 
 fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {

@@ -1,14 +1,16 @@
 //! One input of a search: a world and a call in it.
 
-use crate::hunt::Scenario;
 use crate::log::Event;
+use crate::search::{Scenario, shrink_within};
 use crate::sqf::Thing;
 use crate::wasp::model::Call;
-use crate::wasp::world::{Assumptions, Name, Pos, Value, Vars, WorldSpec};
+use crate::wasp::world::{Assumptions, Name, Pos, Side, Value, Vars, WorldSpec};
 
 #[derive(Clone, Debug)]
 pub struct Input {
     pub world: WorldSpec,
+    /// Made first, so that the function finds the state that it left itself.
+    pub earlier_calls: Vec<Call>,
     pub call: Call,
 }
 
@@ -20,17 +22,28 @@ fn add_leaves<'a>(value: &'a mut Value, leaves: &mut Vec<&'a mut Value>) {
 }
 
 impl Input {
+    pub fn new(world: WorldSpec, call: Call) -> Input {
+        Input { world, earlier_calls: Vec::new(), call }
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = &Call> {
+        self.earlier_calls.iter().chain([&self.call])
+    }
+
     pub fn scenario(&self, engine: Assumptions) -> Scenario {
-        Scenario { engine, world: self.world.clone(), steps: vec![Event::Ask(self.call.clone())] }
+        Scenario { engine, world: self.world.clone(), steps: self.calls().cloned().map(Event::Ask).collect() }
+    }
+
+    fn from_scenario(scenario: &Scenario) -> Option<Input> {
+        let call_of = |step: &Event| if let Event::Ask(call) = step { Some(call.clone()) } else { None };
+        let mut earlier_calls: Vec<Call> = scenario.steps.iter().map(call_of).collect::<Option<_>>()?;
+        let call = earlier_calls.pop()?;
+        Some(Input { world: scenario.world.clone(), earlier_calls, call })
     }
 
     /// The smallest input found of which `holds` is still true.
     pub fn shrunk(&self, holds: &mut dyn FnMut(&Input) -> bool) -> Input {
         const ATTEMPTS_MAX: usize = 2_500;
-        let of = |scenario: &Scenario| match &scenario.steps[..] {
-            [Event::Ask(call)] => Some(Input { world: scenario.world.clone(), call: call.clone() }),
-            _ => None,
-        };
         // Settings mislead a reader most, so they go before the attempts can run out.
         let mut start = self.clone();
         for (name, _) in self.world.vars.iter() {
@@ -40,18 +53,29 @@ impl Input {
                 start = plainer;
             }
         }
-        let holds = std::cell::RefCell::new(holds);
-        let test =
-            |scenario: &Scenario| of(scenario).is_some_and(|input| input.is_whole() && holds.borrow_mut()(&input));
-        of(&crate::hunt::shrink_within(&start.scenario(Assumptions::default()), &test, ATTEMPTS_MAX)).unwrap_or(start)
+        let mut still_holds =
+            |scenario: &Scenario| Input::from_scenario(scenario).is_some_and(|it| it.is_replayable() && holds(&it));
+        let smallest = shrink_within(&start.scenario(Assumptions::default()), &mut still_holds, ATTEMPTS_MAX);
+        Input::from_scenario(&smallest).unwrap_or(start)
     }
 
-    /// Whether it can be read back from a replay, which refuses an id that nothing has.
-    pub fn is_whole(&self) -> bool {
+    /// A replay refuses an id that nothing has.
+    pub fn is_replayable(&self) -> bool {
+        let Ok(world) = self.world.build() else { return false };
         let mut mentioned = Vec::new();
-        self.call.mentions(&mut mentioned);
-        crate::replay::Stage::new(&self.world, Assumptions::default())
-            .is_ok_and(|stage| stage.check_declared(&mentioned).is_ok())
+        for call in self.calls() {
+            call.mentions(&mut mentioned);
+        }
+        for (_, value) in self.variables().flat_map(Vars::iter) {
+            value.mentions(&mut mentioned);
+        }
+        mentioned.into_iter().all(|name| world.has_name(name) || Side::of_logic(name).is_some())
+    }
+
+    /// A replay cannot write any other number.
+    pub(super) fn is_finite(&mut self) -> bool {
+        self.places().iter().all(|pos| (pos.x + pos.y + pos.z).is_finite())
+            && self.leaves().iter().all(|leaf| leaf.as_number().is_none_or(f32::is_finite))
     }
 
     pub fn size(&self) -> usize {
@@ -85,6 +109,9 @@ impl Input {
     pub(super) fn leaves(&mut self) -> Vec<&mut Value> {
         let mut leaves = Vec::new();
         add_leaves(&mut self.call.args, &mut leaves);
+        for call in &mut self.earlier_calls {
+            add_leaves(&mut call.args, &mut leaves);
+        }
         let WorldSpec { vars, towns, camps, groups, units, vehicles, sides, .. } = &mut self.world;
         let all = (towns.iter_mut().map(|it| &mut it.vars))
             .chain(camps.iter_mut().map(|it| &mut it.vars))
@@ -93,7 +120,9 @@ impl Input {
             .chain(vehicles.iter_mut().map(|it| &mut it.vars))
             .chain(sides.values_mut().map(|it| &mut it.vars))
             .chain([vars, &mut self.call.locals]);
-        all.flat_map(Vars::values_mut).for_each(|value| add_leaves(value, &mut leaves));
+        for value in all.flat_map(Vars::values_mut) {
+            add_leaves(value, &mut leaves);
+        }
         leaves
     }
 
@@ -106,15 +135,15 @@ impl Input {
             .collect()
     }
 
-    /// Adds the other's entities under new ids, and those of its variables that this one lacks. With `is_led`,
+    /// Adds the other's entities under new ids, and those of its variables that this one lacks. With `other_leads`,
     /// the other's call, clock and headquarters prevail.
-    pub(super) fn absorb(&mut self, other: &Input, is_led: bool) {
+    pub(super) fn absorb(&mut self, other: &Input, other_leads: bool) {
         const SIZE_MAX: usize = 60;
         if self.size() + other.size() > SIZE_MAX {
             return;
         }
-        let (mut other, mut taken) =
-            (other.clone(), entity_vars(&mut self.world).map(|(id, _)| id).collect::<Vec<_>>());
+        let mut other = other.clone();
+        let mut taken: Vec<Name> = entity_vars(&mut self.world).map(|(id, _)| id).collect();
         let mut renamed = foldhash::HashMap::default();
         for (old, _) in entity_vars(&mut other.world) {
             let stem = old.as_str().trim_end_matches(|c: char| c.is_ascii_digit());
@@ -122,16 +151,19 @@ impl Input {
             renamed.insert(old, taken[taken.len() - 1]);
         }
         other.rename(&|name| *name = renamed.get(name).copied().unwrap_or(*name));
-        if is_led {
+        if other_leads {
             std::mem::swap(self, &mut other);
         }
-        let (own, added) = (&mut self.world, other.world);
+        let own = &mut self.world;
+        let added = other.world;
         own.towns.extend(added.towns);
         own.camps.extend(added.camps);
         own.groups.extend(added.groups);
         own.units.extend(added.units);
         own.vehicles.extend(added.vehicles);
-        added.sides.into_iter().for_each(|(side, logic)| _ = own.sides.entry(side).or_insert(logic));
+        for (side, logic) in added.sides {
+            own.sides.entry(side).or_insert(logic);
+        }
         let prevailing = std::mem::replace(&mut own.vars, added.vars);
         own.vars.overlay(&prevailing);
     }

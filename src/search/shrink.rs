@@ -12,17 +12,17 @@ struct Shrinker<'a> {
     best: Scenario,
     /// The events of `best`.
     tree: Json,
-    holds: &'a dyn Fn(&Scenario) -> bool,
+    holds: &'a mut dyn FnMut(&Scenario) -> bool,
     attempts: usize,
 }
 
 /// The smallest scenario found of which `holds` is still true.
-pub fn shrink(scenario: &Scenario, holds: &dyn Fn(&Scenario) -> bool) -> Scenario {
+pub fn shrink(scenario: &Scenario, holds: &mut dyn FnMut(&Scenario) -> bool) -> Scenario {
     shrink_within(scenario, holds, usize::MAX)
 }
 
 /// Gives up after that many attempts.
-pub fn shrink_within(scenario: &Scenario, holds: &dyn Fn(&Scenario) -> bool, attempts: usize) -> Scenario {
+pub fn shrink_within(scenario: &Scenario, holds: &mut dyn FnMut(&Scenario) -> bool, attempts: usize) -> Scenario {
     let tree = json::to_tree(&scenario.records("").into_iter().map(|record| record.event).collect::<Vec<Event>>());
     let mut shrinker = Shrinker { best: scenario.clone(), tree, holds, attempts };
     loop {
@@ -62,7 +62,8 @@ impl Shrinker<'_> {
         let mut tree = self.tree.clone();
         tree.pointer_mut(path).map(change);
         let Some(scenario) = scenario_of(&tree).filter(|scenario| (self.holds)(scenario)) else { return false };
-        (self.best, self.tree) = (scenario, tree);
+        self.best = scenario;
+        self.tree = tree;
         true
     }
 
@@ -77,7 +78,9 @@ impl Shrinker<'_> {
                 if !path.ends_with("/args") && !path.ends_with("/pos") {
                     self.drop_items(path);
                 }
-                (0..self.length(path)).rev().for_each(|at| self.simplify(&format!("{path}/{at}")));
+                for at in (0..self.length(path)).rev() {
+                    self.simplify(&format!("{path}/{at}"));
+                }
                 if path.ends_with("/args") {
                     self.drop_items(path);
                 }
@@ -127,10 +130,9 @@ impl Shrinker<'_> {
         for list in ["towns", "camps", "groups", "vehicles", "units"].map(|kind| format!("{world}/{kind}")) {
             for gone in (0..self.length(&list)).rev().take(MERGED_MAX) {
                 let id = |at: usize| self.tree.pointer(&format!("{list}/{at}/id")).cloned().unwrap_or_default();
-                let (old, heirs) = (
-                    id(gone),
-                    (0..self.length(&list)).filter(|&at| at != gone).take(MERGED_MAX).map(id).collect::<Vec<_>>(),
-                );
+                let old = id(gone);
+                let heirs: Vec<Json> =
+                    (0..self.length(&list)).filter(|&at| at != gone).take(MERGED_MAX).map(id).collect();
                 for heir in heirs {
                     let merge = |tree: &mut Json| {
                         tree.pointer_mut(&list).and_then(Json::as_array_mut).map(|entities| entities.remove(gone));

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Survey;
+use super::MissionIndex;
 use crate::sqf::Role;
 
 #[derive(Serialize)]
@@ -23,7 +23,7 @@ pub struct Missing {
     pub unlocks: usize,
 }
 
-impl Survey {
+impl MissionIndex {
     /// By the text: a command on a path that no input takes counts, and a call by a computed name is not followed.
     pub fn command_reach(&self, folder: &str) -> CommandReach {
         let folder = folder.replace('/', "\\").to_lowercase();
@@ -46,7 +46,7 @@ impl Survey {
         let mut missing: Vec<Missing> =
             files.values().flatten().copied().collect::<BTreeSet<_>>().into_iter().map(missing).collect();
         missing.sort_by_key(|it| std::cmp::Reverse((it.unlocks, it.needed_by)));
-        let unreadable = self.unreadable.iter().filter(|(file, ..)| file.to_lowercase().starts_with(&folder)).count();
+        let unreadable = self.unreadable.keys().filter(|file| file.to_lowercase().starts_with(&folder)).count();
         CommandReach {
             files: files.len() + unreadable,
             runnable: files.values().filter(|it| it.is_empty()).count(),

@@ -1,7 +1,6 @@
-//! Scenarios from bytes: a coherent world around one theme, then steps in it.
+//! Scenarios for the modelled functions: a coherent world around one theme, then steps in it.
 
 mod calls;
-mod draw;
 mod edits;
 mod small;
 mod themes;
@@ -13,11 +12,10 @@ pub use small::nth_small;
 use enumset::{EnumSet, EnumSetType};
 use strum::VariantArray;
 
-use super::Scenario;
+use super::{Choices, Scenario};
 use crate::log::Event;
 use crate::wasp::model::{Call, Function};
 use crate::wasp::world::{Assumption, Assumptions, Pos, Rng, Setting, Side, Value, WorldSpec};
-use draw::Draw;
 use themes::{Crowd, THEMES, Theme};
 
 /// No scenario takes more of its input than about this.
@@ -59,8 +57,8 @@ pub enum Wildness {
     OtherEngine,
 }
 
-struct Maker<'a> {
-    draw: Draw<'a>,
+struct ScenarioGenerator<'a> {
+    choices: Choices<'a>,
     theme: &'static Theme,
     features: EnumSet<Feature>,
     /// Broken states are allowed.
@@ -76,19 +74,17 @@ struct Maker<'a> {
 
 /// With no target, any theme can come.
 pub fn generate(target: Option<Target>, bytes: &[u8]) -> (Scenario, Wildness) {
-    let mut draw = Draw::new(bytes);
+    let mut choices = Choices::from_bytes(bytes);
     let themes = THEMES.iter().filter(|theme| target.is_none_or(|target| target == theme.target));
-    let tickets: usize = themes.clone().map(|theme| theme.weight).sum();
-    let mut ticket = ((draw.below(256) << 8 | draw.below(256)) * tickets) >> 16;
-    let is_drawn = |theme: &&Theme| ticket.checked_sub(theme.weight).inspect(|&rest| ticket = rest).is_none();
-    let theme = themes.clone().find(is_drawn).unwrap_or(&THEMES[0]);
+    let theme = choices.weighted(themes.map(|theme| (theme, theme.weight))).unwrap_or(&THEMES[0]);
 
-    let engine: Assumptions =
-        (0..draw.pick([0, 0, 0, 0, 0, 1, 1, 2])).filter_map(|_| draw.among(Assumption::MODELLED).copied()).collect();
-    let mut maker = Maker::new(theme, draw);
-    let steps = maker.make_steps();
-    let scenario = Scenario { engine, world: maker.spec, steps };
-    let wildness = match (engine.is_default(), maker.is_wild) {
+    let engine: Assumptions = (0..choices.pick([0, 0, 0, 0, 0, 1, 1, 2]))
+        .filter_map(|_| choices.among(Assumption::MODELLED).copied())
+        .collect();
+    let mut generator = ScenarioGenerator::new(theme, choices);
+    let steps = generator.make_steps();
+    let scenario = Scenario { engine, world: generator.spec, steps };
+    let wildness = match (engine.is_default(), generator.is_wild) {
         (false, _) => Wildness::OtherEngine,
         (true, true) => Wildness::Broken,
         (true, false) if scenario.entities() > SMALL_ENTITIES_MAX => Wildness::Large,
@@ -97,19 +93,23 @@ pub fn generate(target: Option<Target>, bytes: &[u8]) -> (Scenario, Wildness) {
     (scenario, wildness)
 }
 
+impl Scenario {
+    /// What a cargo-fuzz target makes of these bytes.
+    pub fn from_fuzz_input(target: Target, bytes: &[u8]) -> Scenario {
+        generate(Some(target), bytes).0
+    }
+}
+
 /// A world that suits the function, and a call of it. For a function that no theme has, any world with people in it.
-pub fn example(function: Function, rng: &mut Rng) -> Option<(WorldSpec, Call)> {
+pub fn example(function: Function, choices: &mut Choices<'_>) -> Option<(WorldSpec, Call)> {
     let suits = |theme: &&Theme| {
         theme.functions.contains(&function)
             || (function == Function::Other && theme.has_bases && theme.crowd != Crowd::Groups)
     };
-    let theme = rng.pick(
-        &THEMES.iter().filter(suits).flat_map(|theme| std::iter::repeat_n(theme, theme.weight)).collect::<Vec<_>>(),
-    )?;
-    let bytes = random_bytes(rng);
-    let mut maker = Maker::new(theme, Draw::new(&bytes));
-    let call = if function == Function::Other { Call::new(function, Value::Nil) } else { maker.call(function)? };
-    Some((maker.spec, call))
+    let theme = choices.weighted(THEMES.iter().filter(suits).map(|theme| (theme, theme.weight)))?;
+    let mut generator = ScenarioGenerator::new(theme, choices.fork());
+    let call = if function == Function::Other { Call::new(function, Value::Nil) } else { generator.call(function)? };
+    Some((generator.spec, call))
 }
 
 pub fn random_bytes(rng: &mut Rng) -> [u8; INPUT_BYTES] {
@@ -118,30 +118,30 @@ pub fn random_bytes(rng: &mut Rng) -> [u8; INPUT_BYTES] {
     bytes
 }
 
-impl<'a> Maker<'a> {
+impl<'a> ScenarioGenerator<'a> {
     /// With its world made.
-    fn new(theme: &'static Theme, mut draw: Draw<'a>) -> Maker<'a> {
-        let mut maker = Maker {
+    fn new(theme: &'static Theme, mut choices: Choices<'a>) -> ScenarioGenerator<'a> {
+        let mut generator = ScenarioGenerator {
             theme,
-            features: EnumSet::from_u8_truncated(draw.below(256) as u8),
-            is_wild: draw.one_in(3),
-            unset_quarters: draw.pick([3, 3, 2, 0]),
-            home: draw.pick([Side::West, Side::West, Side::East, Side::Resistance]),
+            features: EnumSet::from_u8_truncated(choices.below(256) as u8),
+            is_wild: choices.one_in(3),
+            unset_quarters: choices.pick([3, 3, 2, 0]),
+            home: choices.pick([Side::West, Side::West, Side::East, Side::Resistance]),
             spec: WorldSpec::default(),
             anchors: smallvec::smallvec![Pos::default()],
-            draw,
+            choices,
         };
-        maker.make_world();
-        maker
+        generator.make_world();
+        generator
     }
 
     /// True once in that many times, if the feature is on.
     fn has(&mut self, feature: Feature, times: usize) -> bool {
-        self.features.contains(feature) && self.draw.one_in(times)
+        self.features.contains(feature) && self.choices.one_in(times)
     }
 
     fn breaks(&mut self, times: usize) -> bool {
-        self.is_wild && self.draw.one_in(times)
+        self.is_wild && self.choices.one_in(times)
     }
 
     fn setting(&self, setting: Setting) -> f32 {
@@ -149,26 +149,36 @@ impl<'a> Maker<'a> {
     }
 
     fn side(&mut self) -> Side {
-        let is_other = self.draw.one_in(if self.features.contains(Feature::Rivals) { 2 } else { 8 });
-        if is_other { self.draw.pick([Side::East, Side::West, Side::Resistance, Side::Civilian]) } else { self.home }
+        let is_other = self.choices.one_in(if self.features.contains(Feature::Rivals) { 2 } else { 8 });
+        if is_other { self.choices.pick([Side::East, Side::West, Side::Resistance, Side::Civilian]) } else { self.home }
     }
 
+    /// On an anchor, close by, or at one of the theme's ranges from it. Along an axis, distances are exact.
     fn place(&mut self) -> Pos {
-        let anchor = self.draw.among(&self.anchors).copied().unwrap_or_default();
-        let pos = self.draw.near(anchor, self.theme.ranges_m);
+        let anchor = self.choices.among(&self.anchors).copied().unwrap_or_default();
+        let range = self.choices.among(self.theme.ranges_m).copied().unwrap_or(0.0);
+        let (east, north) = match self.choices.below(8) {
+            0 | 1 => (0.0, 0.0),
+            2 => (self.choices.below(30) as f32, 0.0),
+            3 | 4 => (self.choices.around(range), 0.0),
+            5 => (0.0, -self.choices.around(range)),
+            6 => (-range * 3.0 / 5.0, range * 4.0 / 5.0),
+            _ => (self.choices.below(16) as f32 * range / 8.0, self.choices.below(4) as f32 * 7.5),
+        };
+        let pos = Pos::flat(anchor.x + east, anchor.y + north);
         self.anchors.push(pos);
         pos
     }
 
     fn make_steps(&mut self) -> Vec<Event> {
         let mut steps = Vec::new();
-        for number in 0..self.draw.between(self.theme.steps) {
+        for number in 0..self.choices.between(self.theme.steps) {
             while number > 0 && steps.len() < 40 && self.has(Feature::Edits, 2) {
                 steps.extend(self.edit().map(Event::Edit));
             }
-            match self.draw.among(self.theme.functions) {
+            match self.choices.among(self.theme.functions) {
                 Some(Function::GroupsGC) => {
-                    steps.push(Event::Wait(self.draw.pick([60.0, 60.0, 60.0, 120.0, 90.0, 240.0, 300.0, 360.0])))
+                    steps.push(Event::Wait(self.choices.pick([60.0, 60.0, 60.0, 120.0, 90.0, 240.0, 300.0, 360.0])))
                 }
                 function => steps.extend(function.and_then(|&function| self.call(function)).map(Event::Ask)),
             }

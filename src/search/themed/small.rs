@@ -1,7 +1,7 @@
 //! The spaces that are small enough to try whole.
 
-use crate::hunt::Scenario;
 use crate::log::Event;
+use crate::search::Scenario;
 use crate::wasp::model::{Call, Function, flags};
 use crate::wasp::world::{
     Bunker, Camp, CampId, Group, GroupId, Kind, Name, Owner, Pos, Setting, Side, SideLogic, Town, TownId, Unit, UnitId,

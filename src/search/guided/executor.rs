@@ -1,0 +1,139 @@
+//! A started mission on one thread, whose runs are traced.
+
+use enumset::EnumSet;
+
+use super::Input;
+use crate::search::{MissionIndex, Routine};
+use crate::sqf::{Answer, Clue, Fault, FaultKind, Spot, Step, Trace};
+use crate::wasp::model::{Call, Outcome};
+use crate::wasp::scripts::Runtime;
+use crate::wasp::world::{Assumptions, World};
+
+/// A search does not dwell on one input.
+const FUEL: usize = 400_000;
+
+pub struct Executor {
+    runtime: Runtime,
+    pub engine: Assumptions,
+    /// For each spot, a bit for each answer under each [`Proximity`], and one for ending there.
+    seen: Vec<u16>,
+    /// The spots at which `seen` is not 0.
+    touched: Vec<Spot>,
+}
+
+/// What one call did.
+pub struct CallRun {
+    pub outcome: Outcome,
+    pub faults: Vec<Fault>,
+    /// What ended it before its time.
+    pub halt: Option<FaultKind>,
+    /// It had not returned when the time for which it is watched was over.
+    pub is_waiting: bool,
+}
+
+/// How near a run came to what is sought. Code counts as new again at each level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Proximity {
+    Far,
+    /// It ran changed code.
+    Reached,
+    /// That led to other values in unchanged code.
+    Infected,
+}
+
+impl Proximity {
+    pub fn boost(self) -> u32 {
+        3 * self as u32
+    }
+}
+
+impl CallRun {
+    pub fn keeps_state(&self, before: &World) -> bool {
+        self.faults.is_empty() && !before.changes(&self.outcome.world).is_empty()
+    }
+}
+
+impl Executor {
+    pub fn start(index: &MissionIndex) -> Executor {
+        let mut runtime = Runtime::start(&index.files, index.engine.of_syntax());
+        runtime.vm.trace = Some(Trace::default());
+        runtime.vm.limit_fuel(FUEL);
+        Executor { runtime, engine: index.engine, seen: Vec::new(), touched: Vec::new() }
+    }
+
+    pub fn run(&mut self, world: &World, call: &Call) -> CallRun {
+        let outcome = self.runtime.answer(world, call, self.engine);
+        let halt = self.runtime.halt.as_ref().map(|fault| fault.kind);
+        let is_waiting = outcome.value.as_text() == Some("(still running)");
+        CallRun { outcome, faults: self.runtime.faults().cloned().collect(), halt, is_waiting }
+    }
+
+    /// With the budget that a replay has.
+    pub fn run_patiently(&mut self, world: &World, call: &Call) -> CallRun {
+        self.runtime.vm.limit_fuel(usize::MAX);
+        let run = self.run(world, call);
+        self.runtime.vm.limit_fuel(FUEL);
+        run
+    }
+
+    /// The world in which the input's last call is made. `None` if an earlier call goes wrong.
+    pub fn run_earlier_calls(&mut self, mut world: World, input: &Input) -> Option<World> {
+        for call in &input.earlier_calls {
+            let run = self.run(&world, call);
+            if !run.faults.is_empty() || run.outcome.unknown.is_some() || run.is_waiting {
+                return None;
+            }
+            world = run.outcome.world;
+        }
+        Some(world)
+    }
+
+    /// Runs the call again for its clues, each with the number of steps before it.
+    pub fn clues(&mut self, world: &World, call: &Call) -> Vec<(usize, Clue)> {
+        if let Some(trace) = &mut self.runtime.vm.trace {
+            trace.clues = Some(Vec::new());
+        }
+        self.run(world, call);
+        self.runtime.vm.trace.as_mut().and_then(|trace| trace.clues.take()).unwrap_or_default()
+    }
+
+    /// Those of the last run.
+    pub fn steps(&self) -> &[Step] {
+        self.runtime.vm.trace.as_ref().map_or(&[], |trace| &trace.steps)
+    }
+
+    /// Where the routine's file starts among this VM's spots.
+    pub fn origin(&mut self, routine: &Routine) -> u32 {
+        self.runtime.vm.source(&routine.file).and_then(Result::ok).map_or(0, |source| self.runtime.vm.origin(&source).0)
+    }
+
+    /// Says whether the last run did anything that none before it has.
+    pub fn note_coverage(&mut self, proximity: Proximity) -> bool {
+        const ENDS_HERE: u16 = 1 << 12;
+        self.seen.resize(self.runtime.vm.spots() as usize, 0);
+        let steps = self.runtime.vm.trace.as_ref().map_or(&[][..], |trace| &trace.steps);
+        let answers = steps.iter().map(|step| (step.spot, 1 << (4 * proximity as u16 + step.gist.answer() as u16)));
+        let end = steps.last().map(|step| (step.spot, ENDS_HERE));
+        let mut is_new = false;
+        for (spot, bit) in answers.chain(end) {
+            if let Some(seen) = self.seen.get_mut(spot.0 as usize).filter(|seen| **seen & bit == 0) {
+                *seen |= bit;
+                self.touched.push(spot);
+                is_new = true;
+            }
+        }
+        is_new
+    }
+
+    /// What the operation there has given in any run so far.
+    pub fn answers(&self, spot: Spot) -> EnumSet<Answer> {
+        let seen = self.seen.get(spot.0 as usize).copied().unwrap_or(0);
+        EnumSet::from_u16_truncated(seen | seen >> 4 | seen >> 8)
+    }
+
+    pub fn forget_coverage(&mut self) {
+        for spot in self.touched.drain(..) {
+            self.seen[spot.0 as usize] = 0;
+        }
+    }
+}
