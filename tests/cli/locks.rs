@@ -38,8 +38,9 @@ fn a_changed_comparison_fails_in_game_terms_until_it_is_accepted() {
          2 of 3 matches: 4 respawns lost a camp, first at 41:07 in Vybor (night.jsonl)\n"
     ));
     assert_eq!(wasp(&["snapshot", "check", &folder, "--format", "json"]).json()["changes"][1]["count"], 4);
+    let quote = if cfg!(windows) { '"' } else { '\'' };
     wasp(&["snapshot", "review", &folder])
-        .says(1, &format!("wasp-replay snapshot accept \"{folder}\" old/LATER.JSONL\n"));
+        .says(1, &format!("wasp-replay snapshot accept {quote}{folder}{quote} old/LATER.JSONL\n"));
     assert_eq!(read(&scratch.path(STORY)), locked);
 
     wasp(&["snapshot", "accept", &folder, "old\\LATER.JSONL"]).says(0, "Accepted 1 snapshot,");

@@ -138,7 +138,7 @@ fn a_recorder_that_changed_the_match_would_be_found_out() {
     scratch.write(&format!("toy/{COLLECTOR_FILE}"), COLLECTOR.replace("_x == 1", "_x == 1 && isNil 'WASPREC_lines'"));
     let output = scratch.path("a.rpt");
     wasp(&["recorder", "simulate", &mission, "--from", MATCH, "-o", &output]).says(1, "CHANGED THE MATCH: by 1:00");
-    wasp(&["recorder", "simulate", &mission, "--from", &output, "-o", &output]).is_refusal("the replay to be played");
+    wasp(&["recorder", "simulate", &mission, "--from", &output, "-o", &output]).is_refusal("the input too");
 }
 
 #[test]
