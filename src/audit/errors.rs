@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use super::blame::{Blame, Cause, Judge};
-use super::{Class, Finding};
+use super::{Class, Reproduction};
 use crate::search::{
     self, CallRun, Energy, Evaluation, Executor, Hint, Input, InputHints, Limits, MissionIndex, Objective, PLAUSIBLE,
     Proximity, RETUNED, Reach, RoutineId, Settings, in_parallel, reach_of,
@@ -29,7 +29,7 @@ pub struct ErrorSearch<'a> {
 
 #[derive(Default)]
 pub struct ErrorsFound {
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Reproduction>,
     pub searched: usize,
     pub partly_unknown: usize,
 }
@@ -87,15 +87,15 @@ impl ErrorSearch<'_> {
 
 /// Of two findings with one id, the one nearer to a live server stays, and then the smaller.
 fn merge(results: Vec<ErrorsFound>) -> ErrorsFound {
-    let rank = |finding: &Finding| (finding.reach, finding.scenario.entities());
+    let rank = |finding: &Reproduction| (finding.reach, finding.scenario.entities());
     let mut all = ErrorsFound::default();
-    let mut best = BTreeMap::<String, Finding>::new();
+    let mut best = BTreeMap::<String, Reproduction>::new();
     for result in results {
         all.searched += result.searched;
         all.partly_unknown += result.partly_unknown;
         for finding in result.findings {
-            if best.get(&finding.id).is_none_or(|known| rank(&finding) < rank(known)) {
-                best.insert(finding.id.clone(), finding);
+            if best.get(&finding.diagnostic.id).is_none_or(|known| rank(&finding) < rank(known)) {
+                best.insert(finding.diagnostic.id.clone(), finding);
             }
         }
     }
@@ -180,7 +180,7 @@ impl RoutineRun<'_> {
         (is_same && again.implausibility <= first.implausibility).then_some(again)
     }
 
-    fn finding(&mut self, first: Detection) -> Option<Finding> {
+    fn finding(&mut self, first: Detection) -> Option<Reproduction> {
         let input = first.input.shrunk(&mut |input| self.detect_again(input, &first).is_some());
         let detection = self.detect_again(&input, &first)?;
         let engine = self.executor.engine;
@@ -197,17 +197,17 @@ impl RoutineRun<'_> {
         let has_callers = self.search.index.callers(self.id).next().is_some();
         let is_called = has_callers || input.call.function != Function::Other;
         let is_proven = detection.cause != Cause::Unproven;
-        Some(Finding {
-            id: detection.id(),
-            class: Class::ScriptError,
-            reach: if is_called && is_proven { reach_of(&scenario).0 } else { Reach::Injected },
-            headline: format!("{} in {}", detection.message, detection.place.file),
-            remedy: detection.cause.remedy(),
-            outcome: vec![format!("error at {}: {}", detection.place, detection.message)],
-            place: detection.place,
-            accepted: false,
-            gone_under,
+        let reach = if is_called && is_proven { reach_of(&scenario).0 } else { Reach::Injected };
+        let class = Class::ScriptError;
+        let message = format!("{} in {}", detection.message, detection.place.file);
+        let diagnostic = class.diagnostic(detection.id(), reach, &detection.place, message);
+        Some(Reproduction {
+            diagnostic: diagnostic.with_remedy(detection.cause.remedy()).with_gone_under(gone_under),
+            class,
+            reach,
             scenario,
+            outcome: vec![format!("error at {}: {}", detection.place, detection.message)],
+            accepted: false,
         })
     }
 }

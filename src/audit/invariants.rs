@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Class, Finding};
+use super::{Class, Reproduction};
 use crate::replay::words;
 use crate::search::invariants::{self, Breach};
 use crate::search::{Choices, Input, Limits, MissionIndex, Reach, reach_of, themed};
@@ -15,7 +15,7 @@ const RUNS_MAX: u64 = 2_000;
 /// An invariant asks many questions on the side, which is slow in a crowded world.
 const INPUT_SIZE_MAX: usize = 40;
 
-pub fn broken(mission: &Scripts, index: &MissionIndex, pins: &Vars, limits: Limits) -> Vec<Finding> {
+pub fn broken(mission: &Scripts, index: &MissionIndex, pins: &Vars, limits: Limits) -> Vec<Reproduction> {
     let checker = Checker { mission, index, pins };
     let mut choices = Choices::from_seed(limits.seed);
     let mut found = BTreeMap::new();
@@ -55,7 +55,7 @@ impl Checker<'_> {
         invariants::breach(self.mission, &world, &input.call, engine)?.err()
     }
 
-    fn finding(&self, breach: Breach, input: &Input) -> Finding {
+    fn finding(&self, breach: Breach, input: &Input) -> Reproduction {
         let (invariant, claim) = breach;
         let input = input.shrunk(&mut |input| self.breach(input) == Some(breach));
         let world = input.world.build().unwrap_or_default();
@@ -63,17 +63,18 @@ impl Checker<'_> {
         let outcome = self.mission.answer(&world, &input.call, self.index.engine);
         let facts: Vec<_> = outcome.facts(&world).filter(|fact| !words::is_bookkeeping(fact)).collect();
         let routine = self.index.look_up(&function.to_string()).map(|id| &self.index[id]);
-        Finding {
-            id: format!("invariant {invariant}: {claim}"),
-            class: Class::BrokenInvariant,
+        let place = routine.map(|it| it.place(it.tokens.first().map_or(0, |token| token.offset))).unwrap_or_default();
+        let class = Class::BrokenInvariant;
+        let message = format!("In {function}, this held at {REVISION} and no longer does: {claim}.");
+        let remedy = format!("Make {function} keep the rule again. If the change is meant, accept this finding.");
+        let diagnostic = class.diagnostic(format!("invariant {invariant}: {claim}"), Reach::Live, &place, message);
+        Reproduction {
+            diagnostic: diagnostic.with_remedy(remedy),
+            class,
             reach: Reach::Live,
-            headline: format!("In {function}, this held at {REVISION} and no longer does: {claim}."),
-            place: routine.map(|it| it.place(it.tokens.first().map_or(0, |token| token.offset))).unwrap_or_default(),
-            remedy: format!("Make {function} keep the rule again. If the change is meant, accept this finding."),
+            scenario: input.scenario(self.index.engine),
             outcome: words::facts(&facts),
             accepted: false,
-            gone_under: Vec::new(),
-            scenario: input.scenario(self.index.engine),
         }
     }
 }

@@ -5,10 +5,9 @@
 use serde::Serialize;
 use std::collections::BTreeSet;
 
-use super::{Class, Finding};
+use super::{Class, Reproduction};
 use crate::replay::{Stage, Turn, words};
-use crate::search::MissionIndex;
-use crate::search::Scenario;
+use crate::search::{MissionIndex, Reach, Scenario, reach_of};
 use crate::sqf::syntax::Place;
 use crate::wasp::Scripts;
 use crate::wasp::model::{Fact, Faithful, Function, Implementation, Outcome, Quirk, Quirks};
@@ -40,7 +39,7 @@ pub struct QuirkState {
     pub detail: Vec<String>,
 }
 
-/// Without a survey, a function that is gone counts as unknown.
+/// Without an index, a function that is gone counts as unknown.
 type Mission<'a> = (&'a Scripts, Option<&'a MissionIndex>);
 
 /// Each thing that an outcome says, in words. A line of telemetry is its fields, since later versions add some.
@@ -60,24 +59,29 @@ fn atoms(outcome: &Outcome, turn: &Turn) -> BTreeSet<String> {
 fn judge(
     quirk: Quirk,
     turn: &Turn,
-    (mission, survey): Mission<'_>,
+    (mission, index): Mission<'_>,
     engine: Assumptions,
 ) -> Option<(Presence, Vec<String>)> {
     let plain = Faithful(Quirks::all() - quirk).answer(&turn.before, &turn.call, engine);
-    let (with, without) = (atoms(&turn.outcome, turn), atoms(&plain, turn));
-    let mut signs = [&with - &without, &without - &with];
-    // Deeds say more than the lines that report them.
-    if signs.iter().flatten().any(|atom| !atom.starts_with("logs ")) {
-        signs.iter_mut().for_each(|atoms| atoms.retain(|atom| !atom.starts_with("logs ")));
+    let with = atoms(&turn.outcome, turn);
+    let without = atoms(&plain, turn);
+    // What only the quirk gives, and what only its fix does.
+    let mut of_quirk = &with - &without;
+    let mut of_fix = &without - &with;
+    // What a script does says more than the lines that report it.
+    let is_logged = |atom: &String| atom.starts_with("logs ");
+    if !of_quirk.union(&of_fix).all(is_logged) {
+        of_quirk.retain(|atom| !is_logged(atom));
+        of_fix.retain(|atom| !is_logged(atom));
     }
-    if signs.iter().all(BTreeSet::is_empty) {
+    if of_quirk.is_empty() && of_fix.is_empty() {
         return None;
     }
     let function = turn.call.function;
     if function.is_model_only() || function == Function::GroupGetVariable {
         return Some((Presence::ModelOnly, Vec::new()));
     }
-    if survey.is_some_and(|survey| survey.look_up(&function.to_string()).is_none() && survey.unreadable.is_empty()) {
+    if index.is_some_and(|index| index.look_up(&function.to_string()).is_none() && index.unreadable.is_empty()) {
         return Some((Presence::Removed, Vec::new()));
     }
     let answer = mission.answer(&turn.before, &turn.call, engine);
@@ -85,23 +89,21 @@ fn judge(
         return Some((Presence::Unknown, vec![reason]));
     }
     let done = atoms(&answer, turn);
-    let shows = |own: usize| signs[own].is_subset(&done) && signs[1 - own].is_disjoint(&done);
     let has_lost_error = answer.errors.is_empty() && plain.errors.is_empty() && !turn.outcome.errors.is_empty();
-    let presence = if shows(0) {
+    let presence = if of_quirk.is_subset(&done) && of_fix.is_disjoint(&done) {
         Presence::Present
-    } else if shows(1) || has_lost_error {
+    } else if (of_fix.is_subset(&done) && of_quirk.is_disjoint(&done)) || has_lost_error {
         Presence::Fixed
     } else {
         Presence::Changed
     };
-    let told = done.iter().filter(|&atom| {
-        signs.iter().any(|it| it.contains(atom)) || (presence == Presence::Changed && !atom.starts_with("logs "))
-    });
-    let omitted = signs[1].difference(&done).map(|atom| format!("never {atom}"));
-    Some((
-        presence,
-        answer.error_places.iter().map(|it| format!("error at {it}")).chain(told.cloned()).chain(omitted).collect(),
-    ))
+    let is_telling = |&atom: &&String| {
+        of_quirk.contains(atom) || of_fix.contains(atom) || (presence == Presence::Changed && !is_logged(atom))
+    };
+    let mut detail: Vec<String> = answer.error_places.iter().map(|place| format!("error at {place}")).collect();
+    detail.extend(done.iter().filter(is_telling).cloned());
+    detail.extend(of_fix.difference(&done).map(|atom| format!("never {atom}")));
+    Some((presence, detail))
 }
 
 fn state(quirk: Quirk, scenario: &Scenario, mission: Mission<'_>) -> QuirkState {
@@ -117,10 +119,10 @@ fn state(quirk: Quirk, scenario: &Scenario, mission: Mission<'_>) -> QuirkState 
 }
 
 /// The line that failed, or else that of the quirk's landmark.
-fn place(quirk: Quirk, survey: &MissionIndex, detail: &[String]) -> Place {
+fn place(quirk: Quirk, index: &MissionIndex, detail: &[String]) -> Place {
     let entry = quirk.entry();
     let name = entry.place.split([':', ',']).next().unwrap_or_default();
-    let Some(routine) = survey.look_up(name).map(|id| &survey[id]) else {
+    let Some(routine) = index.look_up(name).map(|id| &index[id]) else {
         return Place { file: name.into(), ..Place::default() };
     };
     let failed = |line: u32| detail.iter().any(|it| it.contains(&format!("{}:{line}:", routine.file)));
@@ -137,37 +139,38 @@ pub fn fixed_quirks(mission: &Scripts) -> Quirks {
     Quirk::faults().into_iter().filter(is_fixed).collect()
 }
 
-pub fn survey_quirks(mission: &Scripts, survey: &MissionIndex, pins: &Vars) -> (Vec<QuirkState>, Vec<Finding>) {
-    let (mut states, mut findings) = (Vec::new(), Vec::new());
+pub fn judge_all(mission: &Scripts, index: &MissionIndex, pins: &Vars) -> (Vec<QuirkState>, Vec<Reproduction>) {
+    let mut states = Vec::new();
+    let mut findings = Vec::new();
     for quirk in Quirk::faults() {
-        let (entry, mut scenario) = (quirk.entry(), Scenario::example_of(quirk));
-        scenario.engine = survey.engine.iter().chain(scenario.engine.iter()).collect();
+        let mut scenario = Scenario::example_of(quirk);
+        scenario.engine = index.engine.iter().chain(scenario.engine.iter()).collect();
         scenario.world.vars.overlay(pins);
-        let own = state(quirk, &scenario, (mission, Some(survey)));
+        let own = state(quirk, &scenario, (mission, Some(index)));
         if own.state == Presence::Present {
-            let under = |assumption| Scenario { engine: scenario.engine.with(assumption), ..scenario.clone() };
-            let gone_under = scenario
-                .engine
-                .alternatives()
-                .filter(|&it| state(quirk, &under(it), (mission, Some(survey))).state != Presence::Present);
-            findings.push(Finding {
-                id: format!("quirk {quirk}"),
-                class: Class::Quirk,
-                reach: if scenario.engine == survey.engine {
-                    crate::search::reach_of(&scenario).0
-                } else {
-                    crate::search::Reach::Injected
-                },
-                headline: format!("{quirk}: {} {}", entry.mission, entry.effect),
-                place: place(quirk, survey, &own.detail),
-                remedy: entry.remedy.into(),
-                outcome: own.detail.clone(),
-                accepted: false,
-                gone_under: gone_under.collect(),
-                scenario,
-            });
+            findings.push(finding(quirk, scenario, own.detail.clone(), mission, index));
         }
         states.push(own);
     }
     (states, findings)
+}
+
+fn finding(
+    quirk: Quirk,
+    scenario: Scenario,
+    outcome: Vec<String>,
+    mission: &Scripts,
+    index: &MissionIndex,
+) -> Reproduction {
+    let entry = quirk.entry();
+    let gone_under = scenario.engine.alternatives().filter(|&assumption| {
+        let assumed = Scenario { engine: scenario.engine.with(assumption), ..scenario.clone() };
+        state(quirk, &assumed, (mission, Some(index))).state != Presence::Present
+    });
+    let reach = if scenario.engine == index.engine { reach_of(&scenario).0 } else { Reach::Injected };
+    let class = Class::Quirk;
+    let message = format!("{quirk}: {} {}", entry.mission, entry.effect);
+    let diagnostic = class.diagnostic(format!("quirk {quirk}"), reach, &place(quirk, index, &outcome), message);
+    let diagnostic = diagnostic.with_remedy(entry.remedy).with_gone_under(gone_under);
+    Reproduction { diagnostic, class, reach, scenario, outcome, accepted: false }
 }

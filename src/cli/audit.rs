@@ -41,24 +41,28 @@ impl Audit {
         self.output.reserve()?;
         let mut baseline = self.accepting.read()?;
         let scripts = self.searching.which.scripts(&self.mission)?;
-        let survey = MissionIndex::of(&scripts.files, self.searching.assuming.assumptions())?;
-        let settings = self.searching.settings(std::slice::from_ref(&survey))?;
+        let index = MissionIndex::of(&scripts.files, self.searching.assuming.assumptions())?;
+        let settings = self.searching.settings(std::slice::from_ref(&index))?;
         let mut audit = Progress::during("auditing", || {
-            audit::audit(&scripts, &survey, &settings, self.searching.limits(), self.suspicious)
+            audit::audit(&scripts, &index, &settings, self.searching.limits(), self.suspicious)
         });
-        let ids: Vec<&str> = audit.findings.iter().map(|finding| finding.id.as_str()).collect();
+        let ids: Vec<&str> = audit.findings.iter().map(|finding| finding.diagnostic.id.as_str()).collect();
         self.accepting.update(&mut baseline, BaselineOwner::Audit, &ids)?;
         let stale = baseline.stale(BaselineOwner::Audit, &ids);
         for finding in &mut audit.findings {
-            finding.accepted = baseline.accepts(&finding.id);
-            self.output.save(&file_name(finding), &finding.id, &finding.scenario)?;
+            finding.accepted = baseline.accepts(&finding.diagnostic.id);
+            self.output.save(&file_name(&finding.diagnostic.id), &finding.diagnostic.id, &finding.scenario)?;
         }
-        let siblings = survey.files.siblings.iter().filter(|_| self.searching.which.map.is_none());
+        let siblings = index.files.siblings.iter().filter(|_| self.searching.which.map.is_none());
         let copies: Vec<_> = Progress::during("comparing maps", || {
-            siblings.map(|map| (map.clone(), self.compare_copy(&survey, map, &settings))).collect()
+            siblings.map(|map| (map.clone(), self.compare_copy(&index, map, &settings))).collect()
         });
         let label = self.mission.display().to_string();
-        let flags = format!("--with \"{label}\"{0} --against \"{label}\"", self.searching.map_flag());
+        let flags = format!(
+            "--with {0} --against {0}{1}",
+            crate::report::shell::path(&self.mission),
+            self.searching.map_flag()
+        );
         let report = Report {
             audit: &audit,
             label: &label,
@@ -67,16 +71,16 @@ impl Audit {
             folder: &self.output.folder(),
             flags: &flags,
         };
-        self.output.show(&report.review(), &report.json(), &survey)?;
+        self.output.show(&report.review(), &report.json(), &index)?;
         let knows_nothing = audit.searched == 0 && audit.quirks.iter().all(|quirk| quirk.state != Presence::Fixed);
         Ok(Exit::of(audit.findings.iter().any(|finding| !finding.accepted), knows_nothing))
     }
 
-    fn compare_copy(&self, survey: &MissionIndex, map: &str, settings: &Settings) -> Result<Comparison, String> {
+    fn compare_copy(&self, index: &MissionIndex, map: &str, settings: &Settings) -> Result<Comparison, String> {
         let files =
             WhichMap { map: Some(map.into()) }.scripts(&self.mission).map_err(|Failure(reason)| reason)?.files.clone();
-        let copy = MissionIndex::of(&files, survey.engine).map_err(|error| error.to_string())?;
+        let copy = MissionIndex::of(&files, index.engine).map_err(|error| error.to_string())?;
         let limits = Limits { runs: Some(COPY_RUNS), time: None, ..self.searching.limits() };
-        diff::compare(Versions { old: survey, new: &copy }, Scope::Copies(SHARED_FOLDER), settings, limits)
+        diff::compare(Versions { old: index, new: &copy }, Scope::Copies(SHARED_FOLDER), settings, limits)
     }
 }

@@ -59,7 +59,7 @@ impl Diff {
         );
         let report = crate::report::diff::Diff {
             comparison: &comparison,
-            labels: [&base, &head],
+            labels: Versions { old: &base, new: &head },
             folder: &self.output.folder(),
             flags: &flags,
         };

@@ -176,7 +176,6 @@ fn print(text: &str) -> Result<(), Failure> {
 }
 
 /// Prints text that holds colour codes. They are dropped unless the output is a terminal that wants them.
-#[allow(dead_code)]
 fn print_styled(text: &str) -> Result<(), Failure> {
     match anstream::stdout().write_all(defused(text).as_bytes()) {
         Err(error) if !is_closed_pipe(&error) => Err(Failure::in_file("standard output", error)),

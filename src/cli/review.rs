@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::options::{Assuming, WhichMap, seconds, threads};
-use super::{Failure, files, print, print_raw};
+use super::{Failure, files, print, print_raw, print_styled};
 use crate::encoding::decode_text;
 use crate::report::{self, review::Review};
 use crate::search::Limits;
@@ -65,7 +65,9 @@ impl Searching {
                 return Err(Failure::in_file(path.display(), format_args!("the mission has no function {name}")));
             }
         }
-        self.set.iter().for_each(|Pin(name, value)| settings.pins.set(name, value.clone()));
+        for Pin(name, value) in &self.set {
+            settings.pins.set(name, value.clone());
+        }
         let is_known = |name: &str| {
             name.starts_with('@')
                 || indexes.iter().any(|it| it.constants.contains_key(name) || it.ids().any(|id| it[id].mentions(name)))
@@ -133,9 +135,9 @@ impl Output {
 
     pub fn show(&self, review: &Review, json: &serde_json::Value, mission: &MissionIndex) -> Result<(), Failure> {
         self.markdown.iter().try_for_each(|path| files::write_markdown(path, &review.markdown()))?;
-        self.html.iter().try_for_each(|path| files::write_bytes(path, review.findings.html().as_bytes()))?;
+        self.html.iter().try_for_each(|path| files::write_bytes(path, review.html().as_bytes()))?;
         print(&match self.format {
-            Format::Text => review.text(),
+            Format::Text => return print_styled(&review.text()),
             Format::Json => report::json(json)?,
             Format::Markdown => review.markdown(),
             Format::Github => {

@@ -47,8 +47,9 @@ impl Baseline {
         }
     }
 
+    /// Ids hold names and paths, whose case the engine ignores.
     pub fn accepts(&self, id: &str) -> bool {
-        self.accepted.contains(id)
+        self.accepted.contains(id) || self.accepted.iter().any(|known| known.eq_ignore_ascii_case(id))
     }
 
     /// Accepts these findings in place of the owner's earlier ones.
@@ -59,8 +60,8 @@ impl Baseline {
 
     /// The owner's accepted findings that are not among those found.
     pub fn stale(&self, owner: BaselineOwner, found: &[&str]) -> Vec<String> {
-        let found: BTreeSet<&str> = found.iter().copied().collect();
-        let is_stale = |id: &&String| BaselineOwner::of(id) == owner && !found.contains(id.as_str());
+        let found: BTreeSet<String> = found.iter().map(|id| id.to_ascii_lowercase()).collect();
+        let is_stale = |id: &&String| BaselineOwner::of(id) == owner && !found.contains(&id.to_ascii_lowercase());
         self.accepted.iter().filter(is_stale).cloned().collect()
     }
 }

@@ -3,13 +3,15 @@
 use serde_json::{Value as Json, json};
 
 use super::diff::{behaviour, listed, witness_json};
-use super::html::{Section, Tone};
-use super::review::{Review, rests_on, setting};
-use crate::audit::{Audit, Finding, Presence};
+use super::review::{Review, rows, setting, setting_lines};
+use super::shell;
+use crate::audit::{Audit, Presence, QuirkState, Reproduction};
+use crate::diagnostic::{Diagnostic, Location, Severity};
 use crate::diff::{Comparison, Status, Verdict};
 use crate::replay::words::{counted, joined};
 use crate::search::Reach;
 
+const COPY_FUNCTIONS_TOLD: usize = 5;
 const NAME_CHARS_MAX: usize = 80;
 
 pub struct Report<'a> {
@@ -26,153 +28,151 @@ pub struct Report<'a> {
 }
 
 /// A name that any file system takes. The checksum keeps long ids apart.
-pub fn file_name(finding: &Finding) -> String {
-    let words = finding
-        .id
-        .rsplit('\\')
-        .next()
-        .unwrap_or_default()
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|it| !it.is_empty());
+pub fn file_name(id: &str) -> String {
+    let last_part = id.rsplit('\\').next().unwrap_or_default();
+    let words = last_part.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let name: String = joined(words, "-").chars().take(NAME_CHARS_MAX).collect();
-    format!("{name}-{:04x}.jsonl", crc32fast::hash(finding.id.as_bytes()) & 0xFFFF)
-}
-
-fn differing(comparison: &Comparison) -> Vec<&Verdict> {
-    comparison.verdicts.iter().filter(|verdict| verdict.status == Status::Differs).collect()
+    format!("{name}-{:04x}.jsonl", crc32fast::hash(id.as_bytes()) & 0xFFFF)
 }
 
 impl Report<'_> {
-    fn section(&self, finding: &Finding) -> Section {
-        let reach = match finding.reach {
-            Reach::Live => "A live server can reach it.",
-            Reach::StartUp => "A server can reach it while the towns are being set up.",
-            Reach::Injected => "It takes a state or a reading of the engine that no server is known to have.",
-        };
-        let lines = [
-            format!("{}: {}", finding.place, finding.place.excerpt),
-            reach.into(),
-            format!("Remedy: {}", finding.remedy),
-        ]
-        .into_iter()
-        .chain(rests_on(&finding.gone_under))
-        .chain([format!("Replay: {}{}", self.folder, file_name(finding))])
-        .chain(setting(&finding.scenario))
-        .chain(finding.outcome.iter().take(8).map(|line| format!("{:<9} {line}", "outcome")));
-        Section {
-            heading: finding.headline.clone(),
-            status: finding.class.to_string(),
-            tone: Tone::Bad,
-            lines: lines.collect(),
-            answers: None,
-        }
+    fn replay_path(&self, finding: &Reproduction) -> String {
+        format!("{}{}", self.folder, file_name(&finding.diagnostic.id))
+    }
+
+    fn new_findings(&self) -> impl Iterator<Item = &Reproduction> {
+        self.audit.findings.iter().filter(|finding| !finding.accepted)
     }
 
     pub fn review(&self) -> Review {
+        let mut diagnostics: Vec<Diagnostic> = self.new_findings().map(|finding| self.of_finding(finding)).collect();
+        diagnostics.extend(self.audit.quirks.iter().filter_map(of_undecided_quirk));
+        diagnostics.extend(self.copies.iter().map(|(map, comparison)| of_copy(map, comparison)));
+        Review { title: format!("Audit of {}", self.label), summary: self.summary(), diagnostics }
+    }
+
+    fn summary(&self) -> Vec<String> {
         let Audit { quirks, findings, searched, partly_unknown } = self.audit;
-        let (accepted, new): (Vec<_>, Vec<_>) = findings.iter().partition(|finding| finding.accepted);
-        let live = new.iter().filter(|finding| finding.reach == Reach::Live).count();
+        let new = self.new_findings().count();
+        let live = self.new_findings().filter(|finding| finding.reach == Reach::Live).count();
+        let accepted = findings.len() - new;
         let mut summary = vec![
-            format!(
-                "{}, {live} of them live. {} accepted in the baseline.",
-                counted(new.len(), "new finding"),
-                accepted.len()
-            ),
+            format!("{}, {live} of them live. {accepted} accepted in the baseline.", counted(new, "new finding")),
             format!(
                 "{} searched for errors. In {partly_unknown}, some runs met what cannot be run.",
                 counted(*searched, "script")
             ),
         ];
-        for state in [
-            Presence::Present,
-            Presence::Fixed,
-            Presence::Removed,
-            Presence::Changed,
-            Presence::Unknown,
-            Presence::ModelOnly,
-        ] {
+        use Presence::*;
+        for state in [Present, Fixed, Removed, Changed, Unknown, ModelOnly] {
             let names: Vec<&str> = quirks.iter().filter(|it| it.state == state).map(|it| it.name).collect();
-            summary
-                .extend((!names.is_empty()).then(|| format!("Quirks {state} ({}): {}", names.len(), names.join(", "))));
-        }
-        summary.extend(
-            (!self.stale.is_empty())
-                .then(|| format!("In the baseline, and no longer found: {}", listed(self.stale.iter()))),
-        );
-        summary.extend(
-            (!new.is_empty()).then(|| format!("To run a replay: wasp-replay replay FILE --story {}", self.flags)),
-        );
-        let mut review = Review::new(format!("Audit of {}", self.label), summary);
-        new.into_iter()
-            .for_each(|finding| review.add(self.section(finding), Some(&finding.place).filter(|it| it.line > 0)));
-        let note = |status: String, heading: String, lines| Section {
-            heading,
-            status,
-            tone: Tone::Unknown,
-            lines,
-            answers: None,
-        };
-        for quirk in quirks.iter().filter(|quirk| matches!(quirk.state, Presence::Changed | Presence::Unknown)) {
-            review.add(
-                note(quirk.state.to_string(), quirk.name.into(), quirk.detail.iter().take(6).cloned().collect()),
-                None,
-            );
-        }
-        for (map, comparison) in self.copies {
-            let line = |verdict: &&Verdict| {
-                let witness = &verdict.witnesses[0];
-                let first = behaviour(witness).map(|lines| lines[0].clone());
-                format!("{}, at {}: here {}; there {}", verdict.function, witness.place, first.old, first.new)
-            };
-            match comparison.as_ref().map(|it| (differing(it), it.verdicts.len())) {
-                Ok((differing, all)) => {
-                    let heading =
-                        format!("{map}: {} of {} with other code differ", differing.len(), counted(all, "function"));
-                    let mut lines: Vec<String> = differing.iter().take(5).map(line).collect();
-                    lines.extend(
-                        (differing.len() > 5)
-                            .then(|| format!("Also {}", listed(differing[5..].iter().map(|it| &it.function)))),
-                    );
-                    review.add(
-                        Section {
-                            tone: if all == 0 { Tone::Fine } else { Tone::Unknown },
-                            ..note("copy".into(), heading, lines)
-                        },
-                        None,
-                    );
-                }
-                Err(reason) => {
-                    review.add(note("copy".into(), format!("{map}: not compared"), vec![reason.clone()]), None)
-                }
+            if !names.is_empty() {
+                summary.push(format!("Quirks {state} ({}): {}", names.len(), names.join(", ")));
             }
         }
-        review
+        if !self.stale.is_empty() {
+            summary.push(format!("In the baseline, and no longer found: {}", listed(self.stale.iter())));
+        }
+        summary
+    }
+
+    fn of_finding(&self, finding: &Reproduction) -> Diagnostic {
+        let reach = match finding.reach {
+            Reach::Live => "a live server can reach it",
+            Reach::StartUp => "a server can reach it while the towns are being set up",
+            Reach::Injected => "it takes a state or a reading of the engine that no server is known to have",
+        };
+        let mut diagnostic = finding.diagnostic.clone().with_note(reach);
+        diagnostic.details.extend(setting(&finding.scenario));
+        diagnostic.details.extend(rows("outcome", &finding.outcome));
+        let replay = shell::path(self.replay_path(finding).as_ref());
+        diagnostic.with_rerun(format!("wasp-replay replay {replay} --story {}", self.flags))
     }
 
     pub fn json(&self) -> Json {
-        let finding = |finding: &Finding| {
-            let mut fields = json!(finding);
-            fields["input"] = setting(&finding.scenario).into();
-            fields["replay"] = format!("{}{}", self.folder, file_name(finding)).into();
-            fields["gone_under"] = finding.gone_under.iter().map(ToString::to_string).collect();
-            fields
-        };
-        let function = |it: &Verdict| json!({ "function": it.function, "status": it.status, "witness": it.witnesses.first().map(witness_json) });
-        let copy = |(map, comparison): &(String, Result<Comparison, String>)| match comparison {
-            Ok(comparison) => {
-                json!({ "map": map, "functions": comparison.verdicts.iter().map(function).collect::<Json>() })
-            }
-            Err(reason) => json!({ "map": map, "unknown": reason }),
-        };
         let Audit { quirks, findings, searched, partly_unknown } = self.audit;
-        let accepted = findings.iter().filter(|finding| finding.accepted).count();
+        let new = self.new_findings().count();
         json!({
             "mission": self.label,
-            "summary": { "new": findings.len() - accepted, "accepted": accepted, "searched": searched, "partly_unknown": partly_unknown },
+            "summary": { "new": new, "accepted": findings.len() - new, "searched": searched, "partly_unknown": partly_unknown },
             "quirks": quirks,
-            "findings": findings.iter().map(finding).collect::<Json>(),
+            "findings": findings.iter().map(|finding| self.finding_json(finding)).collect::<Json>(),
             "stale": self.stale,
-            "copies": self.copies.iter().map(copy).collect::<Json>(),
+            "copies": self.copies.iter().map(|(map, comparison)| copy_json(map, comparison)).collect::<Json>(),
         })
+    }
+
+    /// These fields were released before those of a diagnostic, and keep their form.
+    fn finding_json(&self, finding: &Reproduction) -> Json {
+        let diagnostic = &finding.diagnostic;
+        let excerpt = diagnostic.location.excerpt.as_ref();
+        json!({
+            "id": diagnostic.id,
+            "class": finding.class,
+            "reach": finding.reach,
+            "headline": diagnostic.message,
+            "file": diagnostic.location.file.replace('/', "\\"),
+            "line": diagnostic.location.line,
+            "excerpt": excerpt.map(ToString::to_string).unwrap_or_default(),
+            "caret": excerpt.map_or(0, |excerpt| excerpt.before.chars().count()),
+            "remedy": diagnostic.remedy,
+            "outcome": finding.outcome,
+            "accepted": finding.accepted,
+            "input": setting_lines(&finding.scenario),
+            "replay": self.replay_path(finding),
+            "gone_under": diagnostic.gone_under,
+        })
+    }
+}
+
+fn of_undecided_quirk(quirk: &QuirkState) -> Option<Diagnostic> {
+    let message = match quirk.state {
+        Presence::Changed => {
+            format!("{}: the mission does neither what the quirk does nor what its fix would", quirk.name)
+        }
+        Presence::Unknown => format!("{}: its example cannot be judged", quirk.name),
+        _ => return None,
+    };
+    let code = format!("quirk-{}", quirk.state);
+    let mut diagnostic = Diagnostic::new(Severity::Unknown, &code, Location::default(), quirk.name, message);
+    diagnostic.details = rows("outcome", &quirk.detail);
+    Some(diagnostic)
+}
+
+fn of_copy(map: &str, comparison: &Result<Comparison, String>) -> Diagnostic {
+    let new = |severity, message| Diagnostic::new(severity, "map-copy", Location::default(), map, message);
+    let verdicts = match comparison {
+        Ok(comparison) => &comparison.verdicts,
+        Err(reason) => return new(Severity::Unknown, format!("{map}: not compared")).with_note(reason),
+    };
+    let differing: Vec<&Verdict> = verdicts.iter().filter(|verdict| verdict.status == Status::Differs).collect();
+    let message =
+        format!("{map}: {} of {} with other code differ", differing.len(), counted(verdicts.len(), "function"));
+    let mut diagnostic = new(if verdicts.is_empty() { Severity::Note } else { Severity::Unknown }, message);
+    let (told, named) = differing.split_at(differing.len().min(COPY_FUNCTIONS_TOLD));
+    for verdict in told {
+        let witness = &verdict.witnesses[0];
+        let lines = behaviour(witness);
+        let place = Location::from(&witness.place);
+        diagnostic
+            .notes
+            .push(format!("{}, at {place}: here {}; there {}", verdict.function, lines.old[0], lines.new[0]));
+    }
+    if !named.is_empty() {
+        diagnostic.notes.push(format!("also {}", joined(named.iter().map(|verdict| &verdict.function), ", ")));
+    }
+    diagnostic
+}
+
+fn copy_json(map: &str, comparison: &Result<Comparison, String>) -> Json {
+    let function = |verdict: &Verdict| {
+        let witness = verdict.witnesses.first().map(witness_json);
+        json!({ "function": verdict.function, "status": verdict.status, "witness": witness })
+    };
+    match comparison {
+        Ok(comparison) => {
+            json!({ "map": map, "functions": comparison.verdicts.iter().map(function).collect::<Json>() })
+        }
+        Err(reason) => json!({ "map": map, "unknown": reason }),
     }
 }

@@ -77,12 +77,9 @@ impl Folded<'_> {
     fn render(&self, renderer: Renderer) -> String {
         let diagnostic = self.first;
         let title = level(diagnostic.severity).primary_title(plain(&diagnostic.message)).id(plain(&diagnostic.code));
-        let mut group = Group::with_title(title).elements(source(&diagnostic.location, AnnotationKind::Primary, ""));
+        let mut group = Group::with_title(title).elements(source(&diagnostic.location));
         let (with_source, bare): (Vec<_>, Vec<_>) =
             diagnostic.related.iter().partition(|related| related.location.excerpt.is_some());
-        for related in with_source {
-            group = group.elements(source(&related.location, AnnotationKind::Context, &related.message));
-        }
         let mut notes: Vec<String> = bare.iter().map(|it| format!("{}: {}", it.location, it.message)).collect();
         notes.extend(diagnostic.notes.iter().cloned());
         notes.extend(self.other_places());
@@ -99,7 +96,11 @@ impl Folded<'_> {
         if let Some(command) = &diagnostic.rerun {
             group = group.element(Level::HELP.with_name("rerun").message(plain(command)));
         }
-        renderer.term_width(RENDER_WIDTH).render(&[group])
+        let mut groups = vec![group];
+        for related in with_source {
+            groups.push(Level::NOTE.secondary_title(plain(&related.message)).elements(source(&related.location)));
+        }
+        renderer.term_width(RENDER_WIDTH).render(&groups)
     }
 
     fn other_places(&self) -> Option<String> {
@@ -129,7 +130,7 @@ fn table(diagnostic: &Diagnostic) -> String {
 }
 
 /// An excerpt has lost its indentation and comments, so a column in it would mislead, and none is shown.
-fn source(location: &Location, kind: AnnotationKind, label: &str) -> Vec<Element<'static>> {
+fn source(location: &Location) -> Vec<Element<'static>> {
     if !location.is_known() {
         return Vec::new();
     }
@@ -137,8 +138,7 @@ fn source(location: &Location, kind: AnnotationKind, label: &str) -> Vec<Element
     let Some(excerpt) = &location.excerpt else { return vec![origin] };
     let [before, marked, after] =
         [&excerpt.before, &excerpt.marked, &excerpt.after].map(|part| plain(part.replace('\t', " ")));
-    let label = (!label.is_empty()).then(|| plain(label));
-    let mark = kind.span(before.len()..before.len() + marked.len()).label(label);
+    let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
     let snippet = Snippet::source(before + &marked + &after).line_start(location.line as usize);
     vec![origin, snippet.annotation(mark).into()]
 }

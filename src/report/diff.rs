@@ -3,14 +3,25 @@
 use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
 
-use super::html::{Column, Section, Tone};
-use super::review::{Review, rests_on, setting};
-use crate::diff::{Comparison, Status, Verdict, Version, Versions, Witness};
+use super::review::{Review, rows, setting, setting_lines};
+use super::shell;
+use crate::diagnostic::{Diagnostic, Location, Severity};
+use crate::diff::{Comparison, DifferenceKind, Status, Verdict, Version, Versions, Witness};
 use crate::replay::words::{self, counted, joined};
 
-/// Of the functions that only call what has changed, this many get a section, and the rest are listed.
+/// Of the functions that only call what has changed, this many are told in full, and the rest are named.
 const CALLERS_SHOWN: usize = 3;
 const LISTED_MAX: usize = 12;
+const UNREACHED_FILES_MAX: usize = 3;
+
+pub struct Diff<'a> {
+    pub comparison: &'a Comparison,
+    pub labels: Versions<&'a str>,
+    /// Where the witnesses are, ending in a separator.
+    pub folder: &'a str,
+    /// The flags with which `replay` runs one.
+    pub flags: &'a str,
+}
 
 /// The name of a witness's replay, which any file system takes.
 pub fn file_name(verdict: &Verdict, number: usize) -> String {
@@ -20,25 +31,8 @@ pub fn file_name(verdict: &Verdict, number: usize) -> String {
 
 pub fn listed<T: ToString>(items: impl ExactSizeIterator<Item = T>) -> String {
     let more = items.len().saturating_sub(LISTED_MAX);
-    joined(items.take(LISTED_MAX), ", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
-}
-
-fn effort(verdict: &Verdict) -> Vec<String> {
-    let (all, off) = (verdict.changed_lines, verdict.switched_off_lines);
-    let reached = match all {
-        0 if off == 0 => "its code has not changed".into(),
-        _ => format!("{} of {} reached", all - verdict.unreached.len(), counted(all, "changed line")),
-    };
-    let off = if off > 0 { format!(", {off} switched off by --set") } else { String::new() };
-    let by_file = verdict.unreached.chunk_by(|a, b| (a.old, &a.file) == (b.old, &b.file)).take(3).map(|lines| {
-        let version = if lines[0].old { " (old)" } else { "" };
-        format!("Not reached: {}{version}: {}", lines[0].file, listed(lines.iter().map(|it| it.line)))
-    });
-    let runs =
-        verdict.file.is_some().then(|| format!("{}, {} compared; ", counted(verdict.runs, "run"), verdict.compared));
-    let figures = (verdict.runs > 0).then(|| format!("{}{reached}{off}", runs.unwrap_or_default()));
-    let via = (!verdict.via.is_empty()).then(|| format!("Through {}", listed(verdict.via.iter())));
-    verdict.reason.clone().into_iter().chain(via).chain(figures).chain(by_file).collect()
+    let shown = joined(items.take(LISTED_MAX), ", ");
+    if more > 0 { format!("{shown} and {more} more") } else { shown }
 }
 
 /// What each version does, in at least one line.
@@ -54,32 +48,47 @@ pub fn behaviour(witness: &Witness) -> Versions<Vec<String>> {
     })
 }
 
-pub fn witness_section(name: &str, witness: &Witness, labels: [&str; 2], mut lines: Vec<String>) -> Section {
-    let (place, version) =
-        (&witness.place, if witness.version == Version::Old { format!(" ({})", labels[0]) } else { String::new() });
-    lines.push(format!("The runs part at {place}{version}: {}", place.excerpt));
-    lines.extend(rests_on(&witness.gone_under));
-    lines.extend(setting(&witness.scenario));
-    let column =
-        |side: usize| Column { label: labels[side].into(), lines: behaviour(witness)[Version::BOTH[side]].clone() };
-    let oddness = if witness.is_plausible() { "" } else { ", on an unusual input" };
-    let heading = format!("{name}: {}{oddness}", witness.kind.describe());
-    Section {
-        heading,
-        status: Status::Differs.to_string(),
-        tone: Tone::Bad,
-        lines,
-        answers: Some([column(0), column(1)]),
+/// Why the verdict is what it is, and how much was tried.
+fn effort(verdict: &Verdict) -> Vec<String> {
+    let mut notes = Vec::from_iter(verdict.reason.clone());
+    if !verdict.via.is_empty() {
+        notes.push(format!("through {}", listed(verdict.via.iter())));
     }
+    if verdict.runs > 0 {
+        notes.push(figures(verdict));
+    }
+    for lines in verdict.unreached.chunk_by(|a, b| a.old == b.old && a.file == b.file).take(UNREACHED_FILES_MAX) {
+        let file = lines[0].file.replace('\\', "/");
+        let version = if lines[0].old { " (old)" } else { "" };
+        notes.push(format!("not reached: {file}{version}: {}", listed(lines.iter().map(|it| it.line))));
+    }
+    notes
 }
 
-pub struct Diff<'a> {
-    pub comparison: &'a Comparison,
-    pub labels: [&'a str; 2],
-    /// Where the witnesses are, ending in a separator.
-    pub folder: &'a str,
-    /// The flags with which `replay` runs one.
-    pub flags: &'a str,
+fn figures(verdict: &Verdict) -> String {
+    let mut text = String::new();
+    if verdict.file.is_some() {
+        text += &format!("{}, {} compared; ", counted(verdict.runs, "run"), verdict.compared);
+    }
+    if verdict.changed_lines + verdict.switched_off_lines == 0 {
+        return text + "its code has not changed";
+    }
+    let reached = verdict.changed_lines - verdict.unreached.len();
+    text += &format!("{reached} of {} reached", counted(verdict.changed_lines, "changed line"));
+    if verdict.switched_off_lines > 0 {
+        text += &format!(", {} switched off by --set", verdict.switched_off_lines);
+    }
+    text
+}
+
+/// A diagnostic that says no more than the status. `subject` is a function, or a count of them.
+fn of_status(status: Status, location: Location, subject: &str) -> Diagnostic {
+    let (severity, code) = match status {
+        Status::Differs => (Severity::Error, "differs"),
+        Status::Unknown => (Severity::Unknown, "undecided"),
+        Status::Same => (Severity::Note, "same"),
+    };
+    Diagnostic::new(severity, code, location, subject, format!("{status}: {subject}"))
 }
 
 impl Diff<'_> {
@@ -87,77 +96,128 @@ impl Diff<'_> {
         self.comparison.verdicts.iter().filter(|verdict| verdict.status == status).count()
     }
 
+    fn replay_path(&self, verdict: &Verdict, number: usize) -> String {
+        format!("{}{}", self.folder, file_name(verdict, number))
+    }
+
+    fn headline(&self) -> String {
+        let verdicts = &self.comparison.verdicts;
+        if self.comparison.has_syntax_errors {
+            let places = verdicts.iter().flat_map(|it| &it.witnesses).map(|witness| Location::from(&witness.place));
+            return format!("The new mission does not parse at {}. Nothing else was compared.", joined(places, ", "));
+        }
+        if verdicts.is_empty() && self.comparison.notes.is_empty() {
+            return "No code has changed, beyond comments and layout.".into();
+        }
+        format!(
+            "Of {} affected: {} differ, {} unknown, {} same so far.",
+            counted(verdicts.len(), "function"),
+            self.count(Status::Differs),
+            self.count(Status::Unknown),
+            self.count(Status::Same),
+        )
+    }
+
     pub fn review(&self) -> Review {
-        let [differ, unknown, same] = [Status::Differs, Status::Unknown, Status::Same].map(|status| self.count(status));
-        let headline = match differ + unknown + same {
-            _ if self.comparison.has_syntax_errors => {
-                let places = self.comparison.verdicts.iter().flat_map(|it| &it.witnesses).map(|it| &it.place);
-                format!("The new mission does not parse at {}. Nothing else was compared.", joined(places, ", "))
-            }
-            0 => "No code has changed, beyond comments and layout.".into(),
-            all => format!(
-                "Of {} affected: {differ} differ, {unknown} unknown, {same} same so far.",
-                counted(all, "function")
-            ),
-        };
-        let rerun = (differ > 0).then(|| format!("To run a witness: wasp-replay replay FILE --story {}", self.flags));
-        let summary = [headline].into_iter().chain(self.comparison.notes.iter().take(LISTED_MAX).cloned()).chain(rerun);
-        let mut review =
-            Review::new(format!("What changes from {} to {}", self.labels[0], self.labels[1]), summary.collect());
+        let mut diagnostics = Vec::new();
         for alike in self.comparison.verdicts.chunk_by(|a, b| a.status == b.status) {
-            let (status, own) = (alike[0].status, alike.iter().filter(|verdict| verdict.via.is_empty()).count());
-            let (shown, rest) =
-                alike.split_at(alike.len().min(own + if status == Status::Same { 0 } else { CALLERS_SHOWN }));
-            let tone = [Tone::Bad, Tone::Unknown, Tone::Fine][status as usize];
-            let plain = |heading, lines| Section { heading, status: status.to_string(), tone, lines, answers: None };
-            for verdict in shown {
-                if verdict.witnesses.is_empty() {
-                    review.add(plain(verdict.function.clone(), effort(verdict)), None);
-                }
-                for (number, witness) in verdict.witnesses.iter().enumerate() {
-                    let mut lines = if number == 0 { effort(verdict) } else { Vec::new() };
-                    lines.push(format!("Witness: {}{}", self.folder, file_name(verdict, number)));
-                    let place = Some(&witness.place).filter(|place| witness.version == Version::New && place.line > 0);
-                    review.add(witness_section(&verdict.function, witness, ["old", "new"], lines), place);
-                }
-            }
+            let status = alike[0].status;
+            let edited = alike.iter().filter(|verdict| verdict.via.is_empty()).count();
+            let callers = if status == Status::Same { 0 } else { CALLERS_SHOWN };
+            let (shown, rest) = alike.split_at(alike.len().min(edited + callers));
+            diagnostics.extend(shown.iter().flat_map(|verdict| self.diagnostics(verdict)));
             if !rest.is_empty() {
-                let heading = format!("{} that only lead to the changes", counted(rest.len(), "function"));
-                review.add(plain(heading, vec![joined(rest.iter().map(|verdict| &verdict.function), ", ")]), None);
+                let subject = format!("{} leading to the changes", counted(rest.len(), "more function"));
+                let names = joined(rest.iter().map(|verdict| &verdict.function), ", ");
+                diagnostics.push(of_status(status, Location::default(), &subject).with_note(names));
             }
         }
-        review
+        let notes = &self.comparison.notes;
+        let mut summary = vec![self.headline()];
+        summary.extend(notes.iter().take(LISTED_MAX).cloned());
+        if notes.len() > LISTED_MAX {
+            summary.push(format!("--format json has {} more such notes.", notes.len() - LISTED_MAX));
+        }
+        Review { title: format!("What changes from {} to {}", self.labels.old, self.labels.new), summary, diagnostics }
+    }
+
+    /// One for each witness, or else one for the verdict.
+    fn diagnostics(&self, verdict: &Verdict) -> Vec<Diagnostic> {
+        let numbered = verdict.witnesses.iter().enumerate();
+        let mut diagnostics: Vec<_> = numbered.map(|(number, it)| self.of_witness(verdict, number, it)).collect();
+        if diagnostics.is_empty() {
+            diagnostics.push(of_status(verdict.status, own_file(verdict), &verdict.function));
+        }
+        diagnostics[0].notes.splice(0..0, effort(verdict));
+        diagnostics
+    }
+
+    fn of_witness(&self, verdict: &Verdict, number: usize, witness: &Witness) -> Diagnostic {
+        let unusual = if witness.is_plausible() { "" } else { ", on an unusual input" };
+        let message = format!("differs: {}: {}{unusual}", verdict.function, witness.kind.describe());
+        // A change that takes a fault away is still a change, but most likely the one that was meant.
+        let is_repair = matches!(
+            witness.kind,
+            DifferenceKind::ErrorWentAway | DifferenceKind::HangWentAway | DifferenceKind::WaitWentAway
+        );
+        let severity = if is_repair || !witness.is_plausible() { Severity::Warning } else { Severity::Error };
+        let place = Location::from(&witness.place);
+        let mut diagnostic =
+            Diagnostic::new(severity, witness.kind.into(), own_file(verdict), &verdict.function, message);
+        // A location is one in the new mission.
+        match witness.version {
+            Version::New => diagnostic.location = place,
+            Version::Old => diagnostic.notes.push(format!("the old version ran {place}: {}", witness.place.excerpt)),
+        }
+        diagnostic.details = setting(&witness.scenario);
+        let lines = behaviour(witness);
+        for version in Version::BOTH {
+            diagnostic.details.extend(rows(&version.to_string(), &lines[version]));
+        }
+        let replay = shell::path(self.replay_path(verdict, number).as_ref());
+        diagnostic
+            .with_gone_under(&witness.gone_under)
+            .with_rerun(format!("wasp-replay replay {replay} --story {}", self.flags))
     }
 
     pub fn json(&self) -> Json {
         let function = |verdict: &Verdict| {
-            let mut fields = json!(verdict);
             let witness = |(number, witness): (usize, &Witness)| {
                 let mut fields = witness_json(witness);
-                fields["replay"] = format!("{}{}", self.folder, file_name(verdict, number)).into();
+                fields["replay"] = self.replay_path(verdict, number).into();
                 fields
             };
+            let mut fields = json!(verdict);
             fields["witnesses"] = verdict.witnesses.iter().enumerate().map(witness).collect();
             fields
         };
         json!({
-            "base": self.labels[0],
-            "head": self.labels[1],
-            "summary": { "differs": self.count(Status::Differs), "unknown": self.count(Status::Unknown), "same": self.count(Status::Same) },
+            "base": self.labels.old,
+            "head": self.labels.new,
+            "summary": {
+                "differs": self.count(Status::Differs),
+                "unknown": self.count(Status::Unknown),
+                "same": self.count(Status::Same),
+            },
             "functions": self.comparison.verdicts.iter().map(function).collect::<Json>(),
             "notes": self.comparison.notes,
         })
     }
 }
 
+fn own_file(verdict: &Verdict) -> Location {
+    Location::in_mission(verdict.file.as_deref().unwrap_or_default(), 0)
+}
+
 pub fn witness_json(witness: &Witness) -> Json {
+    let lines = behaviour(witness);
     json!({
         "kind": witness.kind,
         "plausible": witness.is_plausible(),
         "parts_at": { "old": witness.version == Version::Old, "file": witness.place.file, "line": witness.place.line },
-        "input": setting(&witness.scenario),
-        "base": behaviour(witness).old,
-        "head": behaviour(witness).new,
+        "input": setting_lines(&witness.scenario),
+        "base": lines.old,
+        "head": lines.new,
         "gone_under": witness.gone_under.iter().map(ToString::to_string).collect::<Json>(),
     })
 }

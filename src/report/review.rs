@@ -1,30 +1,32 @@
-//! A list of findings as a reviewer gets it: in a terminal, in a pull request, or beside the lines of code.
+//! What `diff` or `audit` found, as a reviewer gets it: in a terminal, in a pull request, or beside the lines of code.
 
 use super::html::{Findings, Section, Tone};
-use super::markdown::{escaped, fenced};
 use super::{Page, Story, plain};
+use crate::diagnostic::{Detail, Diagnostic, Severity};
 use crate::log::{Event, json};
 use crate::replay::{Clock, Scene, words};
 use crate::search::Scenario;
-use crate::sqf::syntax::Place;
-use crate::wasp::world::Assumption;
 
-/// GitHub refuses a comment of over 65,536 characters.
-const MARKDOWN_BYTES_MAX: usize = 60_000;
-const ANSWER_LINES_MAX: usize = 12;
+/// Of one label's rows, such as all that a version does.
+const ROWS_MAX: usize = 12;
 
 pub struct Review {
-    pub findings: Findings,
-    /// For each section, the line of the mission that it is about.
-    places: Vec<Option<Place>>,
+    pub title: String,
+    pub summary: Vec<String>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
-/// The world and the calls of a scenario, a line for each thing.
-pub fn setting(scenario: &Scenario) -> Vec<String> {
-    let (mut page, world) = (Page::default(), scenario.world.build().unwrap_or_default());
+/// The world and the calls of a scenario, a row for each thing.
+pub fn setting(scenario: &Scenario) -> Vec<Detail> {
+    let world = scenario.world.build().unwrap_or_default();
+    let mut page = Page::default();
     Story { page: &mut page, names: ["", ""] }.tell(Clock::from(world.time), Scene::World(&world));
-    let mut lines: Vec<String> = page.take().lines().skip(1).map(|line| line.trim_start().into()).collect();
-    let mut row = |label: &str, text: String| lines.push(format!("{label:<9} {text}"));
+    let mut details = Vec::new();
+    let mut row = |label: &str, text: String| details.push(Detail { label: label.into(), text });
+    for line in page.take().lines().skip(1) {
+        let (label, text) = line.trim_start().split_once(' ').unwrap_or((line.trim_start(), ""));
+        row(label, text.trim_start().into());
+    }
     if !world.config().entries().is_empty() {
         row("config", json::to_tree(world.config()).to_string());
     }
@@ -39,79 +41,83 @@ pub fn setting(scenario: &Scenario) -> Vec<String> {
             _ => {}
         }
     }
-    lines
+    details
 }
 
-pub fn rests_on(gone_under: &[Assumption]) -> Option<String> {
-    (!gone_under.is_empty()).then(|| format!("Goes away under --assume {}", words::joined(gone_under, " or ")))
+/// The same as JSON reports give it.
+pub fn setting_lines(scenario: &Scenario) -> Vec<String> {
+    setting(scenario).iter().map(line_of).collect()
 }
 
-fn body(section: &Section) -> Vec<String> {
-    let mut lines = section.lines.clone();
-    for column in section.answers.iter().flatten() {
-        lines.extend(column.lines.iter().take(ANSWER_LINES_MAX).map(|line| format!("{:<9} {line}", column.label)));
-        let more = column.lines.len().saturating_sub(ANSWER_LINES_MAX);
-        lines.extend((more > 0).then(|| format!("{:<9} and {more} more", column.label)));
+fn line_of(detail: &Detail) -> String {
+    format!("{:<9} {}", detail.label, detail.text)
+}
+
+/// The first few lines under one label.
+pub fn rows(label: &str, lines: &[String]) -> Vec<Detail> {
+    let (shown, rest) = lines.split_at(lines.len().min(ROWS_MAX));
+    let more = (!rest.is_empty()).then(|| format!("and {} more", rest.len()));
+    shown.iter().cloned().chain(more).map(|text| Detail { label: label.into(), text }).collect()
+}
+
+fn body(diagnostic: &Diagnostic) -> Vec<String> {
+    let location = &diagnostic.location;
+    let mut lines = Vec::from_iter(location.excerpt.as_ref().map(|excerpt| format!("{location}: {excerpt}")));
+    lines.extend(diagnostic.notes.iter().cloned());
+    if !diagnostic.gone_under.is_empty() {
+        lines.push(format!("Goes away under --assume {}", diagnostic.gone_under.join(" or ")));
     }
+    lines.extend(diagnostic.details.iter().map(line_of));
+    lines.extend(diagnostic.remedy.iter().map(|remedy| format!("Remedy: {remedy}")));
+    lines.extend(diagnostic.rerun.iter().map(|command| format!("Rerun: {command}")));
     lines
 }
 
 impl Review {
-    pub fn new(title: String, summary: Vec<String>) -> Review {
-        Review { findings: Findings { title, summary, sections: Vec::new() }, places: Vec::new() }
-    }
-
-    pub fn add(&mut self, section: Section, place: Option<&Place>) {
-        self.findings.sections.push(section);
-        self.places.push(place.cloned());
-    }
-
+    /// It holds colour codes.
     pub fn text(&self) -> String {
         let mut page = Page::default();
-        self.findings.summary.iter().for_each(|line| page.line(line));
-        for section in &self.findings.sections {
-            page.heading(format_args!("{}: {}", section.status, section.heading));
-            body(section).iter().for_each(|line| page.line(format_args!("  {line}")));
+        for line in &self.summary {
+            page.line(line);
         }
-        page.take()
+        let text = page.take() + "\n" + &super::diagnostic::text(&self.diagnostics);
+        text.trim_end().to_owned() + "\n"
     }
 
     pub fn markdown(&self) -> String {
-        let mut text = format!("## {}\n", escaped(&plain(&self.findings.title)));
-        self.findings.summary.iter().for_each(|line| text += &format!("\n{}\n", escaped(&plain(line))));
-        for (number, section) in self.findings.sections.iter().enumerate() {
-            let (status, heading) = (escaped(&section.status), escaped(&plain(&section.heading)));
-            let lines: String = body(section).iter().map(|line| plain(line) + "\n").collect();
-            let part = format!(
-                "\n**{status}**: {heading}\n{}",
-                if lines.is_empty() { lines } else { format!("\n{}", fenced(&lines)) }
-            );
-            if text.len() + part.len() > MARKDOWN_BYTES_MAX {
-                return text + &format!("\n{} more are left out here.\n", self.findings.sections.len() - number);
-            }
-            text += &part;
-        }
-        text
+        super::diagnostic::markdown(&self.title, &self.summary, &self.diagnostics)
+    }
+
+    pub fn html(&self) -> String {
+        let section = |diagnostic: &Diagnostic| Section {
+            heading: diagnostic.message.clone(),
+            status: diagnostic.code.clone(),
+            tone: match diagnostic.severity {
+                Severity::Error | Severity::Warning => Tone::Bad,
+                Severity::Unknown => Tone::Unknown,
+                Severity::Note => Tone::Fine,
+            },
+            lines: body(diagnostic),
+            answers: None,
+        };
+        let sections = self.diagnostics.iter().map(section).collect();
+        Findings { title: self.title.clone(), summary: self.summary.clone(), sections }.html()
     }
 
     /// GitHub's workflow commands. `folder` leads from the repository's root to the mission.
     pub fn annotations(&self, folder: &str) -> String {
         let data = |text: &str| super::runner::defused(&plain(text)).replace('%', "%25");
         let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-        let annotation = |(section, place): (&Section, &Option<Place>)| {
-            let level = if section.tone == Tone::Bad { "warning" } else { "notice" };
-            let file = |place: &Place| format!("{folder}{}", place.file.replace('\\', "/"));
-            let at = place.as_ref().map(|place| format!("file={},line={},", property(&file(place)), place.line));
-            let title = property(&format!("{}: {}", section.status, section.heading));
-            let message = words::joined(body(section).iter().map(|line| data(line)), "%0A");
-            format!("::{level} {}title={title}::{message}\n", at.unwrap_or_default())
-        };
-        self.findings
-            .sections
-            .iter()
-            .zip(&self.places)
-            .filter(|(section, _)| section.tone != Tone::Fine)
-            .map(annotation)
-            .collect()
+        let mut commands = String::new();
+        for diagnostic in self.diagnostics.iter().filter(|diagnostic| diagnostic.severity != Severity::Note) {
+            let level = if diagnostic.severity == Severity::Unknown { "notice" } else { "warning" };
+            let place = match diagnostic.location.line {
+                0 => String::new(),
+                line => format!("file={},line={line},", property(&format!("{folder}{}", diagnostic.location.file))),
+            };
+            let message = words::joined(body(diagnostic).iter().map(|line| data(line)), "%0A");
+            commands += &format!("::{level} {place}title={}::{message}\n", property(&diagnostic.message));
+        }
+        commands
     }
 }

@@ -59,7 +59,7 @@ fn a_baseline_lets_only_new_findings_fail() {
     let scratch = Scratch::new();
     let baseline = scratch.path("baseline.json");
     audit(TOY, &scratch, &["--baseline", &baseline]).is_refusal("baseline.json");
-    audit(TOY, &scratch, &[]).says(1, "quirk: campless-counts-one");
+    audit(TOY, &scratch, &[]).says(1, "[quirk]: campless-counts-one");
     audit(TOY, &scratch, &["--baseline", &baseline, "--accept"]).says(0, "0 new findings");
     audit(&toy_copy(&scratch, "m", ["1 max", "\n\n1 max"]), &scratch, &["--baseline", &baseline])
         .says(0, "0 new findings");

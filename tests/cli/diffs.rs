@@ -61,9 +61,9 @@ fn a_boundary_is_found_at_its_edge_and_in_the_callers() {
     let run = wasp(&["diff", TOY, &new, "--runs", "3000", "--out", &scratch.path("out")]);
     for part in [
         "differs: TOY_FNC_Toll: the answer changed",
-        "part at Common\\Functions\\toll.sqf:6",
+        "--> Common/Functions/toll.sqf:6",
         "differs: TOY_FNC_Fare",
-        "Through TOY_FNC_Toll",
+        "through TOY_FNC_Toll",
     ] {
         run.says(1, part);
     }
@@ -116,7 +116,7 @@ fn what_only_looks_different_is_the_same() {
 
 #[test]
 fn changed_code_that_never_ran_is_unknown() {
-    Change::of("if (false) then {1}", "if (false) then {2}").diff(&[]).says(3, "Not reached: it.sqf: 1");
+    Change::of("if (false) then {1}", "if (false) then {2}").diff(&[]).says(3, "not reached: it.sqf: 1");
     Change::of("findDisplay 1; 1", "findDisplay 1; 2").diff(&[]).says(3, "the command findDisplay cannot be run");
     let change = Change::of("1", "1");
     change.0.write("new/logic.fsm", "class FSM {};");
