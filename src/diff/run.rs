@@ -89,6 +89,7 @@ struct Bucket {
 struct Candidate {
     bucket: Bucket,
     implausibility: u32,
+    both_fail: bool,
     input: Input,
 }
 
@@ -210,7 +211,8 @@ impl DiffRun<'_> {
             return false;
         }
         let is_news = best.is_none_or(|best| implausibility < best.implausibility);
-        self.candidates.insert(key, Candidate { bucket, implausibility, input: input.clone() });
+        self.candidates
+            .insert(key, Candidate { bucket, implausibility, both_fail: both_fail(runs), input: input.clone() });
         is_news
     }
 
@@ -229,8 +231,7 @@ impl DiffRun<'_> {
 
     /// An error that both versions raise is noise beside the difference.
     fn implausibility(&self, input: &Input, runs: &Versions<CallRun>) -> u32 {
-        let both_fail = runs.iter().all(|run| !run.faults.is_empty());
-        self.hints.implausibility(input) + if both_fail { RARE } else { 0 }
+        self.hints.implausibility(input) + if both_fail(runs) { RARE } else { 0 }
     }
 
     /// How the runs just made differ, if they do.
@@ -341,6 +342,10 @@ fn is_off_beat(name: &str, executors: &mut Versions<Executor>) -> bool {
         && Version::BOTH.into_iter().any(|it| executors[it].run(&World::default(), &pass).outcome.unknown.is_some())
 }
 
+fn both_fail(runs: &Versions<CallRun>) -> bool {
+    runs.iter().all(|run| !run.faults.is_empty())
+}
+
 /// Why the runs say nothing, if they do not.
 fn obstacle(runs: &Versions<CallRun>) -> Option<String> {
     if let Some(reason) = runs.iter().rev().find_map(|run| run.outcome.unknown.clone()) {
@@ -362,7 +367,10 @@ fn choose(mut left: Vec<Candidate>, most: usize) -> Vec<Candidate> {
             (candidate.implausibility + repetition, candidate.input.size())
         };
         let Some(best) = (0..left.len()).min_by_key(|&at| rank(&left[at])) else { break };
-        chosen.push(left.remove(best));
+        let best = left.remove(best);
+        // Beside a clean witness, an input that fails either way says nothing more about the line.
+        left.retain(|other| best.both_fail || !other.both_fail || other.bucket.line != best.bucket.line);
+        chosen.push(best);
     }
     chosen
 }

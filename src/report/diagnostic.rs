@@ -13,6 +13,8 @@ const MARKDOWN_BYTES_MAX: usize = 60_000;
 const FOLDED_PLACES_MAX: usize = 12;
 /// Wider than any excerpt, so that the renderer cuts none.
 const RENDER_WIDTH: usize = 400;
+/// Marks where the renderer adds a line and a column. `plain` lets no text of the user's hold it.
+const PATH_END: &str = "\u{2028}";
 
 /// Findings that say the same thing at several places.
 pub struct Folded<'a> {
@@ -100,7 +102,7 @@ impl Folded<'_> {
         for related in with_source {
             groups.push(Level::NOTE.secondary_title(plain(&related.message)).elements(source(&related.location)));
         }
-        renderer.term_width(RENDER_WIDTH).render(&groups)
+        without_columns(&renderer.term_width(RENDER_WIDTH).render(&groups))
     }
 
     fn other_places(&self) -> Option<String> {
@@ -129,18 +131,28 @@ fn table(diagnostic: &Diagnostic) -> String {
     rows.collect::<Vec<_>>().join("\n")
 }
 
-/// An excerpt has lost its indentation and comments, so a column in it would mislead, and none is shown.
-fn source(location: &Location) -> Vec<Element<'static>> {
-    if !location.is_known() {
-        return Vec::new();
-    }
-    let origin = Origin::path(plain(location)).into();
-    let Some(excerpt) = &location.excerpt else { return vec![origin] };
+fn source(location: &Location) -> Option<Element<'static>> {
+    let Some(excerpt) = &location.excerpt else {
+        return location.is_known().then(|| Origin::path(plain(location)).into());
+    };
     let [before, marked, after] =
         [&excerpt.before, &excerpt.marked, &excerpt.after].map(|part| plain(part.replace('\t', " ")));
     let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
     let snippet = Snippet::source(before + &marked + &after).line_start(location.line as usize);
-    vec![origin, snippet.annotation(mark).into()]
+    Some(snippet.path(plain(&location.file) + PATH_END).annotation(mark).into())
+}
+
+/// An excerpt has lost its indentation and comments, so the column that the renderer counts in it would mislead.
+fn without_columns(rendered: &str) -> String {
+    let mut parts = rendered.split(PATH_END);
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let rest = part.trim_start_matches(|c: char| c == ':' || c.is_ascii_digit());
+        let line_and_column = &part[..part.len() - rest.len()];
+        text += line_and_column.rsplit_once(':').map_or("", |(line, _)| line);
+        text += rest;
+    }
+    text
 }
 
 #[cfg(test)]
@@ -165,6 +177,7 @@ mod tests {
     fn like_findings_are_shown_once() {
         let shown = markdown("Title", &[], &[sample("_b", 3), sample("_c", 4), sample("_b", 9)]);
         assert_eq!(shown.matches("error[unset]").count(), 2);
+        assert!(shown.contains("--> Server/_b.sqf:3\n") && !shown.contains(":::"), "{shown}");
         assert!(shown.contains("also at Server/_b.sqf:9"), "{shown}");
     }
 

@@ -61,7 +61,7 @@ fn a_boundary_is_found_at_its_edge_and_in_the_callers() {
     let run = wasp(&["diff", TOY, &new, "--runs", "3000", "--out", &scratch.path("out")]);
     for part in [
         "differs: TOY_FNC_Toll: the answer changed",
-        "--> Common/Functions/toll.sqf:6",
+        "--> Common/Functions/toll.sqf:6\n",
         "differs: TOY_FNC_Fare",
         "through TOY_FNC_Toll",
     ] {
