@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Page, Story};
 use crate::log::{LogError, Reader};
 use crate::replay::{Audience, Clock, MatchVerdict, Scene, Session, Settings};
-use crate::wasp::model::{Grade, Quirk, Quirks, REVISION};
+use crate::wasp::model::{Grade, Quirk, Quirks, REVISION, Remedy};
 
 #[derive(Serialize)]
 pub struct Described {
@@ -17,6 +17,12 @@ pub struct Described {
     mission: &'static str,
     effect: &'static str,
     remedy: &'static str,
+    /// The faults that the remedy alone would let do harm.
+    exposes: Vec<&'static str>,
+    /// The steps in which to fix them, this fault last.
+    order: Vec<Vec<&'static str>>,
+    #[serde(skip)]
+    quirk: Quirk,
 }
 
 #[derive(Serialize)]
@@ -45,7 +51,15 @@ impl Described {
         };
         let (name, place, mission, effect, remedy) =
             (entry.name, entry.place, entry.mission, entry.effect, entry.remedy);
-        Described { name, grade, assumptions, place, mission, effect, remedy }
+        let names = |quirks: Quirks| quirks.iter().map(|quirk| quirk.entry().name).collect();
+        let plan = Remedy::of(quirk, Quirks::all());
+        let exposes = names(plan.exposes());
+        let order = plan.steps().into_iter().map(names).collect();
+        Described { name, grade, assumptions, place, mission, effect, remedy, exposes, order, quirk }
+    }
+
+    fn plan(&self) -> Remedy {
+        Remedy::of(self.quirk, Quirks::all())
     }
 
     fn standing(&self) -> String {
@@ -82,12 +96,16 @@ impl Catalogue {
              plays a quirk's smallest example, and `--quirk-off NAME` turns its switch off in `faithful`. \
              `wasp-replay quirks --format markdown` writes this page."
         ));
+        page.heading(
+            "One fault can hide another, so a remedy says what it would expose, and gives an order that exposes none of \
+             them. `hunt` derived these pairs from the models. It is a search, so a rare pair may be missing.",
+        );
         for quirk in &self.quirks {
             page.heading(format_args!("## {}", quirk.name));
             page.heading(format_args!("{} It is {}.", quirk.mission, quirk.standing()));
             page.heading(format_args!("- Where: `{}`", quirk.place));
             page.line(format_args!("- In a match: {}", quirk.effect));
-            page.line(format_args!("- Remedy: {}", quirk.remedy));
+            page.line(format_args!("- Remedy: {}", quirk.plan()));
         }
         page.take()
     }
@@ -123,6 +141,17 @@ impl Explanation {
         page.line(format_args!("Where        {} (at {REVISION})", quirk.place));
         page.line(format_args!("In a match   {}", quirk.effect));
         page.line(format_args!("Remedy       {}", quirk.remedy));
+        let plan = quirk.plan();
+        if !plan.exposes().is_empty() {
+            page.heading("Take care. This fault hides others, and the remedy alone would expose them:");
+            for hidden in plan.exposes() {
+                page.line(format_args!("  {hidden}: {}", hidden.entry().effect));
+            }
+            page.heading("Fix them in this order:");
+            for (number, step) in (1..).zip(plan.order()) {
+                page.line(format_args!("  {number}. {step}"));
+            }
+        }
         page.heading("Smallest example");
         page.take() + &self.story
     }

@@ -13,6 +13,7 @@ mod missions;
 mod no_lost_file;
 mod pages;
 mod recorder;
+mod remedies;
 mod run;
 mod scenarios;
 mod snapshots;

@@ -18,7 +18,7 @@ pub struct Entry {
     pub grade: Grade,
     /// Files and lines at [`super::REVISION`].
     pub place: &'static str,
-    /// A word whose first use in the first of those files marks the place in a later revision.
+    /// Words, of which the first that one of those files uses marks the place in a later revision.
     pub landmark: &'static str,
     pub mission: &'static str,
     pub remedy: &'static str,
@@ -171,7 +171,7 @@ quirks! {
         "Test for at least the count.",
         "None: nothing calls it.";
     LeakedLocals "leaked-locals" Fault,
-        "Common_GetUnitsPerSide.sqf:13, 17, Common_ChangeUnitGroup.sqf:7" near "_return",
+        "Common_GetUnitsPerSide.sqf:13, 17, Common_ChangeUnitGroup.sqf:7" near "_return _units",
         "_return, _find and _units are not private, so a caller's variables of those names are overwritten.",
         "Declare them private.",
         "None with today's callers.";

@@ -10,6 +10,7 @@ pub mod flags;
 mod line;
 mod outcome;
 mod query;
+mod remedy;
 mod rule;
 
 pub use call::{Call, WATCH_S};
@@ -20,6 +21,7 @@ pub use fixed::Fixed;
 pub use line::{Line, Logged};
 pub use outcome::{Effect, ErrorKind, Outcome, Waypoint};
 pub use query::{Function, PASS_INTERVAL_S, Query};
+pub use remedy::Remedy;
 pub use rule::Rule;
 
 use crate::wasp::world::{Assumptions, World};
