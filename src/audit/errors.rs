@@ -64,15 +64,7 @@ impl ErrorSearch<'_> {
             let budget = self.limits.budget(self.deadline, share, DEFAULT_WORK * shares);
             let hints = InputHints::new(name, &[(index, id)], self.settings);
             executor.forget_coverage();
-            let mut run = RoutineRun {
-                search: self,
-                judge: &judge,
-                hints: &hints,
-                id,
-                executor,
-                found: BTreeMap::new(),
-                is_partly_unknown: false,
-            };
+            let mut run = RoutineRun::new(self, &judge, &hints, id, executor);
             let runs = search::search(&hints, self.limits.seed, budget, &mut run);
             let found = std::mem::take(&mut run.found).into_values();
             ErrorsFound {
@@ -82,6 +74,23 @@ impl ErrorSearch<'_> {
             }
         };
         merge(in_parallel(routines.len(), self.limits.threads, || Executor::start(index), search_one))
+    }
+
+    /// The error that the input still raises. Else the one of that id, if a search of its routine finds another way there.
+    pub fn retry(&self, finding_id: &str, input: &Input) -> Option<Reproduction> {
+        let name = input.call.name();
+        let id = self.index.look_up(&name)?;
+        let judge = Judge::new(self.index);
+        let hints = InputHints::new(&name, &[(self.index, id)], self.settings);
+        let mut executor = Executor::start(self.index);
+        let mut run = RoutineRun::new(self, &judge, &hints, id, &mut executor);
+        run.evaluate(input, input.world.build().ok()?);
+        if run.found.is_empty() {
+            search::search(&hints, self.limits.seed, self.limits.budget(None, 1.0, DEFAULT_WORK), &mut run);
+            run.found.retain(|id, _| id.eq_ignore_ascii_case(finding_id));
+        }
+        let (_, detection) = run.found.pop_first()?;
+        run.finding(detection)
     }
 }
 
@@ -139,7 +148,17 @@ impl Objective for RoutineRun<'_> {
     }
 }
 
-impl RoutineRun<'_> {
+impl<'a> RoutineRun<'a> {
+    fn new(
+        search: &'a ErrorSearch<'a>,
+        judge: &'a Judge<'a>,
+        hints: &'a InputHints<'a>,
+        id: RoutineId,
+        executor: &'a mut Executor,
+    ) -> RoutineRun<'a> {
+        RoutineRun { search, judge, hints, id, executor, found: BTreeMap::new(), is_partly_unknown: false }
+    }
+
     /// Only a run's first error says anything. The later ones may follow from it.
     fn detect(&mut self, input: &Input, before: &World, run: &CallRun) -> Option<Detection> {
         let fault = run.faults.first().filter(|fault| matches!(fault.kind, FaultKind::Script(_)))?;

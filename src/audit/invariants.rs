@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Class, Reproduction};
+use super::{Class, Reproduction, Retried};
 use crate::replay::words;
 use crate::search::invariants::{self, Breach};
-use crate::search::{Choices, Input, Limits, MissionIndex, Reach, reach_of, themed};
+use crate::search::{Choices, Executor, Input, Limits, MissionIndex, Reach, reach_of, themed};
+use crate::sqf::syntax::Place;
 use crate::wasp::Scripts;
 use crate::wasp::model::{Faithful, Function, Implementation, REVISION};
-use crate::wasp::world::Vars;
+use crate::wasp::world::{Vars, World};
 
 const DEFAULT_RUNS: u64 = 150;
 const RUNS_MAX: u64 = 2_000;
@@ -35,6 +36,15 @@ pub fn broken(mission: &Scripts, index: &MissionIndex, pins: &Vars, limits: Limi
     found.into_iter().map(|(breach, input)| checker.finding(breach, &input)).collect()
 }
 
+pub fn retry(input: &Input, mission: &Scripts, index: &MissionIndex) -> Retried {
+    let world = input.world.build().ok();
+    match world.and_then(|world| invariants::breach(mission, &world, &input.call, index.engine)) {
+        Some(Ok(())) => Retried::Gone,
+        Some(Err(breach)) => Some(Checker { mission, index, pins: &Vars::default() }.finding(breach, input)).into(),
+        None => Retried::Unknown(format!("{} raised an error or gave no answer", input.call.function)),
+    }
+}
+
 struct Checker<'a> {
     mission: &'a Scripts,
     index: &'a MissionIndex,
@@ -55,6 +65,17 @@ impl Checker<'_> {
         invariants::breach(self.mission, &world, &input.call, engine)?.err()
     }
 
+    /// The last line of the function's own code that ran. The function may be a small part of a long script.
+    fn deciding_place(&self, input: &Input, world: &World) -> Option<Place> {
+        let routine = &self.index[self.index.look_up(&input.call.function.to_string())?];
+        let mut executor = Executor::start(self.index);
+        executor.run(world, &input.call);
+        let origin = executor.origin(routine);
+        let mut offsets = executor.steps().iter().filter_map(|step| step.spot.0.checked_sub(origin));
+        let last = offsets.rfind(|offset| routine.span.contains(offset));
+        Some(routine.place(last.unwrap_or(routine.span.start)))
+    }
+
     fn finding(&self, breach: Breach, input: &Input) -> Reproduction {
         let (invariant, claim) = breach;
         let input = input.shrunk(&mut |input| self.breach(input) == Some(breach));
@@ -62,8 +83,7 @@ impl Checker<'_> {
         let function = input.call.function;
         let outcome = self.mission.answer(&world, &input.call, self.index.engine);
         let facts: Vec<_> = outcome.facts(&world).filter(|fact| !words::is_bookkeeping(fact)).collect();
-        let routine = self.index.look_up(&function.to_string()).map(|id| &self.index[id]);
-        let place = routine.map(|it| it.place(it.tokens.first().map_or(0, |token| token.offset))).unwrap_or_default();
+        let place = self.deciding_place(&input, &world).unwrap_or_default();
         let class = Class::BrokenInvariant;
         let message = format!("In {function}, this held at {REVISION} and no longer does: {claim}.");
         let remedy = format!("Make {function} keep the rule again. If the change is meant, accept this finding.");

@@ -5,8 +5,10 @@ mod errors;
 mod invariants;
 mod known_globals;
 mod quirks;
+mod rerun;
 
 pub use quirks::{Presence, QuirkState, fixed_quirks};
+pub use rerun::{Rerun, Retried};
 
 use serde::Serialize;
 use std::time::Duration;

@@ -5,12 +5,12 @@
 use serde::Serialize;
 use std::collections::BTreeSet;
 
-use super::{Class, Reproduction};
+use super::{Class, Reproduction, Retried};
 use crate::replay::{Stage, Turn, words};
 use crate::search::{MissionIndex, Reach, Scenario, reach_of};
 use crate::sqf::syntax::Place;
 use crate::wasp::Scripts;
-use crate::wasp::model::{Fact, Faithful, Function, Implementation, Outcome, Quirk, Quirks};
+use crate::wasp::model::{Fact, Faithful, Function, Implementation, Outcome, Quirk, Quirks, Remedy};
 use crate::wasp::world::{Assumptions, Vars};
 
 /// Worst first.
@@ -37,6 +37,9 @@ pub struct QuirkState {
     pub state: Presence,
     /// What the mission does in the quirk's example, or why that is not known.
     pub detail: Vec<String>,
+    /// The function that was judged.
+    #[serde(skip)]
+    function: Option<Function>,
 }
 
 /// Without an index, a function that is gone counts as unknown.
@@ -107,28 +110,36 @@ fn judge(
 }
 
 fn state(quirk: Quirk, scenario: &Scenario, mission: Mission<'_>) -> QuirkState {
-    let mut verdicts = Vec::new();
+    let name = quirk.entry().name;
+    let mut states = Vec::new();
     if let Ok(mut stage) = Stage::new(&scenario.world, scenario.engine) {
-        let turns = scenario.steps.iter().filter_map(|step| stage.play(step, &Faithful::MISSION).ok()?);
-        verdicts.extend(turns.filter_map(|turn| judge(quirk, &turn, mission, scenario.engine)));
+        for turn in scenario.steps.iter().filter_map(|step| stage.play(step, &Faithful::MISSION).ok()?) {
+            if let Some((state, detail)) = judge(quirk, &turn, mission, scenario.engine) {
+                states.push(QuirkState { name, state, detail, function: Some(turn.call.function) });
+            }
+        }
     }
-    let scripted = verdicts.iter().filter(|(presence, _)| *presence != Presence::ModelOnly).min_by_key(|it| it.0);
-    let unshown = (Presence::Unknown, vec!["its example does not show it under these settings".into()]);
-    let (state, detail) = scripted.or(verdicts.first()).cloned().unwrap_or(unshown);
-    QuirkState { name: quirk.entry().name, state, detail }
+    let worst = states.into_iter().min_by_key(|it| it.state);
+    worst.unwrap_or_else(|| {
+        let detail = vec!["its example does not show it under these settings".into()];
+        QuirkState { name, state: Presence::Unknown, detail, function: None }
+    })
 }
 
-/// The line that failed, or else that of the quirk's landmark.
-fn place(quirk: Quirk, index: &MissionIndex, detail: &[String]) -> Place {
+/// The line that failed, or else that of the quirk's landmark, in the file that showed the quirk.
+fn place(quirk: Quirk, index: &MissionIndex, state: &QuirkState) -> Place {
     let entry = quirk.entry();
-    let name = entry.place.split([':', ',']).next().unwrap_or_default();
-    let Some(routine) = index.look_up(name).map(|id| &index[id]) else {
-        return Place { file: name.into(), ..Place::default() };
+    let judged = state.function.and_then(|function| index.look_up(&function.to_string()));
+    let files = entry.place.split([':', ',']).map(str::trim).filter(|part| part.ends_with(".sqf"));
+    let listed: Vec<_> = files.filter_map(|file| index.look_up(file)).collect();
+    let Some(id) = judged.filter(|id| listed.contains(id)).or(listed.first().copied()).or(judged) else {
+        return Place::default();
     };
-    let failed = |line: u32| detail.iter().any(|it| it.contains(&format!("{}:{line}:", routine.file)));
-    let mut tokens = routine.tokens.iter();
-    let token = (tokens.clone().find(|token| failed(routine.source.file_and_line(token.offset).1)))
-        .or_else(|| tokens.find(|token| token.text.eq_ignore_ascii_case(entry.landmark)));
+    let routine = &index[id];
+    let failed = |line: u32| state.detail.iter().any(|it| it.contains(&format!("{}:{line}:", routine.file)));
+    let at_error = routine.tokens.iter().find(|token| failed(routine.source.file_and_line(token.offset).1));
+    let first_use = |word: &str| routine.tokens.iter().find(|token| token.text.eq_ignore_ascii_case(word));
+    let token = at_error.or_else(|| entry.landmark.split_whitespace().find_map(first_use));
     routine.place(token.map_or(routine.span.start, |token| token.offset))
 }
 
@@ -140,25 +151,48 @@ pub fn fixed_quirks(mission: &Scripts) -> Quirks {
 }
 
 pub fn judge_all(mission: &Scripts, index: &MissionIndex, pins: &Vars) -> (Vec<QuirkState>, Vec<Reproduction>) {
-    let mut states = Vec::new();
-    let mut findings = Vec::new();
-    for quirk in Quirk::faults() {
+    let example = |quirk| {
         let mut scenario = Scenario::example_of(quirk);
         scenario.engine = index.engine.iter().chain(scenario.engine.iter()).collect();
         scenario.world.vars.overlay(pins);
-        let own = state(quirk, &scenario, (mission, Some(index)));
-        if own.state == Presence::Present {
-            findings.push(finding(quirk, scenario, own.detail.clone(), mission, index));
-        }
-        states.push(own);
-    }
+        scenario
+    };
+    let states: Vec<QuirkState> =
+        Quirk::faults().iter().map(|quirk| state(quirk, &example(quirk), (mission, Some(index)))).collect();
+    let left = not_gone(&states);
+    let present = Quirk::faults().into_iter().zip(&states).filter(|(_, own)| own.state == Presence::Present);
+    let findings = present.map(|(quirk, own)| finding(quirk, example(quirk), own, left, mission, index)).collect();
     (states, findings)
 }
 
+/// Of a state for each fault: the faults that the mission may still have.
+fn not_gone(states: &[QuirkState]) -> Quirks {
+    let is_gone = |own: &QuirkState| matches!(own.state, Presence::Fixed | Presence::Removed);
+    Quirk::faults().into_iter().zip(states).filter(|(_, own)| !is_gone(own)).map(|(quirk, _)| quirk).collect()
+}
+
+pub fn retry(quirk: Quirk, scenario: &Scenario, mission: &Scripts, index: &MissionIndex) -> Retried {
+    let own = state(quirk, scenario, (mission, Some(index)));
+    let detail = own.detail.join("; ");
+    match own.state {
+        Presence::Present => {
+            let left = Quirks::all() - fixed_quirks(mission);
+            Some(finding(quirk, scenario.clone(), &own, left, mission, index)).into()
+        }
+        Presence::Fixed | Presence::Removed => Retried::Gone,
+        Presence::Changed => {
+            Retried::Unknown(format!("the mission does neither what the quirk does nor what its fix would: {detail}"))
+        }
+        Presence::Unknown | Presence::ModelOnly => Retried::Unknown(detail),
+    }
+}
+
+/// The remedy warns only of the quirks that are `left`.
 fn finding(
     quirk: Quirk,
     scenario: Scenario,
-    outcome: Vec<String>,
+    own: &QuirkState,
+    left: Quirks,
     mission: &Scripts,
     index: &MissionIndex,
 ) -> Reproduction {
@@ -170,7 +204,7 @@ fn finding(
     let reach = if scenario.engine == index.engine { reach_of(&scenario).0 } else { Reach::Injected };
     let class = Class::Quirk;
     let message = format!("{quirk}: {} {}", entry.mission, entry.effect);
-    let diagnostic = class.diagnostic(format!("quirk {quirk}"), reach, &place(quirk, index, &outcome), message);
-    let diagnostic = diagnostic.with_remedy(entry.remedy).with_gone_under(gone_under);
-    Reproduction { diagnostic, class, reach, scenario, outcome, accepted: false }
+    let diagnostic = class.diagnostic(format!("quirk {quirk}"), reach, &place(quirk, index, own), message);
+    let diagnostic = diagnostic.with_remedy(Remedy::of(quirk, left).to_string()).with_gone_under(gone_under);
+    Reproduction { diagnostic, class, reach, scenario, outcome: own.detail.clone(), accepted: false }
 }

@@ -1,17 +1,19 @@
 //! `audit`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::baseline::Accepting;
 use super::options::WhichMap;
 use super::progress::Progress;
 use super::review::{Output, Searching};
-use super::{Done, Exit, Failure};
-use crate::audit::{self, Presence};
+use super::{Done, Exit, Failure, files};
+use crate::audit::{self, Presence, Rerun, Retried};
 use crate::diagnostic::BaselineOwner;
 use crate::diff::{self, Comparison, Scope, Versions};
-use crate::report::audit::{Report, file_name};
-use crate::search::{Limits, MissionIndex, Settings};
+use crate::log::{Event, Reader, Record};
+use crate::report::audit::{Report, file_name, of_rerun};
+use crate::report::shell;
+use crate::search::{Limits, MissionIndex, Scenario, Settings};
 
 /// A map's copy gets a glance, and `diff` a closer look.
 const COPY_RUNS: u64 = 150;
@@ -30,6 +32,9 @@ pub struct Audit {
     /// Also report errors that may stem from a made-up world. Many are false
     #[arg(long)]
     suspicious: bool,
+    /// Try only the finding that an audit saved as this replay. Exits 0 once it is fixed
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["accept", "baseline"])]
+    rerun: Option<PathBuf>,
     #[command(flatten)]
     searching: Searching,
     #[command(flatten)]
@@ -43,6 +48,13 @@ impl Audit {
         let scripts = self.searching.which.scripts(&self.mission)?;
         let index = MissionIndex::of(&scripts.files, self.searching.assuming.assumptions())?;
         let settings = self.searching.settings(std::slice::from_ref(&index))?;
+        if let Some(path) = &self.rerun {
+            let rerun = read_rerun(path)?;
+            let retried = rerun.run(&scripts, &index, &settings, self.searching.limits(), self.suspicious);
+            let (review, json) = of_rerun(&self.mission.display().to_string(), &rerun.id, &retried);
+            self.output.show(&review, &json, &index)?;
+            return Ok(Exit::of(matches!(retried, Retried::StillThere(_)), matches!(retried, Retried::Unknown(_))));
+        }
         let mut audit = Progress::during("auditing", || {
             audit::audit(&scripts, &index, &settings, self.searching.limits(), self.suspicious)
         });
@@ -58,22 +70,26 @@ impl Audit {
             siblings.map(|map| (map.clone(), self.compare_copy(&index, map, &settings))).collect()
         });
         let label = self.mission.display().to_string();
-        let flags = format!(
-            "--with {0} --against {0}{1}",
-            crate::report::shell::path(&self.mission),
-            self.searching.map_flag()
-        );
         let report = Report {
             audit: &audit,
             label: &label,
             copies: &copies,
             stale: &stale,
             folder: &self.output.folder(),
-            flags: &flags,
+            rerun: &self.rerun_command(),
         };
         self.output.show(&report.review(), &report.json(), &index)?;
         let knows_nothing = audit.searched == 0 && audit.quirks.iter().all(|quirk| quirk.state != Presence::Fixed);
         Ok(Exit::of(audit.findings.iter().any(|finding| !finding.accepted), knows_nothing))
+    }
+
+    fn rerun_command(&self) -> String {
+        let suspicious = if self.suspicious { " --suspicious" } else { "" };
+        format!(
+            "wasp-replay audit {}{}{suspicious} --rerun",
+            shell::path(&self.mission),
+            self.searching.setting_flags()
+        )
     }
 
     fn compare_copy(&self, index: &MissionIndex, map: &str, settings: &Settings) -> Result<Comparison, String> {
@@ -83,4 +99,15 @@ impl Audit {
         let limits = Limits { runs: Some(COPY_RUNS), time: None, ..self.searching.limits() };
         diff::compare(Versions { old: index, new: &copy }, Scope::Copies(SHARED_FOLDER), settings, limits)
     }
+}
+
+fn read_rerun(path: &Path) -> Result<Rerun, Failure> {
+    let failed = |error| Failure::in_file(files::label(path), error);
+    let records: Vec<Record> = Reader::new(files::open(path)?).and_then(Iterator::collect).map_err(failed)?;
+    let title = match records.first().map(|record| &record.event) {
+        Some(Event::Match(start)) => start.title.clone(),
+        _ => String::new(),
+    };
+    let scenario = Scenario::from_records(records.into_iter().map(Ok)).map_err(failed)?;
+    Rerun::of(&title, scenario).ok_or_else(|| Failure::in_file(files::label(path), "no audit saved this replay"))
 }

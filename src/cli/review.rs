@@ -90,6 +90,14 @@ impl Searching {
         Ok(settings)
     }
 
+    /// The flags that decide what a saved input means, for a suggested command.
+    pub fn setting_flags(&self) -> String {
+        let mut flags = self.map_flag();
+        flags.extend(self.assuming.assumptions().iter().map(|assumption| format!(" --assume {assumption}")));
+        flags.extend(self.settings.iter().map(|path| format!(" --settings {}", report::shell::path(path))));
+        flags
+    }
+
     pub fn map_flag(&self) -> String {
         self.which.flag().unwrap_or_default()
     }

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::diff::{behaviour, listed, witness_json};
 use super::review::{Review, rows, setting, setting_lines};
 use super::shell;
-use crate::audit::{Audit, Presence, QuirkState, Reproduction};
+use crate::audit::{Audit, Presence, QuirkState, Reproduction, Retried};
 use crate::diagnostic::{Diagnostic, Location, Severity};
 use crate::diff::{Comparison, Status, Verdict};
 use crate::replay::words::{counted, joined};
@@ -23,8 +23,8 @@ pub struct Report<'a> {
     pub stale: &'a [String],
     /// Where the replays are, ending in a separator.
     pub folder: &'a str,
-    /// The flags with which `replay` runs one.
-    pub flags: &'a str,
+    /// The command that tries a finding again, up to the replay's name.
+    pub rerun: &'a str,
 }
 
 /// A name that any file system takes. The checksum keeps long ids apart.
@@ -77,16 +77,11 @@ impl Report<'_> {
     }
 
     fn of_finding(&self, finding: &Reproduction) -> Diagnostic {
-        let reach = match finding.reach {
-            Reach::Live => "a live server can reach it",
-            Reach::StartUp => "a server can reach it while the towns are being set up",
-            Reach::Injected => "it takes a state or a reading of the engine that no server is known to have",
-        };
-        let mut diagnostic = finding.diagnostic.clone().with_note(reach);
-        diagnostic.details.extend(setting(&finding.scenario));
-        diagnostic.details.extend(rows("outcome", &finding.outcome));
-        let replay = shell::path(self.replay_path(finding).as_ref());
-        diagnostic.with_rerun(format!("wasp-replay replay {replay} --story {}", self.flags))
+        with_evidence(finding).with_rerun(self.rerun_command(finding))
+    }
+
+    fn rerun_command(&self, finding: &Reproduction) -> String {
+        format!("{} {}", self.rerun, shell::path(self.replay_path(finding).as_ref()))
     }
 
     pub fn json(&self) -> Json {
@@ -120,9 +115,33 @@ impl Report<'_> {
             "accepted": finding.accepted,
             "input": setting_lines(&finding.scenario),
             "replay": self.replay_path(finding),
+            "rerun": self.rerun_command(finding),
             "gone_under": diagnostic.gone_under,
         })
     }
+}
+
+fn with_evidence(finding: &Reproduction) -> Diagnostic {
+    let reach = match finding.reach {
+        Reach::Live => "a live server can reach it",
+        Reach::StartUp => "a server can reach it while the towns are being set up",
+        Reach::Injected => "it takes a state or a reading of the engine that no server is known to have",
+    };
+    let mut diagnostic = finding.diagnostic.clone().with_note(reach);
+    diagnostic.details.extend(setting(&finding.scenario));
+    diagnostic.details.extend(rows("outcome", &finding.outcome));
+    diagnostic
+}
+
+/// The result of `--rerun`, to be read and as JSON.
+pub fn of_rerun(label: &str, id: &str, retried: &Retried) -> (Review, Json) {
+    let (state, headline, diagnostics) = match retried {
+        Retried::StillThere(finding) => ("present", format!("Still there: {id}"), vec![with_evidence(finding)]),
+        Retried::Gone => ("gone", format!("Gone: {id}"), Vec::new()),
+        Retried::Unknown(reason) => ("unknown", format!("Undecided: {id}: {reason}"), Vec::new()),
+    };
+    let json = json!({ "mission": label, "id": id, "state": state, "headline": headline, "findings": diagnostics });
+    (Review { title: format!("Audit of {label}"), summary: vec![headline], diagnostics }, json)
 }
 
 fn of_undecided_quirk(quirk: &QuirkState) -> Option<Diagnostic> {

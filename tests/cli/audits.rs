@@ -45,13 +45,46 @@ fn an_error_is_reported_where_the_script_is_to_blame() {
             found.len() == 1 && found[0]["line"] == 7 && found[0]["remedy"].as_str().unwrap().contains(remedy),
             "{body}: {found:?}"
         );
-        let mission = scratch.path("m");
-        wasp(&["replay", found[0]["replay"].as_str().unwrap(), "--with", &mission, "--against", &mission, "--story"])
-            .out
-            .find("toll.sqf:7")
-            .unwrap();
+        let replay = found[0]["replay"].as_str().unwrap();
+        wasp(&["audit", &scratch.path("m"), "--rerun", replay]).says(1, "toll.sqf:7");
+        wasp(&["audit", TOY, "--rerun", replay]).says(0, "Gone: error in");
     }
     assert_eq!(errors("_fee = _rider getVariable \"toy_fee\"; _fee + 1"), Vec::<serde_json::Value>::new());
+}
+
+#[test]
+fn a_quirks_rerun_shows_it_until_it_is_fixed() {
+    let scratch = Scratch::new();
+    let report = audit(TOY, &scratch, &["--format", "json"]).json();
+    let findings = report["findings"].as_array().unwrap();
+    let finding = findings.iter().find(|it| it["id"] == "quirk campless-counts-one").unwrap();
+    let replay = finding["replay"].as_str().unwrap();
+    assert!(finding["rerun"].as_str().unwrap().starts_with("wasp-replay audit tests/mission --rerun "));
+    let rerun = |floor| wasp(&["audit", &toy_copy(&scratch, "m", ["1 max", floor]), "--rerun", replay]);
+    rerun("1 max").says(1, "Still there: quirk campless-counts-one");
+    rerun("0 max").says(0, "Gone: quirk campless-counts-one");
+    rerun("7 max").says(3, "neither what the quirk does");
+    wasp(&["audit", TOY, "--rerun", "replays/example.rpt"]).is_refusal("example.rpt");
+}
+
+#[test]
+fn a_remedy_warns_only_of_the_faults_that_the_mission_has() {
+    let scratch = Scratch::new();
+    let warns = |mission: &str| audit(mission, &scratch, &[]).out.contains("Alone, that exposes campless-counts-one");
+    assert!(warns(TOY));
+    let fixed = toy_copy(&scratch, "m", ["1 max", "0 max"]);
+    audit(&fixed, &scratch, &[]).says(1, "null-camp-counts: A deleted camp");
+    assert!(!warns(&fixed));
+}
+
+#[test]
+fn a_quirk_points_at_a_file_that_the_mission_has() {
+    let scratch = Scratch::new();
+    let compiled = "WFBE_CO_FNC_GetUnitsPerSide = {\n\n_return = [[]];\n_return};\nTOY_FNC_Twice";
+    let report = audit(&toy_copy(&scratch, "m", ["TOY_FNC_Twice", compiled]), &scratch, &["--format", "json"]).json();
+    let findings = report["findings"].as_array().unwrap();
+    let leak = findings.iter().find(|it| it["id"] == "quirk leaked-locals").unwrap();
+    assert!(leak["file"] == "Common\\Functions\\registers.sqf" && leak["line"] == 3, "{leak}");
 }
 
 #[test]

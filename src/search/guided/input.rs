@@ -34,7 +34,7 @@ impl Input {
         Scenario { engine, world: self.world.clone(), steps: self.calls().cloned().map(Event::Ask).collect() }
     }
 
-    fn from_scenario(scenario: &Scenario) -> Option<Input> {
+    pub fn from_scenario(scenario: &Scenario) -> Option<Input> {
         let call_of = |step: &Event| if let Event::Ask(call) = step { Some(call.clone()) } else { None };
         let mut earlier_calls: Vec<Call> = scenario.steps.iter().map(call_of).collect::<Option<_>>()?;
         let call = earlier_calls.pop()?;
