@@ -116,6 +116,31 @@ impl Diagnostic {
         self
     }
 
+    /// With paths from a repository's root. `folder` leads from there to the mission, and is empty or ends in a slash.
+    pub fn under(mut self, folder: &str) -> Self {
+        let related = self.related.iter_mut().map(|related| &mut related.location);
+        for location in related.chain([&mut self.location]) {
+            if location.is_known() && location.kind == FileKind::Mission {
+                location.file.insert_str(0, folder);
+            }
+        }
+        self
+    }
+
+    /// All that it says, for a place that takes only plain text and shows the source by itself.
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = vec![self.message.clone()];
+        lines.extend(self.related.iter().map(|related| format!("{}: {}", related.location, related.message)));
+        lines.extend(self.notes.iter().cloned());
+        if !self.gone_under.is_empty() {
+            lines.push(format!("Goes away under --assume {}", self.gone_under.join(" or ")));
+        }
+        lines.extend(self.details.iter().map(|detail| format!("{:<9} {}", detail.label, detail.text)));
+        lines.extend(self.remedy.iter().map(|remedy| format!("Remedy: {remedy}")));
+        lines.extend(self.rerun.iter().map(|command| format!("Rerun: {command}")));
+        lines
+    }
+
     pub fn with_gone_under(mut self, assumptions: impl IntoIterator<Item = impl ToString>) -> Self {
         self.gone_under.extend(assumptions.into_iter().map(|assumption| assumption.to_string()));
         self

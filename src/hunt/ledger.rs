@@ -82,6 +82,11 @@ impl Entry {
         }
     }
 
+    /// It tells of a quirk that the mission under test no longer has.
+    pub fn is_fixed_in_mission(&self) -> bool {
+        self.name.starts_with("fixed-in-mission-")
+    }
+
     pub fn file_name(&self) -> String {
         format!("{}.jsonl", self.name)
     }

@@ -26,4 +26,4 @@ pub use script_errors::ErrorSite;
 pub use session::{Audience, Scene, Session, Settings};
 pub use simulation::{Simulation, simulate};
 pub use stage::{Stage, Turn};
-pub use verdict::{Damaged, GroupTrend, LogVerdict, MatchVerdict, Origin, Parting};
+pub use verdict::{Check, Damaged, Finding, GroupTrend, LogVerdict, MatchVerdict, Origin, Parting};

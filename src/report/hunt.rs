@@ -1,14 +1,15 @@
 //! A hunt's findings, for the terminal and as Markdown.
 
 use super::catalogue::Narrator;
-use super::html::{Findings, Section, Tone};
+use super::html::findings_page;
 use super::markdown::escaped;
 use super::{Page, Story, shell};
+use crate::diagnostic::{Detail, Diagnostic, Location, Severity};
 use crate::hunt::{Class, Counterexample, Counts, Entry, Kind, Ledger, Oracle, catch_panic};
 use crate::replay::words::{counted, joined};
 use crate::replay::{Session, Settings};
 use crate::search::Reach;
-use crate::wasp::model::{Faithful, Quirk, Quirks, REVISION};
+use crate::wasp::model::{Faithful, Quirk, Quirks, REVISION, Remedy};
 
 /// By this a folder's summary is told from a user's own file of that name.
 pub const MARKDOWN_START: &str = "## Findings\n\n**";
@@ -49,7 +50,27 @@ fn reach(entry: &Entry) -> &'static str {
     }
 }
 
+fn remedy(entry: &Entry) -> Option<String> {
+    if entry.class != Class::Explained || entry.is_fixed_in_mission() {
+        return None;
+    }
+    let quirks = entry.quirks.iter().filter_map(|name| name.parse().ok());
+    Some(joined(quirks.map(|quirk| Remedy::of(quirk, Quirks::all())), " "))
+}
+
+fn rerun(entry: &Entry, folder: &str) -> String {
+    let path = format!("{folder}{}", entry.file_name());
+    format!("wasp-replay {} {}", entry.rerun, shell::path(path.as_ref()))
+}
+
 fn details(entry: &Entry, folder: &str) -> Vec<String> {
+    let mut lines = notes(entry);
+    lines.extend(remedy(entry).map(|remedy| format!("Remedy: {remedy}")));
+    lines.push(format!("Rerun: {}", rerun(entry, folder)));
+    lines
+}
+
+fn notes(entry: &Entry) -> Vec<String> {
     let mut lines = entry.detail.clone();
     lines.extend(entry.places.iter().map(|place| format!("Where: {place} (at {REVISION})")));
     let state = match entry.reach {
@@ -64,8 +85,6 @@ fn details(entry: &Entry, folder: &str) -> Vec<String> {
     for (label, readings) in [("Only when assuming", &entry.assumes), ("Gone when assuming", &entry.gone_under)] {
         lines.extend((!readings.is_empty()).then(|| format!("{label}: {}", readings.join(", "))));
     }
-    let path = format!("{folder}{}", entry.file_name());
-    lines.push(format!("Rerun: wasp-replay {} {}", entry.rerun, shell::path(path.as_ref())));
     lines
 }
 
@@ -148,20 +167,45 @@ fn stats(page: &mut Page, ledger: &Ledger) {
     }
 }
 
-pub fn page(ledger: &Ledger, gaps: &[String], folder: &str) -> Findings {
-    let section = |entry: &Entry| Section {
-        heading: format!("{}: {}", entry.name, entry.headline),
-        status: reach(entry).into(),
-        tone: match entry.class {
-            Class::Unknown => Tone::Unknown,
-            class if class.fails_the_run() => Tone::Bad,
-            _ => Tone::Fine,
-        },
-        lines: entry.story.lines().map(str::to_owned).chain(details(entry, folder)).collect(),
-        answers: None,
+pub fn page(ledger: &Ledger, gaps: &[String], folder: &str) -> String {
+    let mut summary = vec![headline(ledger)];
+    summary.extend_from_slice(gaps);
+    summary.push(format!("A warning is a known fault that a live server can reach. Lines are those of {REVISION}."));
+    let diagnostics: Vec<Diagnostic> = ledger.findings.iter().map(|entry| diagnostic(entry, folder)).collect();
+    findings_page("Findings of a hunt", &summary, &diagnostics)
+}
+
+fn diagnostic(entry: &Entry, folder: &str) -> Diagnostic {
+    let (severity, code) = match entry.class {
+        Class::Crash => (Severity::Error, "crash"),
+        Class::Timeout => (Severity::Error, "timeout"),
+        Class::Unexplained => (Severity::Error, "unexplained"),
+        Class::BrokenInvariant => (Severity::Error, "broken-invariant"),
+        Class::Unknown => (Severity::Unknown, "no-answer"),
+        Class::Hidden => (Severity::Note, "hidden-quirk"),
+        Class::Explained if entry.is_fixed_in_mission() => (Severity::Note, "fixed-quirk"),
+        Class::Explained if entry.reach == Reach::Injected => (Severity::Note, "quirk"),
+        Class::Explained => (Severity::Warning, "quirk"),
     };
-    let summary = [headline(ledger)].into_iter().chain(gaps.iter().cloned()).collect();
-    Findings { title: "Findings of a hunt".into(), summary, sections: ledger.findings.iter().map(section).collect() }
+    let location = entry.places.first().and_then(|place| first_location(place)).unwrap_or_default();
+    let message = if entry.class == Class::Hidden {
+        entry.headline.clone()
+    } else {
+        format!("{}: {}", entry.name, entry.headline)
+    };
+    Diagnostic {
+        notes: notes(entry),
+        details: entry.story.lines().map(|line| Detail { label: String::new(), text: line.into() }).collect(),
+        remedy: remedy(entry),
+        rerun: Some(rerun(entry, folder)),
+        ..Diagnostic::new(severity, code, location, &entry.name, message)
+    }
+}
+
+/// A quirk's place reads like `a.sqf:20-28, 43, b.sqf:7`.
+fn first_location(place: &str) -> Option<Location> {
+    let (file, lines) = place.split_once(':')?;
+    Some(Location::in_mission(file, lines.split(['-', ',']).next()?.parse().ok()?))
 }
 
 pub fn markdown(ledger: &Ledger, gaps: &[String]) -> String {

@@ -1,5 +1,6 @@
 //! Results for people and for programs. Nothing here decides anything.
 
+pub mod annotations;
 pub mod audit;
 pub mod catalogue;
 #[allow(dead_code)]
@@ -14,6 +15,8 @@ mod page;
 pub mod recorder;
 pub mod review;
 pub mod runner;
+#[allow(dead_code)]
+pub mod sarif;
 mod screen;
 pub mod shell;
 pub mod snapshot;

@@ -1,7 +1,8 @@
 //! What `diff` or `audit` found, as a reviewer gets it: in a terminal, in a pull request, or beside the lines of code.
 
-use super::html::{Findings, Section, Tone};
-use super::{Page, Story, plain};
+use super::annotations::annotations;
+use super::html::findings_page;
+use super::{Page, Story};
 use crate::diagnostic::{Detail, Diagnostic, Severity};
 use crate::log::{Event, json};
 use crate::replay::{Clock, Scene, words};
@@ -60,19 +61,6 @@ pub fn rows(label: &str, lines: &[String]) -> Vec<Detail> {
     shown.iter().cloned().chain(more).map(|text| Detail { label: label.into(), text }).collect()
 }
 
-fn body(diagnostic: &Diagnostic) -> Vec<String> {
-    let location = &diagnostic.location;
-    let mut lines = Vec::from_iter(location.excerpt.as_ref().map(|excerpt| format!("{location}: {excerpt}")));
-    lines.extend(diagnostic.notes.iter().cloned());
-    if !diagnostic.gone_under.is_empty() {
-        lines.push(format!("Goes away under --assume {}", diagnostic.gone_under.join(" or ")));
-    }
-    lines.extend(diagnostic.details.iter().map(line_of));
-    lines.extend(diagnostic.remedy.iter().map(|remedy| format!("Remedy: {remedy}")));
-    lines.extend(diagnostic.rerun.iter().map(|command| format!("Rerun: {command}")));
-    lines
-}
-
 impl Review {
     /// It holds colour codes.
     pub fn text(&self) -> String {
@@ -89,35 +77,17 @@ impl Review {
     }
 
     pub fn html(&self) -> String {
-        let section = |diagnostic: &Diagnostic| Section {
-            heading: diagnostic.message.clone(),
-            status: diagnostic.code.clone(),
-            tone: match diagnostic.severity {
-                Severity::Error | Severity::Warning => Tone::Bad,
-                Severity::Unknown => Tone::Unknown,
-                Severity::Note => Tone::Fine,
-            },
-            lines: body(diagnostic),
-            answers: None,
-        };
-        let sections = self.diagnostics.iter().map(section).collect();
-        Findings { title: self.title.clone(), summary: self.summary.clone(), sections }.html()
+        findings_page(&self.title, &self.summary, &self.diagnostics)
     }
 
-    /// GitHub's workflow commands. `folder` leads from the repository's root to the mission.
+    /// `folder` leads from the repository's root to the mission.
     pub fn annotations(&self, folder: &str) -> String {
-        let data = |text: &str| super::runner::defused(&plain(text)).replace('%', "%25");
-        let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-        let mut commands = String::new();
-        for diagnostic in self.diagnostics.iter().filter(|diagnostic| diagnostic.severity != Severity::Note) {
-            let level = if diagnostic.severity == Severity::Unknown { "notice" } else { "warning" };
-            let place = match diagnostic.location.line {
-                0 => String::new(),
-                line => format!("file={},line={line},", property(&format!("{folder}{}", diagnostic.location.file))),
-            };
-            let message = words::joined(body(diagnostic).iter().map(|line| data(line)), "%0A");
-            commands += &format!("::{level} {place}title={}::{message}\n", property(&diagnostic.message));
+        let mut diagnostics: Vec<Diagnostic> = self.diagnostics.iter().map(|it| it.clone().under(folder)).collect();
+        diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+        // What these commands find need not fail the job, so none of it is marked as an error.
+        for diagnostic in &mut diagnostics {
+            diagnostic.severity = diagnostic.severity.max(Severity::Warning);
         }
-        commands
+        annotations(&diagnostics)
     }
 }

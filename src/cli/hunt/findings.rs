@@ -136,7 +136,7 @@ impl Folder {
         let folder = self.path.join("").display().to_string();
         let text = report::hunt::Text { folder: &folder, tells_all: showing.story, shows_stats: showing.stats };
         if let Some(path) = &showing.html {
-            files::write_bytes(path, report::hunt::page(ledger, &self.gaps, &folder).html().as_bytes())?;
+            files::write_bytes(path, report::hunt::page(ledger, &self.gaps, &folder).as_bytes())?;
         }
         print(&match showing.format {
             Format::Text => {

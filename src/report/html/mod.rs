@@ -4,5 +4,5 @@ mod findings;
 mod matches;
 mod shell;
 
-pub use findings::{Column, Findings, Section, Tone};
+pub use findings::findings_page;
 pub(super) use matches::MatchPage;

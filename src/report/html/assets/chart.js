@@ -2,8 +2,8 @@
 /* global SIDES, byId, draw, valueAt, clock, icon */
 /* exported Chart */
 
-const ACTS = ["reaped", "adopted", "re-tasked", "hulls"];
-const MARGIN_PX = { left: 72, right: 12, top: 8, bottom: 16 };
+const ACTS = ["reaped", "adopted", "re-tasked", "vehicles"];
+const MARGIN_PX = { left: 72, right: 12, top: 12, bottom: 16 };
 const ACT_ROW_PX = 11;
 
 class Chart {
@@ -18,13 +18,14 @@ class Chart {
     this.drawAxes();
     this.drawTrends();
     this.drawActs();
+    this.drawFindings();
     this.cursor = draw(this.svg, "path", { class: "cursor", d: `M0 0V${this.height}` });
     const legend = byId("counts");
     legend.replaceChildren();
     this.readings = SIDES.map((side) => {
       const picture = icon(legend, "");
       draw(picture, "path", { class: "trend", "data-side": side, d: "M-11 0H11" });
-      return picture.parentElement?.lastChild;
+      return picture.nextElementSibling;
     });
   }
 
@@ -88,6 +89,13 @@ class Chart {
       });
       draw(this.svg, "path", { class: "act", d: ticks.join("") });
     });
+  }
+
+  drawFindings() {
+    for (const { time, tone, heading } of this.match.findings) {
+      if (time === null || tone !== "bad") continue;
+      draw(draw(this.svg, "path", { class: "alarm", d: `M${this.x(time).toFixed(1)} 9l-5 -9h10Z` }), "title", {}, heading);
+    }
   }
 
   /** @param {number} time */

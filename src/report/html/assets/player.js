@@ -1,34 +1,82 @@
-// The clock, the controls, and the start of the page.
-/* global PAGE, byId, make, clock, MapView, Chart, Details, listFindings */
+// One match on the page: its clock, what is picked, and which finding is followed.
+/* global PAGE, byId, make, clock, subjectNamed, writeAddress, MapView, Chart, Cards, Inspector */
+/* exported Player */
 
 const slider = /** @type {HTMLInputElement} */ (byId("time"));
 const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
-const DRAG_PX = 4;
+const ADDRESS_BURST = { writes: 20, ms: 10_000 };
 
 class Player {
-  /** @param {Match} match */
-  constructor(match) {
+  /** @param {number} index Of the match. */
+  constructor(index) {
+    const match = PAGE.matches[index];
+    this.index = index;
     this.match = match;
     document.title = byId("title").textContent = match.title;
     byId("summary").replaceChildren();
     for (const line of match.summary) make(byId("summary"), "p", line);
-    listFindings([...match.findings, ...PAGE.outside], (finding) => this.follow(finding));
+    this.findings = [...match.findings, ...PAGE.outside];
+    this.cards = new Cards(this.findings, (at) => this.jumpTo(at), (at, name) => this.jumpTo(at, name));
     this.chart = new Chart(match);
-    this.map = new MapView(match, (subject) => this.pick(subject));
-    this.details = new Details(match, this.map);
-    /** @type {Pos | null} The place of the finding that was followed. */
+    this.map = new MapView(match);
+    this.inspector = new Inspector(match, this.map, (subject) => this.pick(subject), (time) => this.seek(time));
+    /** @type {number | null} */
+    this.followed = null;
+    /** @type {Subject[]} Those of the followed finding. */
+    this.marked = [];
+    /** @type {Pos | null} Its place, if it has no subject on the map. */
     this.spot = null;
-    this.time = 0;
+    /** @type {Subject[]} What was under the last click. */
+    this.neighbours = [];
+    this.time = match.duration;
     this.frame = 0;
+    this.addressTimer = 0;
+    this.recentWrites = 0;
     slider.max = String(match.duration);
-    this.seek(match.duration);
+  }
+
+  /** @param {URLSearchParams} address */
+  restore(address) {
+    const finding = Number(address.get("finding")) - 1;
+    this.follow(this.findings[finding] ? finding : null);
+    const time = Number(address.get("t") ?? NaN);
+    if (Number.isFinite(time)) this.time = time;
+    const picked = subjectNamed(this.match, address.get("pick") ?? "", this.time);
+    if (picked || address.has("t")) this.pick(picked);
+    this.seek(this.time);
+    if (this.followed !== null) this.cards.scrollTo(this.followed);
+  }
+
+  /** A browser refuses too many changes of address, so after a burst only the last one is made, a little later. */
+  remember() {
+    clearTimeout(this.addressTimer);
+    if (this.recentWrites < ADDRESS_BURST.writes) {
+      this.recentWrites += 1;
+      setTimeout(() => (this.recentWrites -= 1), ADDRESS_BURST.ms);
+      this.writeAddress();
+    } else {
+      this.addressTimer = setTimeout(() => this.writeAddress(), ADDRESS_BURST.ms / ADDRESS_BURST.writes);
+    }
+  }
+
+  writeAddress() {
+    writeAddress({
+      match: PAGE.matches.length > 1 ? this.index + 1 : "",
+      t: Math.floor(this.time),
+      pick: this.inspector.picked?.name ?? "",
+      finding: this.followed === null ? "" : this.followed + 1,
+    });
+  }
+
+  close() {
+    this.pause();
+    clearTimeout(this.addressTimer);
   }
 
   show() {
-    const { picked } = this.details;
-    this.map.show(this.time, this.spot ?? (picked ? this.map.placeOf(picked, this.time) : null));
+    this.map.show(this.time, this.inspector.picked, this.marked, this.spot);
     this.chart.show(this.time);
-    this.details.show(this.time);
+    this.inspector.show(this.time);
   }
 
   /** @param {number} time */
@@ -37,25 +85,53 @@ class Player {
     slider.value = String(Math.floor(this.time));
     slider.ariaValueText = byId("clock").textContent = clock(this.time);
     this.show();
+    this.remember();
   }
 
   /** @param {Subject | undefined} subject */
   pick(subject) {
-    this.details.picked = subject;
-    this.spot = null;
-    this.show();
+    if (!subject || !this.neighbours.includes(subject)) this.neighbours = [];
+    this.inspector.open(subject, this.neighbours);
+    const place = subject && this.map.placeOf(subject, this.time);
+    if (place) this.map.camera.reveal(place, this.inspector.coveredPx);
+    this.seek(this.time);
   }
 
-  /** @param {Finding} finding */
-  follow({ time, pos, subject }) {
+  /** @param {number[]} point On the map. */
+  pickAt(point) {
+    this.neighbours = this.map.subjectsNear(point);
+    this.pick(this.neighbours[0]);
+  }
+
+  /** Takes the clock and the map to a finding, and marks what it is about. @param {number | null} index */
+  follow(index) {
     this.pause();
-    const picked = this.details.subjects.find(({ name }) => name === subject);
-    this.details.picked = picked;
-    this.spot = pos ?? (picked ? this.map.placeOf(picked, time ?? 0) : null);
-    if (this.spot) this.map.closeUp(this.spot);
+    this.followed = index;
+    this.cards.mark(index);
+    this.marked = [];
+    this.spot = null;
+    if (index === null) return;
+    const { time, pos, subjects } = this.findings[index];
+    this.time = time ?? this.time;
+    this.marked = subjects.flatMap((name) => subjectNamed(this.match, name, this.time) ?? []);
+    this.inspector.open(this.marked[0], []);
+    const places = this.marked.map((subject) => this.map.placeOf(subject, this.time)).filter((place) => place !== null);
+    // A stock log's places are made up, like the worlds that it implies.
+    if (places.length === 0 && pos && this.match.known.length > 0) places.push((this.spot = pos));
+    if (places.length > 0) this.map.camera.frame(places, this.inspector.coveredPx);
     else this.map.fit();
-    this.seek(time ?? 0);
-    byId("ground").scrollIntoView({ block: "nearest" });
+  }
+
+  /** The browser's Back undoes a jump. @param {number} index @param {string} [name] What to pick. */
+  jumpTo(index, name) {
+    this.pause();
+    this.writeAddress();
+    if (history.state?.isJump !== true) history.pushState({ isJump: true }, "");
+    this.follow(index);
+    if (name) this.pick(subjectNamed(this.match, name, this.time));
+    this.seek(this.time);
+    if (byId("followed").hasChildNodes()) byId("stage").scrollIntoView();
+    else this.cards.scrollTo(index);
   }
 
   pause() {
@@ -79,81 +155,14 @@ class Player {
     this.frame = requestAnimationFrame(step);
   }
 
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    if (event.ctrlKey || event.altKey || event.metaKey || event.target instanceof HTMLSelectElement) return;
-    const step = event.shiftKey ? 5 : 60;
-    /** @type {Record<string, number>} */
-    const steps = { ArrowLeft: -step, ArrowRight: step, PageDown: -600, PageUp: 600, Home: -Infinity, End: Infinity };
-    if (event.key in steps) this.seek(this.time + steps[event.key]);
-    else if (event.key === " " && !(event.target instanceof HTMLButtonElement)) this.playOrPause();
-    else return;
-    event.preventDefault();
-  }
-
-  /** @param {(map: MapView) => void} change */
+  /** @param {(camera: Camera) => void} change */
   look(change) {
-    change(this.map);
+    change(this.map.camera);
     this.show();
   }
-}
 
-/** @param {() => Player} player The one whose match is shown. */
-function wireMap(player) {
-  const map = byId("map");
-  /** @param {MouseEvent} event @param {Element} element @returns {number[]} */
-  const within = (event, element) => {
-    const { left, top } = element.getBoundingClientRect();
-    return [event.clientX - left, event.clientY - top];
-  };
-  byId("zoom-in").addEventListener("click", () => player().look((view) => view.zoom(1.6)));
-  byId("zoom-out").addEventListener("click", () => player().look((view) => view.zoom(1 / 1.6)));
-  byId("zoom-fit").addEventListener("click", () => player().look((view) => view.fit()));
-  map.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    player().look((view) => view.zoom(event.deltaY < 0 ? 1.25 : 0.8, within(event, map)));
-  }, { passive: false });
-  let held = [0, 0];
-  map.addEventListener("pointerdown", (event) => (held = within(event, map)));
-  map.addEventListener("pointermove", (event) => {
-    const now = within(event, map);
-    const [dx, dy] = [now[0] - held[0], now[1] - held[1]];
-    if (event.buttons !== 1 || (Math.hypot(dx, dy) < DRAG_PX && !map.hasPointerCapture(event.pointerId))) return;
-    // From here on it is a drag, whose end clicks no mark.
-    map.setPointerCapture(event.pointerId);
-    held = now;
-    player().look((view) => view.pan(dx, dy));
-  });
-  const chart = byId("chart");
-  chart.addEventListener("click", (event) => player().seek(player().chart.timeAt(within(event, chart)[0])));
-}
-
-function start() {
-  const { matches } = PAGE;
-  if (matches.length === 0) {
-    for (const id of ["stage", "details", "chart"]) byId(id).toggleAttribute("hidden", true);
-    listFindings(PAGE.outside, () => {});
-    return;
+  resize() {
+    this.chart = new Chart(this.match);
+    this.look((camera) => camera.measure());
   }
-  const chooser = /** @type {HTMLSelectElement} */ (byId("match"));
-  matches.forEach(({ title, duration }) => chooser.add(new Option(`${title}, to ${clock(duration)}`)));
-  chooser.hidden = matches.length === 1;
-  // Abandoned starts are normal, so the longest match comes up first.
-  chooser.selectedIndex = matches.reduce((best, { duration }, at) => (duration >= matches[best].duration ? at : best), 0);
-  let player = new Player(matches[chooser.selectedIndex]);
-  chooser.addEventListener("change", () => {
-    player.pause();
-    player = new Player(matches[chooser.selectedIndex]);
-  });
-  slider.addEventListener("input", () => player.seek(Number(slider.value)));
-  byId("play").addEventListener("click", () => player.playOrPause());
-  byId("pick").addEventListener("change", () => player.pick(player.details.picked));
-  document.addEventListener("keydown", (event) => player.press(event));
-  new ResizeObserver(() => {
-    player.chart = new Chart(player.match);
-    player.look((view) => view.fit());
-  }).observe(byId("ground"));
-  wireMap(() => player);
 }
-
-start();

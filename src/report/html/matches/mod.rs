@@ -1,7 +1,10 @@
 //! The page of `replay`: each match as data, and a script that draws it.
 
+mod card;
 mod findings;
+mod movers;
 mod reasons;
+mod subjects;
 mod timeline;
 mod tracks;
 
@@ -11,18 +14,23 @@ use super::shell::{embedded, page};
 use crate::replay::{Clock, LogVerdict, MatchVerdict, Scene};
 use crate::report::Choice;
 use crate::wasp::world::GROUP_CAP;
-use findings::Placed;
+use card::Card;
 use timeline::Timeline;
 
 const BODY: &str = include_str!("../assets/match.html");
 const STYLE: &str = include_str!("../assets/match.css");
 /// They share one scope, and the last starts the page.
-const SCRIPTS: [&str; 5] = [
+const SCRIPTS: [&str; 10] = [
+    include_str!("../assets/dom.js"),
     include_str!("../assets/data.js"),
+    include_str!("../assets/marks.js"),
     include_str!("../assets/map.js"),
+    include_str!("../assets/gestures.js"),
     include_str!("../assets/chart.js"),
-    include_str!("../assets/panels.js"),
+    include_str!("../assets/cards.js"),
+    include_str!("../assets/inspector.js"),
     include_str!("../assets/player.js"),
+    include_str!("../assets/start.js"),
 ];
 /// No more matches are added to a page with this much data.
 const DATA_BYTES_MAX: usize = 64 << 20;
@@ -34,7 +42,7 @@ pub struct MatchPage<'a> {
     matches: Vec<String>,
     data_bytes: usize,
     left_out: u64,
-    outside: Vec<Placed>,
+    outside: Vec<Card>,
 }
 
 /// `assets/data.js` has these types too.
@@ -44,7 +52,7 @@ struct Drawn {
     summary: Vec<String>,
     duration: Clock,
     cap: usize,
-    findings: Vec<Placed>,
+    findings: Vec<Card>,
     #[serde(flatten)]
     timeline: Timeline,
 }
@@ -74,7 +82,7 @@ impl<'a> MatchPage<'a> {
             _ => {}
         }
         let (title, summary) = (crate::report::screen::title(verdict), findings::summary(verdict));
-        let (duration, findings) = (verdict.duration_s, findings::of_match(verdict, self.names));
+        let (duration, findings) = (verdict.duration_s, findings::of_match(verdict, self.names, &timeline.subjects));
         let data = embedded(&Drawn { title, summary, duration, cap: GROUP_CAP, findings, timeline });
         self.data_bytes += data.len();
         self.matches.push(data);

@@ -1,70 +1,141 @@
-//! Why the collector kept, adopted or deleted each group in a pass.
+//! What a pass of the collector did with each group and vehicle, and why.
 
 use foldhash::HashMap;
+use serde::Serialize;
 
-use crate::replay::{Difference, Turn, words};
+use crate::replay::words::joined;
+use crate::replay::{Cause, Difference, Turn};
 use crate::wasp::model::{Faithful, Implementation, Outcome, Rule, Topic, flags};
-use crate::wasp::world::{Assumptions, Group, GroupId, Name, Setting, World};
+use crate::wasp::world::{Assumptions, Class, Group, GroupId, Name, Setting, Value, Vehicle, VehicleId, World};
 
-/// A line for what the reference did and why, and one for the variant where that does otherwise.
-pub fn of_pass(turn: &Turn, differences: &[Difference], names: [&str; 2]) -> Vec<(GroupId, String)> {
+/// Any of these keeps the base pass away from a group.
+const SPARING_FLAGS: [&str; 4] = [flags::PERSISTENT, flags::FOUNDED, flags::DRIVEN, flags::PATROL];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, strum::Display)]
+#[serde(into = "String")]
+pub enum Act {
+    Kept,
+    Deleted,
+    #[strum(to_string = "Its men were deleted")]
+    Emptied,
+    Adopted,
+    #[strum(to_string = "Sent to the front")]
+    Retasked,
+    Unknown,
+}
+
+impl From<Act> for String {
+    fn from(act: Act) -> String {
+        act.to_string()
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Decision {
+    pub act: Act,
+    pub reason: String,
+    /// Such as that the variant does otherwise.
+    pub remarks: Vec<String>,
+}
+
+impl Decision {
+    pub fn unknown(reason: String) -> Decision {
+        Decision { act: Act::Unknown, reason, remarks: Vec::new() }
+    }
+}
+
+/// What the reference did with each group and vehicle.
+pub fn of_pass(turn: &Turn, differences: &[Difference], names: [&str; 2]) -> Vec<(Name, Decision)> {
     let Turn { before, call, outcome } = turn;
     // Only the faithful model says by which rule it decided. Its reason serves another that did the same.
     let asked = (names[0] != "faithful").then(|| Faithful::MISSION.answer(before, call, Assumptions::default()));
-    let model: &Outcome = asked.as_ref().unwrap_or(outcome);
-    let mut rules = HashMap::<Name, Rule>::default();
-    for &(rule, about) in &model.rules {
-        // In a step of several passes, what became of an adopted group later is no news.
-        let known = rules.entry(about).or_insert(rule);
-        *known =
-            if matches!(known, Rule::BaseAdopted | Rule::BaseRetasked | Rule::OrphanReaped) { *known } else { rule };
-    }
-    let reason = |group: &Group| {
-        let done = act(before, &outcome.world, group.id);
-        let mut text = match (&outcome.unknown, rules.get(&group.id.0)) {
-            (Some(reason), _) => return format!("Unknown: {reason}"),
-            _ if done != act(before, &model.world, group.id) => {
-                format!("{done}, by a rule that the faithful model lacks.")
-            }
-            (_, Some(Rule::EmptyReaped)) if done == KEPT => {
-                "Kept: it is empty, but the server cannot delete another machine's group.".into()
-            }
-            (_, Some(Rule::EmptyReaped)) => format!("{done}: it is empty and not persistent."),
-            (_, Some(Rule::BaseAdopted | Rule::BaseRetasked)) => {
-                format!("{done}: it has been idle at its base for too long.")
-            }
-            (_, Some(rule)) => format!("{done}: it {}.", rule.says()),
-            (_, None) => format!("{done}: {}.", passed_over(before, group)),
+    let model = asked.as_ref().unwrap_or(outcome);
+    let rules = deciding_rules(model);
+    let causes = causes(differences);
+    let decide = |name: Name| {
+        if let Some(reason) = &outcome.unknown {
+            return Decision::unknown(reason.clone());
+        }
+        let act = act(before, &outcome.world, name);
+        let mut remarks = Vec::new();
+        let reason = if act == self::act(before, &model.world, name) {
+            remarks
+                .extend(asked.as_ref().map(|_| format!("The act is that of {}, and the reason faithful's.", names[0])));
+            reason(before, name, act, rules.get(&name).copied())
+        } else {
+            "by a rule that the faithful model lacks".into()
         };
-        if asked.is_some() {
-            text += &format!("\nThe act is that of {}, and the reason that of the faithful model.", names[0]);
-        }
-        for difference in differences.iter().filter(|it| it.topic == Topic::Entity(group.id.0)) {
-            let [ours, theirs] = [0, 1].map(|side| words::facts(difference.shown(side)).join("; "));
-            if !(ours.is_empty() && theirs.is_empty()) {
-                text += &format!("\n{} does otherwise ({}).", names[1], difference.cause);
-            }
-        }
-        text
+        remarks.extend(causes.get(&name).map(|cause| format!("{} does otherwise ({cause}).", names[1])));
+        Decision { act, reason, remarks }
     };
-    before.groups().map(|group| (group.id, reason(group))).collect()
+    let groups = before.groups().map(|group| group.id.0);
+    groups.chain(before.vehicles().map(|vehicle| vehicle.id.0)).map(|name| (name, decide(name))).collect()
 }
 
-const KEPT: &str = "Kept";
+/// The last rule about each thing. In a step of several passes, what became of an adopted group later is no news.
+fn deciding_rules(model: &Outcome) -> HashMap<Name, Rule> {
+    let mut rules = HashMap::default();
+    for &(rule, about) in &model.rules {
+        let known = rules.entry(about).or_insert(rule);
+        if !matches!(known, Rule::BaseAdopted | Rule::BaseRetasked | Rule::OrphanReaped) {
+            *known = rule;
+        }
+    }
+    rules
+}
 
-fn act(before: &World, after: &World, group: GroupId) -> &'static str {
+fn causes(differences: &[Difference]) -> HashMap<Name, Cause> {
+    let shown = Cause::each_in(differences).flat_map(|(_, alike)| alike);
+    shown.filter_map(|it| if let Topic::Entity(name) = it.topic { Some((name, it.cause)) } else { None }).collect()
+}
+
+fn act(before: &World, after: &World, name: Name) -> Act {
+    let group = GroupId(name);
+    if before.group(group).is_none() {
+        return if after.vehicle(VehicleId(name)).is_some() { Act::Kept } else { Act::Deleted };
+    }
     let is_team = |world: &World| world.teams(before.group_side(group)).any(|team| team.id == group);
     if after.group(group).is_none() {
-        "Deleted"
+        Act::Deleted
     } else if after.size(group) < before.size(group) {
-        "Its men were deleted"
+        Act::Emptied
     } else if before.var(group, flags::ORDER) == after.var(group, flags::ORDER) {
-        KEPT
+        Act::Kept
     } else if is_team(after) && !is_team(before) {
-        "Adopted"
+        Act::Adopted
     } else {
-        "Sent to the front"
+        Act::Retasked
     }
+}
+
+fn reason(world: &World, name: Name, act: Act, rule: Option<Rule>) -> String {
+    const IDLE: &str = "it has been idle at its base for too long";
+    let group = world.group(GroupId(name));
+    match (rule, act) {
+        (Some(Rule::EmptyReaped), Act::Kept) => {
+            "it is empty, but the server cannot delete another machine's group".into()
+        }
+        (Some(Rule::EmptyReaped), _) => "it is empty and not persistent".into(),
+        (Some(Rule::EmptyPersistent), _) => format!("it is empty, but spared by {}", flags::PERSISTENT),
+        (Some(Rule::BaseProtected), _) => format!("it is at its base, but spared by {}", sparing_flags(group)),
+        (Some(Rule::BaseAdopted), _) => {
+            format!("{IDLE}. From now on {} and {} spare it", flags::PERSISTENT, flags::FOUNDED)
+        }
+        (Some(Rule::BaseRetasked | Rule::HullDeleted), _) => IDLE.into(),
+        (Some(Rule::OrphanReaped), _) => "its player left, and did not come back in time".into(),
+        (_, Act::Emptied) => "they sat in an idle vehicle that was deleted".into(),
+        (_, Act::Deleted) => "it belonged to the team of a player who left".into(),
+        (Some(rule), _) => format!("it {}", rule.says()),
+        (None, _) => match (group, world.vehicle(VehicleId(name))) {
+            (Some(group), _) => passed_over(world, group).into(),
+            (None, vehicle) => vehicle.map(|vehicle| vehicle_passed_over(world, vehicle)).unwrap_or_default(),
+        },
+    }
+}
+
+fn sparing_flags(group: Option<&Group>) -> String {
+    let is_set = |flag: &&str| group.is_some_and(|group| group.vars.get(flag) == Some(&Value::from(true)));
+    joined(SPARING_FLAGS.into_iter().filter(is_set), " and ")
 }
 
 /// Why no rule looked at the group.
@@ -81,4 +152,29 @@ fn passed_over(world: &World, group: &Group) -> &'static str {
         (Some(leader), _) if !world.is_local(leader) => "it has members, and belongs to another machine",
         _ => "it has members, and no rule applies to it",
     }
+}
+
+fn vehicle_passed_over(world: &World, vehicle: &Vehicle) -> String {
+    let Some(first) = world.crew(vehicle.id).next() else { return "it has no crew".into() };
+    let crew = world.group(first.group);
+    let hq = world.hq(world.group_side(first.group));
+    let crew_flags = sparing_flags(crew);
+    let reason = match hq {
+        _ if world.setting(Setting::BaseEnable) <= 0.0 => "the base pass is turned off",
+        _ if !vehicle.kind.is(Class::Tank) && !vehicle.kind.is(Class::Air) => {
+            "the pass takes only tracked vehicles and aircraft"
+        }
+        _ if !vehicle.alive => "it is a wreck",
+        _ if !vehicle.local => "it belongs to another machine",
+        None => "its side has no HQ",
+        Some(hq) if vehicle.pos.distance(hq.pos) > world.setting(Setting::BaseRange) => "it is away from its base",
+        _ if world.crew(vehicle.id).any(|unit| unit.player) => "a player is aboard",
+        // The mission does not read the patrol's flag for vehicles.
+        _ if !crew_flags.is_empty() && crew_flags != flags::PATROL => {
+            return format!("its crew is spared by {crew_flags}");
+        }
+        _ if !first.alive => "its first crew member is dead",
+        _ => "it is not idle",
+    };
+    reason.into()
 }

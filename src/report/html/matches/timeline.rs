@@ -1,20 +1,18 @@
 //! What the map and the chart show of one match, gathered scene by scene. `None` is what the log does not hold.
 
-use foldhash::HashMap;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::reasons;
-use super::tracks::{Path, Texts, Track};
+use super::movers::Movers;
+use super::reasons::{self, Decision};
+use super::subjects::Subjects;
+use super::tracks::Track;
 use crate::log::Telemetry;
-use crate::replay::{Clock, Scene, TownState, words};
-use crate::wasp::model::{Function, flags};
-use crate::wasp::world::{Bunker, GroupId, Name, Owner, Pos, Side, Value, Vars, World};
+use crate::replay::{Clock, Difference, Scene, TownState, Turn};
+use crate::wasp::model::Function;
+use crate::wasp::world::{Bunker, Name, Owner, Pos, Side, World};
 
-/// Each time the paths have this many more points, a moving group is placed less often.
-const POINTS_PER_SPACING: usize = 100_000;
-const SPACING_STEP_S: u32 = 45;
-/// Of groups, and of each list of moments.
+/// Of each list of moments.
 const ITEMS_MAX: usize = 20_000;
 
 #[derive(Default, Serialize)]
@@ -24,19 +22,16 @@ pub struct Timeline {
     #[serde(serialize_with = "values")]
     camps: IndexMap<Name, Camp>,
     bases: IndexMap<Side, Track<Option<Pos>>>,
-    groups: Vec<Group>,
-    texts: Texts,
+    #[serde(flatten)]
+    movers: Movers,
     /// Whether the whole world is known.
     known: Track<bool>,
     counts: Track<[u32; 3]>,
     /// Reaped, adopted, re-tasked, and hulls deleted.
     acts: Vec<(Clock, [u32; 4])>,
     deaths: Vec<(Clock, Pos)>,
-    /// The place in `groups` of those that exist, and their variables when last seen.
     #[serde(skip)]
-    present: HashMap<GroupId, (usize, Option<Vars>)>,
-    #[serde(skip)]
-    points: usize,
+    pub subjects: Subjects,
     /// The towns come from whole worlds, which say more than a stock log implies.
     #[serde(skip)]
     has_worlds: bool,
@@ -58,17 +53,6 @@ struct Camp {
     state: Track<(Option<String>, Option<Bunker>)>,
 }
 
-#[derive(Serialize)]
-struct Group {
-    name: GroupId,
-    side: Side,
-    from: Clock,
-    until: Option<Clock>,
-    path: Path,
-    flags: Track<usize>,
-    reason: Track<usize>,
-}
-
 fn values<K, V: Serialize, S: serde::Serializer>(map: &IndexMap<K, V>, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(map.values())
 }
@@ -77,44 +61,30 @@ fn named(owner: Option<Owner>) -> Option<String> {
     owner.map(|owner| owner.to_string())
 }
 
-/// One a line. A UID is a player's own business.
-fn flags_text(vars: &Vars) -> String {
-    let flag = |(name, value): (&smol_str::SmolStr, &Value)| match value {
-        _ if name == flags::PLAYER_ID => format!("{name} is set"),
-        &Value::Number(time) if name == flags::IDLE_SINCE || name == flags::ORPHANED_AT => {
-            format!("{name} = {}", Clock::from(time))
-        }
-        _ => format!("{name} = {value}"),
-    };
-    words::joined(vars.iter().filter(|(_, value)| !value.is_nil()).map(flag), "\n")
-}
-
 impl Timeline {
     pub fn take(&mut self, time: Clock, scene: Scene<'_>, names: [&str; 2]) {
         match scene {
             Scene::State(world) => self.see(time, world),
-            Scene::Blind => self.known.set(time, false),
+            Scene::Blind => {
+                self.known.set(time, false);
+                self.movers.note_gap();
+            }
             Scene::Death(pos) if self.deaths.len() < ITEMS_MAX => self.deaths.push((time, pos)),
             Scene::Town { state, pos, camps } if !self.has_worlds => self.imply(time, state, pos, camps),
             Scene::Logged(&Telemetry::Sweep { reaped, groups, .. }) => {
+                self.movers.note_logged_pass();
                 self.counts.set(time, groups);
                 self.act(time, [reaped, 0, 0, 0]);
             }
             Scene::Logged(&Telemetry::Base { adopted, retasked, hulls, .. }) => {
                 self.act(time, [0, adopted, retasked, hulls])
             }
-            Scene::Turn { turn, differences, .. } if turn.call.function == Function::GroupsGC => {
-                reasons::of_pass(turn, differences, names)
-                    .into_iter()
-                    .for_each(|(group, reason)| self.explain(time, group, reason));
-            }
-            Scene::Miss(miss) => {
-                for group in miss.subjects.iter().map(|subject| GroupId(Name::cut(subject))) {
-                    self.explain(
-                        time,
-                        group,
-                        format!("Unknown: the server did not do what {} predicts. See the findings.", names[0]),
-                    );
+            // A stock log's calls are asked in made-up worlds, whose groups are on no map.
+            Scene::Turn { turn, differences, .. } if self.has_worlds => self.take_turn(time, turn, differences, names),
+            Scene::Miss(miss) if miss.function == Function::GroupsGC => {
+                for subject in &miss.subjects {
+                    let reason = format!("the server did not do what {} predicts. See the findings", names[0]);
+                    self.movers.decide(time, Name::cut(subject), Decision::unknown(reason));
                 }
             }
             _ => {}
@@ -127,9 +97,13 @@ impl Timeline {
         }
     }
 
-    fn explain(&mut self, time: Clock, group: GroupId, reason: String) {
-        if let Some(&(at, _)) = self.present.get(&group) {
-            self.groups[at].reason.set(time, self.texts.number(reason));
+    fn take_turn(&mut self, time: Clock, turn: &Turn, differences: &[Difference], names: [&str; 2]) {
+        self.subjects.take(time, turn, differences);
+        if turn.call.function == Function::GroupsGC {
+            self.movers.note_replayed_passes(turn.call.args.as_number().unwrap_or(1.0) as i64);
+            for (name, decision) in reasons::of_pass(turn, differences, names) {
+                self.movers.decide(time, name, decision);
+            }
         }
     }
 
@@ -160,26 +134,6 @@ impl Timeline {
         for side in Side::WARRING {
             self.bases.entry(side).or_default().set(time, world.hq(side).map(|hq| hq.pos));
         }
-        self.present.retain(|&id, &mut (at, _)| {
-            self.groups[at].until = world.group(id).is_none().then_some(time);
-            self.groups[at].until.is_none()
-        });
-        world.groups().for_each(|group| self.see_group(time, world, group));
-    }
-
-    fn see_group(&mut self, time: Clock, world: &World, group: &crate::wasp::world::Group) {
-        if !self.present.contains_key(&group.id) && self.groups.len() < ITEMS_MAX {
-            self.present.insert(group.id, (self.groups.len(), None));
-            let (path, flags, reason) = Default::default();
-            self.groups.push(Group { name: group.id, side: group.side, from: time, until: None, path, flags, reason });
-        }
-        let Some((at, last_vars)) = self.present.get_mut(&group.id) else { return };
-        let (drawn, spacing_s) = (&mut self.groups[*at], (self.points / POINTS_PER_SPACING) as u32 * SPACING_STEP_S);
-        let pos = world.leader(group.id).map(|leader| world.unit_pos(leader));
-        self.points += drawn.path.set(time, pos, world.size(group.id), spacing_s);
-        if last_vars.as_ref() != Some(&group.vars) {
-            drawn.flags.set(time, self.texts.number(flags_text(&group.vars)));
-            *last_vars = Some(group.vars.clone());
-        }
+        self.movers.see(time, world);
     }
 }

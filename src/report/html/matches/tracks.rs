@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use serde::Serialize;
 use serde::ser::SerializeSeq;
+use std::hash::Hash;
 
 use crate::replay::Clock;
 use crate::wasp::world::Pos;
@@ -31,12 +32,16 @@ impl<T: PartialEq> Track<T> {
         }
     }
 
-    pub fn last(&self) -> Option<&T> {
+    pub fn at(&self, time: Clock) -> Option<&T> {
+        self.0[..self.0.partition_point(|(since, _)| *since <= time)].last().map(|(_, value)| value)
+    }
+
+    fn last(&self) -> Option<&T> {
         self.0.last().map(|(_, value)| value)
     }
 }
 
-/// Where a group is and how many men it has. It is written as differences, four numbers a point, to be small.
+/// Where a group or vehicle is and how many men it has. It is written as differences, four numbers a point, to be small.
 #[derive(Default)]
 pub struct Path(Vec<[i32; 4]>);
 
@@ -65,13 +70,19 @@ impl Serialize for Path {
     }
 }
 
-/// Texts that many tracks share, by number.
-#[derive(Default, Serialize)]
+/// Values that many tracks share, by number.
+#[derive(Serialize)]
 #[serde(transparent)]
-pub struct Texts(IndexSet<String>);
+pub struct Shared<T>(IndexSet<T>);
 
-impl Texts {
-    pub fn number(&mut self, text: String) -> usize {
-        self.0.insert_full(text).0
+impl<T> Default for Shared<T> {
+    fn default() -> Self {
+        Shared(IndexSet::new())
+    }
+}
+
+impl<T: Eq + Hash> Shared<T> {
+    pub fn number(&mut self, value: T) -> usize {
+        self.0.insert_full(value).0
     }
 }
