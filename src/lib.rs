@@ -14,6 +14,7 @@ mod encoding;
 mod hunt;
 mod library;
 mod log;
+#[allow(dead_code, unused_imports)]
 mod mission;
 mod replay;
 mod report;

@@ -16,6 +16,7 @@ mod replay;
 mod review;
 mod snapshot;
 mod sqf;
+mod sqf_check;
 
 use clap::{CommandFactory, Parser};
 use std::fmt::Display;

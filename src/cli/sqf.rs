@@ -1,4 +1,4 @@
-//! `sqf run`, `sqf check` and `sqf commands`.
+//! `sqf run` and `sqf commands`.
 
 use serde_json::json;
 
@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::options::{Assuming, Format, WhichMap};
+use super::sqf_check::Check;
 use super::{Done, Exit, Failure, files, print, say};
 use crate::encoding::decode_text;
 use crate::log::{Event, Objects};
-use crate::mission::{MissionFiles, Surroundings};
+use crate::mission::Surroundings;
 use crate::report;
 use crate::search::MissionIndex;
-use crate::sqf::syntax::{Lint, Severity, preprocess};
-use crate::sqf::{self, Fault, FaultKind, Files, Value, Vm};
+use crate::sqf::syntax::preprocess;
+use crate::sqf::{self, Fault, FaultKind, Value, Vm};
 use crate::wasp::world::{Dice, World, WorldSpec};
 
 const PIPED_MIB_MAX: u64 = 32;
@@ -183,52 +184,5 @@ impl Run {
             })?;
         }
         Ok(Exit::of(faults.iter().any(|fault| fault.kind != FaultKind::Unknown), !faults.is_empty()))
-    }
-}
-
-/// Parse scripts, and reject what only works in Arma 3
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  wasp-replay sqf check a2waspwarfare@HEAD --map takistan")]
-pub struct Check {
-    /// A script, a folder of scripts, a mission, a repository, or REPO@REV
-    #[arg(value_name = "PATH", required = true)]
-    paths: Vec<PathBuf>,
-    #[command(flatten)]
-    which: WhichMap,
-    #[command(flatten)]
-    assuming: Assuming,
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
-}
-
-impl Check {
-    fn run(self) -> Done {
-        let (mut lint, engine, mut checked) = (Lint::default(), self.assuming.assumptions(), 0);
-        for path in &self.paths {
-            if path == "-" || path.is_file() {
-                let (surroundings, name, text) = read_script(path)?;
-                lint.check(preprocess(&surroundings, &name, &text), engine);
-                checked += 1;
-                continue;
-            }
-            let (mission, before) = (MissionFiles::open_any(path, self.which.map.as_deref())?, checked);
-            for (name, text) in mission
-                .paths()
-                .filter(|path| path.to_lowercase().ends_with(".sqf"))
-                .filter_map(|path| mission.read(path))
-            {
-                lint.check(preprocess(&mission, &name, &text), engine);
-                checked += 1;
-            }
-            if checked == before {
-                return Err(Failure::in_file(&mission.label, "there is no .sqf file"));
-            }
-        }
-        let problems = lint.problems();
-        print(&match self.format {
-            Format::Json => report::json(&json!({ "files": checked, "problems": problems }))?,
-            Format::Text => report::sqf::problems(&problems, checked),
-        })?;
-        Ok(Exit::of(problems.iter().any(|problem| problem.severity == Severity::Error), false))
     }
 }

@@ -13,7 +13,7 @@ use crate::mission::MissionFiles;
 use crate::replay::{Audience, Clock, Inquiry, MatchVerdict, Scene, Session, Settings};
 use crate::search::check_forms;
 use crate::search::themed::generate;
-use crate::sqf::syntax::{self, Lint, Source};
+use crate::sqf::syntax::{self, Script, Source};
 use crate::sqf::{Value, Vm};
 use crate::wasp::model::{Function, Quirks};
 use crate::wasp::world::{Assumptions, Side, WorldSpec};
@@ -86,8 +86,9 @@ pub fn preprocessor(bytes: &[u8]) {
 /// What parses still does inside a block.
 pub fn parser(bytes: &[u8]) {
     let (text, engine) = (String::from_utf8_lossy(bytes), Assumptions::default());
-    Lint::default().check(Ok(Source::plain("0", &text)), engine);
-    let (statements, error) = syntax::parse(&Source::plain("0", &text), engine);
+    let source = Source::plain("0", &text);
+    let (statements, error) = syntax::parse(&source, engine);
+    syntax::lint(&[Script { source: &source, statements: &statements }], |_| false);
     let (wrapped, refusal) = syntax::parse(&Source::plain("0", &format!("{{{text}}}")), engine);
     if error.is_none() && refusal.is_none() {
         assert_eq!(wrapped[0].value.statements().len(), statements.len());

@@ -1,9 +1,20 @@
-//! A user's mission: its files, in a folder or a git revision.
+//! A user's mission: its files, from a folder, a git revision or a PBO, and what they hold.
 
-pub mod config;
+mod code;
+mod description;
 mod files;
+mod fsm;
+pub mod sqm;
+mod stringtable;
 
+pub use code::{MissionCode, Piece, PieceKind};
+pub use description::{DESCRIPTION_FILE, Description};
 pub use files::{MAP_FILE, MissionFiles, Surroundings, marks_mission};
+pub use fsm::Fsm;
+pub use sqm::Sqm;
+pub use stringtable::Stringtable;
+
+use crate::sqf::syntax::SyntaxError;
 
 /// Names the file, the place and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -16,5 +27,10 @@ pub struct MissionError {
 impl MissionError {
     pub fn new(place: impl ToString, cause: impl ToString) -> MissionError {
         MissionError { place: place.to_string(), cause: cause.to_string() }
+    }
+
+    /// For a command that cannot go on without the file.
+    pub fn from_syntax(files: &MissionFiles, error: SyntaxError) -> MissionError {
+        MissionError::new(files.describe_place(&error.place.file, error.place.line), error.message)
     }
 }

@@ -21,6 +21,7 @@ mod screen;
 pub mod shell;
 pub mod snapshot;
 pub mod sqf;
+pub mod sqf_check;
 mod story;
 
 pub use matches::{Choice, Report, Style};

@@ -3,7 +3,7 @@
 use super::Page;
 use crate::replay::words::{counted, joined};
 use crate::search::CommandReach;
-use crate::sqf::syntax::{Place, Problem, Severity};
+use crate::sqf::syntax::Place;
 use crate::sqf::{Coverage, Fault, FaultKind, Reached, SKIPPED_SCRIPT, acts_only, runnable};
 use crate::wasp::STAND_INS;
 
@@ -23,22 +23,6 @@ pub fn fault(fault: &Fault) -> String {
     page.line(format_args!("{label}: {fault}"));
     fault.stack.iter().take(1).for_each(|place| excerpt(&mut page, place));
     fault.stack.iter().skip(1).for_each(|place| page.line(format_args!("  called from {place}: {}", place.excerpt)));
-    page.take()
-}
-
-pub fn problems(problems: &[Problem], files: usize) -> String {
-    let mut page = Page::default();
-    for Problem { severity, place, message } in problems {
-        page.line(format_args!("{severity}: {place}: {message}"));
-        excerpt(&mut page, place);
-    }
-    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
-    page.line(format_args!(
-        "{} checked: {}, {}",
-        counted(files, "file"),
-        counted(errors, "error"),
-        counted(problems.len() - errors, "warning")
-    ));
     page.take()
 }
 

@@ -4,10 +4,8 @@ use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::init_field::InitField;
-use crate::encoding::decode_text;
-use crate::mission::MAP_FILE;
-use crate::mission::config::{self, Class, SyntaxError};
-use crate::mission::{MissionError, MissionFiles};
+use crate::mission::sqm::Object;
+use crate::mission::{MAP_FILE, MissionError, MissionFiles, Sqm};
 use crate::wasp::world::{Camp, CampId, Name, Pos, Town, TownId, WorldSpec};
 
 const TOWN_CLASS: &str = "LocationLogicDepot";
@@ -62,76 +60,35 @@ pub enum WarningKind {
     WrongTotal,
 }
 
-/// An editor object.
-struct Placed<'a> {
-    class: &'a Class,
-    id: Option<&'a str>,
-    links: Vec<&'a str>,
-    init: InitField,
-}
-
-impl Placed<'_> {
-    fn is(&self, kind: &str) -> bool {
-        self.class.text("vehicle").is_some_and(|found| found.eq_ignore_ascii_case(kind))
-    }
-
-    fn link_to(&self, other: &Placed<'_>) -> Option<usize> {
-        self.links.iter().position(|&link| Some(link) == other.id)
-    }
-
-    /// The file has east, height, north.
-    fn pos(&self) -> Result<Pos, SyntaxError> {
-        let number = |entry: &config::Entry| entry.text()?.parse().ok().filter(|number: &f32| number.is_finite());
-        match self.class.array("position").iter().map(number).collect::<Vec<_>>()[..] {
-            [Some(east), Some(_), Some(north)] => Ok(Pos::flat(east, north)),
-            _ => Err(SyntaxError { line: self.class.line, cause: "position[] must be three numbers".into() }),
-        }
-    }
-}
-
 impl Map {
     pub fn of(files: &MissionFiles) -> Result<Map, MissionError> {
-        let label = &files.label;
-        let file = files.get(MAP_FILE).ok_or_else(|| {
-            MissionError::new(label, format!("the mission has no {MAP_FILE}, so its towns and camps are unknown"))
-        })?;
-        let place =
-            if std::path::Path::new(label).is_file() { label.clone() } else { format!("{label}: {}", file.path) };
-        if file.bytes.starts_with(b"\0raP") {
-            return Err(MissionError::new(place, "the file is binarized: give its text form, as the editor saves it"));
-        }
-        if file.bytes.is_empty() {
-            return Err(MissionError::new(place, "the file is empty"));
-        }
-        Map::parse(&decode_text(&file.bytes))
-            .map_err(|SyntaxError { line, cause }| MissionError::new(format!("{place}: line {line}"), cause))
+        let Some(sqm) = Sqm::read(files)? else {
+            let cause = format!("the mission has no {MAP_FILE}, so its towns and camps are unknown");
+            return Err(MissionError::new(&files.label, cause));
+        };
+        Map::from_sqm(&sqm).map_err(|cause| MissionError::new(files.describe_place(MAP_FILE, 0), cause))
     }
 
-    fn parse(text: &str) -> Result<Map, SyntaxError> {
-        let root = config::parse(text)?;
-        let refuse = |cause: &str| SyntaxError { line: 1, cause: cause.into() };
-        let mission =
-            root.class("Mission").ok_or_else(|| refuse("there is no class Mission, so this is no mission.sqm"))?;
-        let groups = mission.class("Groups").map(Class::items).unwrap_or_default();
-        let lists = groups.into_iter().chain([mission]).filter_map(|holder| holder.class("Vehicles"));
-        let objects: Vec<Placed<'_>> = (lists.flat_map(Class::items))
-            .map(|class| Placed {
-                class,
-                id: class.text("id"),
-                links: class.array("synchronizations").iter().filter_map(config::Entry::text).collect(),
-                init: InitField::read(class.text("init").unwrap_or_default()),
-            })
-            .collect();
-        if objects.iter().filter(|object| object.is(TOWN_CLASS) || object.is(CAMP_CLASS)).count() > PLACES_MAX {
-            return Err(refuse(&format!("there are more than {PLACES_MAX} towns and camps")));
+    fn from_sqm(sqm: &Sqm) -> Result<Map, String> {
+        let of_class = |class: &str| sqm.objects().filter(|object| object.class.eq_ignore_ascii_case(class)).collect();
+        let depots: Vec<&Object> = of_class(TOWN_CLASS);
+        let camps: Vec<&Object> = of_class(CAMP_CLASS);
+        if depots.len() + camps.len() > PLACES_MAX {
+            return Err(format!("there are more than {PLACES_MAX} towns and camps"));
         }
         let mut map = Map { towns: Vec::new(), warnings: Vec::new() };
-        map.read_towns(&objects)?;
-        if map.towns.is_empty() {
-            return Err(refuse("no LocationLogicDepot runs Init_Town.sqf, so this is no Warfare mission"));
+        let camps_by_depot = map.assign_camps(&depots, &camps);
+        let mut ids = BTreeSet::new();
+        for (depot, camps) in depots.into_iter().zip(camps_by_depot) {
+            map.add_town(depot, camps, &mut ids);
         }
-        map.check_ids(&objects);
-        objects.iter().for_each(|object| map.check_lists(object));
+        if map.towns.is_empty() {
+            return Err("no LocationLogicDepot runs Init_Town.sqf, so this is no Warfare mission".into());
+        }
+        map.check_ids(sqm);
+        for object in sqm.objects() {
+            map.check_lists(object);
+        }
         map.warnings.sort_by_key(|warning| (warning.kind, warning.line));
         Ok(map)
     }
@@ -139,9 +96,9 @@ impl Map {
     /// The town of that name in logs or in the editor, ignoring case.
     pub fn town(&self, name: &str) -> Option<&MapTown> {
         let is_named = |known: &str| known.to_lowercase() == name.to_lowercase();
-        (self.towns.iter().find(|town| town.name == name)).or_else(|| {
-            self.towns.iter().find(|town| is_named(&town.name) || town.variable.as_deref().is_some_and(is_named))
-        })
+        let is_close = |town: &&MapTown| is_named(&town.name) || town.variable.as_deref().is_some_and(is_named);
+        let exact = self.towns.iter().find(|town| town.name == name);
+        exact.or_else(|| self.towns.iter().find(is_close))
     }
 
     pub fn add_to(&self, world: &mut WorldSpec) {
@@ -151,82 +108,102 @@ impl Map {
         }
     }
 
-    fn warn(&mut self, kind: WarningKind, line: usize, message: String) {
-        self.warnings.push(Warning { kind, line, message });
+    fn warn(&mut self, kind: WarningKind, object: &Object, message: String) {
+        self.warnings.push(Warning { kind, line: object.line as usize, message });
     }
 
-    fn read_towns(&mut self, objects: &[Placed<'_>]) -> Result<(), SyntaxError> {
-        let depots: Vec<&Placed<'_>> = objects.iter().filter(|object| object.is(TOWN_CLASS)).collect();
-        let mut camps_of: Vec<Vec<&Placed<'_>>> = vec![Vec::new(); depots.len()];
-        for camp in objects.iter().filter(|object| object.is(CAMP_CLASS)) {
+    /// The camps of each depot.
+    fn assign_camps<'a>(&mut self, depots: &[&Object], camps: &[&'a Object]) -> Vec<Vec<&'a Object>> {
+        let mut camps_by_depot = vec![Vec::new(); depots.len()];
+        for &camp in camps {
             // Where an id is used twice, a link that both ends hold is the one that was meant.
-            let ends = |depot: &&Placed<'_>| camp.link_to(depot).iter().chain(&depot.link_to(camp)).count();
-            let strengths: Vec<usize> = depots.iter().map(ends).collect();
+            let linked_ends = |depot| [link_index(camp, depot), link_index(depot, camp)].iter().flatten().count();
+            let strengths: Vec<usize> = depots.iter().map(|depot| linked_ends(depot)).collect();
             let best = strengths.iter().copied().max().unwrap_or(0).max(1);
-            let towns: Vec<usize> = (0..depots.len()).filter(|&at| strengths[at] == best).collect();
-            if towns.len() != 1 {
-                let message = format!("the camp at {} is linked to {} towns", camp.pos()?, towns.len());
-                self.warn(WarningKind::CampWithoutOneTown, camp.class.line, message);
+            let linked: Vec<usize> = (0..depots.len()).filter(|&index| strengths[index] == best).collect();
+            if linked.len() != 1 {
+                let message = format!("the camp at {} is linked to {} towns", flat_position(camp), linked.len());
+                self.warn(WarningKind::CampWithoutOneTown, camp, message);
             }
-            towns.into_iter().for_each(|at| camps_of[at].push(camp));
+            for index in linked {
+                camps_by_depot[index].push(camp);
+            }
         }
-        let mut ids = BTreeSet::new();
-        for (depot, mut camps) in depots.into_iter().zip(camps_of) {
-            let line = depot.class.line;
-            let Some((name, starting_supply)) = depot.init.town() else {
-                self.warn(WarningKind::DepotIsNoTown, line, "this depot does not run Init_Town.sqf with a name".into());
-                continue;
-            };
-            if self.towns.iter().any(|town| town.name == name) {
-                self.warn(WarningKind::RepeatedName, line, format!("a second town is named {name}"));
-            }
-            if camps.is_empty() {
-                self.warn(WarningKind::CamplessTown, line, format!("{name} has no camps"));
-            }
-            camps.sort_by_key(|camp| depot.link_to(camp).unwrap_or(usize::MAX));
-            let id = unused_id(&mut ids, name, None);
-            let camps = (1..).zip(camps).map(|(number, camp)| {
-                Ok(MapCamp { name: unused_id(&mut ids, name, Some(number)), pos: camp.pos()?, line: camp.class.line })
-            });
-            let (camps, variable) = (camps.collect::<Result<_, _>>()?, depot.class.text("text").map(str::to_owned));
-            self.towns.push(MapTown {
-                name: name.into(),
-                variable,
-                pos: depot.pos()?,
-                starting_supply,
-                camps,
-                line,
-                id,
-            });
-        }
-        Ok(())
+        camps_by_depot
     }
 
-    fn check_ids(&mut self, objects: &[Placed<'_>]) {
-        let mut first_lines = BTreeMap::new();
-        for (id, line) in objects.iter().filter_map(|object| Some((object.id?, object.class.line))) {
-            if let Some(earlier) = first_lines.insert(id, line) {
+    fn add_town(&mut self, depot: &Object, mut camps: Vec<&Object>, ids: &mut BTreeSet<Name>) {
+        let init = InitField::of(depot);
+        let Some((name, starting_supply)) = init.town() else {
+            return self.warn(
+                WarningKind::DepotIsNoTown,
+                depot,
+                "this depot does not run Init_Town.sqf with a name".into(),
+            );
+        };
+        if self.towns.iter().any(|town| town.name == name) {
+            self.warn(WarningKind::RepeatedName, depot, format!("a second town is named {name}"));
+        }
+        if camps.is_empty() {
+            self.warn(WarningKind::CamplessTown, depot, format!("{name} has no camps"));
+        }
+        camps.sort_by_key(|camp| link_index(depot, camp).unwrap_or(usize::MAX));
+        let id = unused_id(ids, name, None);
+        let numbered_camp = |(number, camp): (usize, &Object)| MapCamp {
+            name: unused_id(ids, name, Some(number)),
+            pos: flat_position(camp),
+            line: camp.line as usize,
+        };
+        self.towns.push(MapTown {
+            name: name.into(),
+            variable: depot.name.as_deref().map(str::to_owned),
+            pos: flat_position(depot),
+            starting_supply,
+            camps: (1..).zip(camps).map(numbered_camp).collect(),
+            line: depot.line as usize,
+            id,
+        });
+    }
+
+    fn check_ids(&mut self, sqm: &Sqm) {
+        let mut lines = BTreeMap::new();
+        for object in sqm.objects() {
+            let Some(id) = object.id else { continue };
+            if let Some(earlier) = lines.insert(id, object.line) {
                 let message = format!("id {id} is repeated from line {earlier}; what the engine links is not known");
-                self.warn(WarningKind::RepeatedId, line, message);
+                self.warn(WarningKind::RepeatedId, object, message);
             }
         }
     }
 
-    fn check_lists(&mut self, object: &Placed<'_>) {
-        for (list, mut names) in object.init.removed_towns() {
+    fn check_lists(&mut self, object: &Object) {
+        let init = InitField::of(object);
+        for (list, mut names) in init.removed_towns() {
             let is_town =
                 |name: &str| self.towns.iter().any(|town| town.name == name || town.variable.as_deref() == Some(name));
             names.retain(|name| !is_town(name));
             if !names.is_empty() {
-                let message = format!("{list} names unknown towns: {}", names.join(", "));
-                self.warn(WarningKind::UnknownName, object.class.line, message);
+                self.warn(
+                    WarningKind::UnknownName,
+                    object,
+                    format!("{list} names unknown towns: {}", names.join(", ")),
+                );
             }
         }
-        if let Some(total) = object.init.total_towns().filter(|&total| total != self.towns.len() as f32) {
+        if let Some(total) = init.total_towns().filter(|&total| total != self.towns.len() as f32) {
             let message = format!("totalTowns says {total}, but there are {} towns", self.towns.len());
-            self.warn(WarningKind::WrongTotal, object.class.line, message);
+            self.warn(WarningKind::WrongTotal, object, message);
         }
     }
+}
+
+/// Where `to` stands in the synchronizations of `from`.
+fn link_index(from: &Object, to: &Object) -> Option<usize> {
+    from.synchronizations.iter().position(|&id| Some(id) == to.id)
+}
+
+fn flat_position(object: &Object) -> Pos {
+    Pos::flat(object.position.east, object.position.north)
 }
 
 /// An id made of a name and perhaps a number, short enough and unlike those before it.

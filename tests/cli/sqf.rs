@@ -1,4 +1,4 @@
-//! `sqf run` and `sqf check`, on scripts of our own.
+//! `sqf run`, on scripts of our own.
 
 use crate::run::{Run, Scratch, read, wasp, wasp_fed};
 
@@ -138,26 +138,6 @@ fn an_include_stays_inside_the_mission_and_ends() {
         let run = wasp(&["sqf", "run", &folder.write("m/sub/a.sqf", text)]);
         assert!(run.code == code && (run.out + &run.err).contains(said), "{text}: {}", run.err);
     }
-}
-
-#[test]
-fn check_rejects_what_came_with_arma_3() {
-    for code in [
-        "private _a = 1",
-        "[1] # 0",
-        "a pushBack 1",
-        "params [\"_a\"]",
-        "#if 1\n#endif",
-        "[1,]",
-        "x = selectRandom [1]",
-        "x = allPlayers",
-    ] {
-        wasp_fed(&["sqf", "check", "-"], code.as_bytes()).says(1, "error: (standard input):1");
-    }
-    let fine = "MenuAction = blufor; 1 cutText [\"\", \"PLAIN\"]; a setDammage 1; lnbText [1, [0, 0]]; a addAction [\"\", \"\"],;";
-    wasp_fed(&["sqf", "check", "-"], fine.as_bytes()).says(0, "0 errors, 1 warning");
-    wasp_fed(&["sqf", "check", "-"], b"systemChat \"\"").says(0, "1 warning");
-    wasp(&["sqf", "check", "tests/mission"]).says(0, "0 errors");
 }
 
 #[test]

@@ -1,84 +1,158 @@
-//! A mission on disk.
+//! Missions on disk.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::Read;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
-use super::{FILE_BYTES_MAX, MAP_FILE, MissionError, MissionFiles, check_size, is_text_file, locate};
+use super::locate::Layout;
+use super::open::Store;
+use super::{FILE_BYTES_MAX, FileType, MissionError, MissionFiles, check_size, pbo};
+use crate::encoding::decode_line;
 
 const DEPTH_MAX: usize = 32;
+/// Files and folders together. Links can make a small tree look vast.
+const ENTRIES_MAX: usize = 400_000;
+const VERSION_CONTROL_FOLDERS: [&str; 3] = [".git", ".svn", ".hg"];
 
-pub fn open(path: &Path, map: Option<&str>) -> Result<MissionFiles, MissionError> {
-    if !path.is_dir() {
-        let mut files = MissionFiles::new(path.display());
-        files.insert(MAP_FILE, read(path)?)?;
-        return Ok(files);
+/// The folder that the user named. Nothing outside it is read.
+pub struct Folder {
+    root: PathBuf,
+}
+
+impl Folder {
+    pub fn new(root: &Path) -> Folder {
+        Folder { root: root.into() }
     }
-    let top = entries(path)?;
-    let mut folders = Vec::new();
-    let root = if top.iter().any(|(name, kind)| !kind.is_dir() && locate::marks_mission(name)) {
-        path.to_owned()
-    } else if let Some(named) = map.map(|map| path.join(map)).filter(|named| named.is_dir()) {
-        named
-    } else {
-        for (parent, _) in top.iter().filter(|(name, kind)| kind.is_dir() && locate::holds_missions(name)) {
-            let children = entries(&path.join(parent))?.into_iter().filter(|(_, kind)| kind.is_dir());
-            folders.extend(children.map(|(child, _)| format!("{parent}/{child}")));
+
+    fn load_folder(&self, folder: &Path) -> Result<MissionFiles, MissionError> {
+        let mut files = MissionFiles::new(folder.display());
+        files.name_world_after(&name_of(real_path(folder)?.file_name().unwrap_or_default()));
+        files.folder = path_from_here(folder);
+        let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
+        for (count, entry) in walk.into_iter().filter_entry(|entry| !is_version_control(entry)).enumerate() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) if error.path().is_some_and(is_harmless_dead_link) => continue,
+                Err(error) => return Err(MissionError::new(folder.display(), error)),
+            };
+            if entry.depth() > DEPTH_MAX || count == ENTRIES_MAX {
+                let cause = format!("folders nest deeper than {DEPTH_MAX}, or hold over {ENTRIES_MAX} entries");
+                return Err(MissionError::new(folder.display(), cause));
+            }
+            self.add_entry(&entry, &relative_path(folder, entry.path()), &mut files)?;
         }
-        path.join(locate::choose(&folders, map).map_err(|cause| MissionError::new(path.display(), cause))?)
-    };
-    folders.retain(|folder| path.join(folder) != root);
-    Ok(MissionFiles { siblings: folders, ..load(&root)? })
-}
-
-pub fn holds_missions(folder: &Path) -> Result<bool, MissionError> {
-    Ok(entries(folder)?.iter().any(|(name, kind)| kind.is_dir() && locate::holds_missions(name)))
-}
-
-pub fn load(root: &Path) -> Result<MissionFiles, MissionError> {
-    let mut files = MissionFiles::new(root.display());
-    files.name_world_after(&root.canonicalize().unwrap_or_default().file_name().unwrap_or_default().to_string_lossy());
-    let here = std::env::current_dir().unwrap_or_default();
-    let steps = root.strip_prefix(here).unwrap_or(root).components().filter(|step| *step != Component::CurDir);
-    files.folder =
-        steps.map(|step| step.as_os_str().to_string_lossy().trim_end_matches(['/', '\\']).to_owned() + "/").collect();
-    collect(root, "", &mut files)?;
-    Ok(files)
-}
-
-/// Links are not followed, so nothing outside the mission is ever read.
-fn collect(folder: &Path, prefix: &str, files: &mut MissionFiles) -> Result<(), MissionError> {
-    if prefix.matches('/').count() > DEPTH_MAX {
-        return Err(MissionError::new(folder.display(), format!("folders nest deeper than {DEPTH_MAX}")));
+        Ok(files)
     }
-    for (name, kind) in entries(folder)? {
-        if kind.is_dir() && !name.starts_with('.') {
-            collect(&folder.join(&name), &format!("{prefix}{name}/"), files)?;
-        } else if kind.is_file() && is_text_file(&name) {
-            files.insert(&format!("{prefix}{name}"), read(&folder.join(&name))?)?;
+
+    fn add_entry(&self, entry: &DirEntry, path: &str, files: &mut MissionFiles) -> Result<(), MissionError> {
+        let place = entry.path();
+        let is_folder = entry.file_type().is_dir();
+        let cause = if entry.path_is_symlink() && !real_path(place)?.starts_with(real_path(&self.root)?) {
+            Some(format!("this link leads out of {}, and is not followed: copy its files in", self.root.display()))
+        } else if !is_folder && !entry.file_type().is_file() {
+            Some("this is no ordinary file".into())
+        } else {
+            None
+        };
+        match cause {
+            Some(cause) if is_folder || FileType::of(path).is_code() => Err(MissionError::new(place.display(), cause)),
+            Some(_) => files.add_unread(path),
+            None if is_folder => Ok(()),
+            None => {
+                let metadata = entry.metadata().map_err(|error| MissionError::new(place.display(), error))?;
+                files.add(path, metadata.len(), || read(place))
+            }
         }
     }
-    Ok(())
 }
 
-/// In order of name. A name that is no Unicode is one that no script can ask for.
-pub fn entries(folder: &Path) -> Result<Vec<(String, fs::FileType)>, MissionError> {
-    let list = || {
-        let mut entries = Vec::new();
-        for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            let kind = entry.file_type()?;
-            entries.extend(entry.file_name().into_string().map(|name| (name, kind)));
+impl Store for Folder {
+    fn label(&self) -> String {
+        self.root.display().to_string()
+    }
+
+    fn layout(&self) -> Result<Layout, MissionError> {
+        let walk = WalkDir::new(&self.root).min_depth(1).max_depth(2).follow_links(true);
+        let mut paths = Vec::new();
+        for entry in walk.into_iter().filter_entry(|entry| !is_version_control(entry)) {
+            match entry {
+                Ok(entry) => {
+                    let end = if entry.file_type().is_dir() { "/" } else { "" };
+                    paths.push(relative_path(&self.root, entry.path()) + end);
+                }
+                Err(error) if error.depth() == 0 => return Err(MissionError::new(self.root.display(), error)),
+                // If it lies in the mission that is chosen, loading reports it.
+                Err(_) => {}
+            }
         }
-        entries.sort_by(|(a, _), (b, _)| a.cmp(b));
-        Ok(entries)
-    };
-    list().map_err(|error: std::io::Error| MissionError::new(folder.display(), error))
+        Ok(Layout::of(paths.iter().map(String::as_str)))
+    }
+
+    fn has(&self, path: &str) -> bool {
+        let place = self.root.join(path);
+        place.is_dir() || (place.is_file() && FileType::of(path) == FileType::Archive)
+    }
+
+    fn load(&self, paths: &[String]) -> Result<Vec<MissionFiles>, MissionError> {
+        let load = |path: &String| {
+            let place = if path.is_empty() { self.root.clone() } else { self.root.join(path) };
+            if place.is_dir() { self.load_folder(&place) } else { load_pbo(&place) }
+        };
+        paths.iter().map(load).collect()
+    }
+}
+
+pub fn load_pbo(path: &Path) -> Result<MissionFiles, MissionError> {
+    let label = path.display().to_string();
+    let metadata = fs::metadata(path).map_err(|error| MissionError::new(&label, error))?;
+    pbo::check_size(&label, metadata.len())?;
+    pbo::unpack(&label, &read_up_to(path, pbo::BYTES_MAX)?)
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>, MissionError> {
-    let failed = |error| MissionError::new(path.display(), error);
+    let bytes = read_up_to(path, FILE_BYTES_MAX + 1)?;
+    check_size(path.display(), bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>, MissionError> {
     let mut bytes = Vec::new();
-    fs::File::open(path).and_then(|file| file.take(FILE_BYTES_MAX + 1).read_to_end(&mut bytes)).map_err(failed)?;
-    check_size(path.display(), bytes.len() as u64).map(|()| bytes)
+    let result = fs::File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes));
+    result.map_err(|error| MissionError::new(path.display(), error))?;
+    Ok(bytes)
+}
+
+/// A name that is no Unicode is read in a Windows code page, as a script that names it is.
+pub fn name_of(name: &OsStr) -> String {
+    name.to_str().map_or_else(|| decode_line(name.as_encoded_bytes()).into_owned(), str::to_owned)
+}
+
+/// With forward slashes.
+pub fn relative_path(root: &Path, path: &Path) -> String {
+    let names: Vec<String> = path.strip_prefix(root).unwrap_or(path).iter().map(name_of).collect();
+    names.join("/")
+}
+
+pub fn real_path(path: &Path) -> Result<PathBuf, MissionError> {
+    path.canonicalize().map_err(|error| MissionError::new(path.display(), error))
+}
+
+/// Empty, or ending in a slash.
+fn path_from_here(folder: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let steps = folder.strip_prefix(here).unwrap_or(folder).components().filter(|step| *step != Component::CurDir);
+    steps.map(|step| name_of(step.as_os_str()).trim_end_matches(['/', '\\']).to_owned() + "/").collect()
+}
+
+fn is_version_control(entry: &DirEntry) -> bool {
+    entry.depth() > 0 && VERSION_CONTROL_FOLDERS.iter().any(|name| entry.file_name() == *name)
+}
+
+/// A link to nothing is no file, to the game either. One that is named like code is reported all the same.
+fn is_harmless_dead_link(path: &Path) -> bool {
+    // Emacs marks a file that it has open with such a link.
+    let is_lock = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".#"));
+    path.is_symlink() && !path.exists() && (is_lock || !FileType::of(&path.to_string_lossy()).is_code())
 }

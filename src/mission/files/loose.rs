@@ -1,5 +1,6 @@
 //! The files around one script, read only when it asks for them.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{folder, generated, locate};
@@ -18,14 +19,37 @@ impl Surroundings {
 
     /// The mission that the file lies in, or else its folder; the file's path from there; its text.
     pub fn of_file(file: &Path) -> Result<(Surroundings, String, String), MissionError> {
-        let text = decode_text(&folder::read(file)?);
+        let (surroundings, path, bytes) = Surroundings::with_bytes_of(file)?;
+        Ok((surroundings, path, decode_text(&bytes)))
+    }
+
+    /// As [`Surroundings::of_file`], without decoding the file.
+    pub fn with_bytes_of(file: &Path) -> Result<(Surroundings, String, Vec<u8>), MissionError> {
+        let bytes = folder::read(file)?;
         let file = std::path::absolute(file).map_err(|error| MissionError::new(file.display(), error))?;
-        let is_mission = |folder: &&Path| {
-            folder::entries(folder).is_ok_and(|entries| entries.iter().any(|(name, _)| locate::marks_mission(name)))
-        };
-        let root = file.ancestors().skip(1).find(is_mission).or(file.parent()).unwrap_or(&file);
-        let path = file.strip_prefix(root).unwrap_or(&file).to_string_lossy().replace('/', "\\");
-        Ok((Surroundings { root: root.into() }, path, text))
+        let root = file.ancestors().skip(1).find(|folder| is_mission(folder)).or(file.parent()).unwrap_or(&file);
+        let path = folder::relative_path(root, &file).replace('/', "\\");
+        Ok((Surroundings { root: root.into() }, path, bytes))
+    }
+
+    /// `None` if the file lies in no mission.
+    pub fn mission_folder(&self) -> Option<&Path> {
+        is_mission(&self.root).then_some(&self.root)
+    }
+
+    /// Each part of the path must be an entry of the folder before it, and no link may lead out of the root.
+    fn read_file(&self, path: &str) -> Option<(String, String)> {
+        let mut place = self.root.clone();
+        for part in path.split(['\\', '/']) {
+            let part = part.to_lowercase();
+            place = entries(&place).filter(|entry| name_of(entry).to_lowercase() == part).min()?;
+        }
+        let is_inside = folder::real_path(&place).ok()?.starts_with(folder::real_path(&self.root).ok()?);
+        if !is_inside || !place.is_file() {
+            return None;
+        }
+        let spelling = folder::relative_path(&self.root, &place).replace('/', "\\");
+        Some((spelling, decode_text(&folder::read(&place).ok()?)))
     }
 }
 
@@ -35,17 +59,15 @@ impl Files for Surroundings {
     }
 }
 
-impl Surroundings {
-    /// Each part of the path must be an entry of the folder before it, and no link, so nothing outside is read.
-    fn read_file(&self, path: &str) -> Option<(String, String)> {
-        let (mut place, mut spelt) = (self.root.clone(), Vec::new());
-        for part in path.split(['\\', '/']) {
-            let mut entries = folder::entries(&place).ok()?.into_iter();
-            let (name, _) = entries
-                .find(|(name, kind)| name.to_lowercase() == part.to_lowercase() && (kind.is_dir() || kind.is_file()))?;
-            place.push(&name);
-            spelt.push(name);
-        }
-        Some((spelt.join("\\"), decode_text(&folder::read(&place).ok()?)))
-    }
+fn is_mission(folder: &Path) -> bool {
+    entries(folder).any(|entry| locate::marks_mission(&name_of(&entry)))
+}
+
+/// A folder that cannot be listed has none.
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn name_of(path: &Path) -> String {
+    folder::name_of(path.file_name().unwrap_or_default())
 }

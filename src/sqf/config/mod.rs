@@ -14,7 +14,7 @@ pub use value::ConfigValue;
 use foldhash::HashMap;
 use smol_str::{SmolStr, StrExt};
 
-use super::syntax::{self, Files, Source, SyntaxError, SyntaxErrorKind};
+use super::syntax::{self, Files, Place, Source, SyntaxError, SyntaxErrorKind};
 use crate::encoding::decode_text;
 
 /// A dump of all the game's classes has some tens of MiB.
@@ -223,6 +223,18 @@ impl Config {
         let (file, line) = self.file_and_line(id);
         let lines = self.text_lines.get(&id).map_or(std::slice::from_ref(&line), Vec::as_slice);
         Some(Source::embedded(file, lines, text))
+    }
+
+    /// Whether an entry stands in that file.
+    pub fn includes(&self, path: &str) -> bool {
+        self.files.iter().any(|file| file == path)
+    }
+
+    /// An error about an entry that does not fit its purpose.
+    pub fn error(&self, id: NodeId, message: impl Into<String>) -> SyntaxError {
+        let (file, line) = self.file_and_line(id);
+        let place = Place { file: file.into(), line, ..Place::default() };
+        SyntaxError { kind: SyntaxErrorKind::BadEntry, place, message: message.into() }
     }
 
     pub fn redefinitions(&self) -> &[Redefinition] {

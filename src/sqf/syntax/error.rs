@@ -33,6 +33,10 @@ pub enum SyntaxErrorKind {
     /// A class's parent is not defined before it, or the class inherits from itself.
     #[strum(serialize = "bad-parent-class")]
     Inheritance,
+    /// A config file lacks an entry that the game needs, or has one of the wrong form.
+    BadEntry,
+    /// `stringtable.xml` is not well-formed XML. How much of it the game still reads is not known.
+    BadXml,
     /// A config file is in the game's binary form, which cannot be read here.
     Binarized,
     /// The file is saved as UTF-16, which the game cannot read.
@@ -59,6 +63,7 @@ impl SyntaxErrorKind {
     pub fn severity(self) -> Severity {
         match self {
             SyntaxErrorKind::UnknownMacro | SyntaxErrorKind::Binarized => Severity::Unknown,
+            SyntaxErrorKind::BadXml => Severity::Warning,
             _ => Severity::Error,
         }
     }
@@ -75,6 +80,10 @@ impl From<&SyntaxError> for Diagnostic {
     fn from(error: &SyntaxError) -> Diagnostic {
         let location = Location::from(&error.place);
         let subject = location.excerpt.as_ref().map(|excerpt| excerpt.marked.clone()).unwrap_or_default();
-        Diagnostic::new(error.kind.severity(), error.kind.code(), location, &subject, &error.message)
+        let diagnostic = Diagnostic::new(error.kind.severity(), error.kind.code(), location, &subject, &error.message);
+        if error.place.excerpt.starts_with("<<<<<<<") {
+            return diagnostic.with_remedy("This is the mark of a merge conflict: finish the merge.");
+        }
+        diagnostic
     }
 }

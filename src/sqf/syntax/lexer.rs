@@ -1,6 +1,7 @@
 //! Splits preprocessed text into tokens.
 
 use enumset::EnumSet;
+use smol_str::SmolStr;
 
 use crate::sqf::signatures::{self, Arity};
 
@@ -61,6 +62,43 @@ pub fn tokens(text: &str) -> Result<Vec<Token>, u32> {
         tokens.push(Token { kind, start: start as u32, end: (start + length) as u32 });
         start += length;
     }
+}
+
+/// A token for a reader that looks at code without parsing it.
+#[derive(Debug, PartialEq)]
+pub enum Lexeme {
+    Text(SmolStr),
+    Number(f32),
+    /// A bracket, a separator or `=`.
+    Mark(char),
+}
+
+impl Lexeme {
+    pub fn text(&self) -> Option<&str> {
+        if let Lexeme::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn number(&self) -> Option<f32> {
+        if let Lexeme::Number(number) = self { Some(*number).filter(|number| number.is_finite()) } else { None }
+    }
+}
+
+/// Leaves out words, operators and whatever is no token.
+pub fn literals_and_marks(text: &str) -> Vec<Lexeme> {
+    let lexeme = |token: Token| match token.kind {
+        TokenKind::Text => Some(Lexeme::Text(unquote(&text[token.start as usize..token.end as usize]))),
+        TokenKind::Number(number) => Some(Lexeme::Number(number)),
+        TokenKind::Mark(mark) => Some(Lexeme::Mark(mark.into())),
+        _ => None,
+    };
+    tokens(text).unwrap_or_default().into_iter().filter_map(lexeme).collect()
+}
+
+/// The content of a string literal.
+pub fn unquote(literal: &str) -> SmolStr {
+    let quote = &literal[..1];
+    let content = &literal[1..literal.len() - 1];
+    if content.contains(quote) { content.replace(&quote.repeat(2), quote).into() } else { content.into() }
 }
 
 /// The length of the name or number that starts the text.

@@ -1,106 +1,97 @@
-//! What parses in Arma 2 OA and still only works in a later game.
+//! What parses in Arma 2 OA and still only works in a later game, as far as the text alone shows it.
 
-use foldhash::HashSet;
-use serde::Serialize;
-
-use super::{Expr, ExprKind, Place, Source, Statement, SyntaxError, parse};
-use crate::sqf::Assumptions;
+use super::{Expr, ExprKind, Source, Statement};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::sqf::signatures::{self, LaterCommand};
 
+/// These are plain undefined variables here, which the engine lets pass.
 const LATER_SIDES: [&str; 4] = ["blufor", "opfor", "independent", "sideEmpty"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Severity {
-    Error,
-    Warning,
+/// A parsed script.
+#[derive(Clone, Copy)]
+pub struct Script<'a> {
+    pub source: &'a Source,
+    pub statements: &'a [Statement],
 }
 
-#[derive(Debug, Serialize)]
-pub struct Problem {
-    pub severity: Severity,
-    #[serde(flatten)]
-    pub place: Place,
-    pub message: String,
-}
-
-/// Gathers over many files, since a name that one file reads can be set in another.
-#[derive(Default)]
-pub struct Lint {
-    problems: Vec<Problem>,
-    assigned: HashSet<String>,
-    /// Reads of a name that is a later game's command.
-    suspects: Vec<(String, Problem)>,
-}
-
-impl Lint {
-    pub fn check(&mut self, source: Result<Source, SyntaxError>, engine: Assumptions) {
-        let error = source.map_or_else(Some, |source| {
-            let (statements, error) = parse(&source, engine);
-            self.note_targets(&statements);
-            statements.iter().for_each(|statement| statement.value.walk(&mut |expr| self.visit(expr, &source)));
-            error
-        });
-        self.problems.extend(error.map(|SyntaxError { place, message, .. }| Problem {
-            severity: Severity::Error,
-            place,
-            message,
-        }));
-    }
-
-    fn note_targets(&mut self, statements: &[Statement]) {
-        self.assigned
-            .extend(statements.iter().filter_map(|statement| Some(statement.target.as_ref()?.to_ascii_lowercase())));
-    }
-
-    fn visit(&mut self, expr: &Expr, source: &Source) {
-        self.note_targets(expr.statements());
-        let problem = |severity, at, message| Problem { severity, place: source.place(at), message };
-        let mut check = |command: &str, at, left: Option<&Expr>, right: &Expr| {
-            let (command, is_text) =
-                (command.to_ascii_lowercase(), |expr: &Expr| matches!(expr.kind, ExprKind::Text(_)));
-            let form = match (command.as_str(), &right.kind) {
-                ("select", ExprKind::Array(_)) => "select with a range",
-                ("select", ExprKind::Code(..)) => "select with a block",
-                ("select" | "find", _) if left.is_some_and(is_text) => "select or find on a string",
-                ("count" | "in", ExprKind::Text(_)) => "count or in on a string",
-                (name, _) if signatures::is_disputed(name) => {
-                    let message =
-                        format!("sources differ on whether 1.64 has {command} (--assume commands=fewer rejects it)");
-                    return self.problems.push(problem(Severity::Warning, at, message));
+/// Takes all scripts together, since a name that one reads can be set in another. `is_set_elsewhere` knows the
+/// variables that no script need set, such as the editor's names.
+pub fn lint(scripts: &[Script<'_>], is_set_elsewhere: impl Fn(&str) -> bool) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    let mut later_names = Vec::new();
+    for script in scripts {
+        for statement in script.statements {
+            statement.value.walk(&mut |expr| match &expr.kind {
+                ExprKind::Unary(command, right) => {
+                    diagnostics.extend(check_command(script.source, expr.at, command, None, right));
                 }
-                _ => return,
-            };
-            self.problems.push(problem(Severity::Error, at, format!("{form} is Arma 3 only")));
-        };
-        match &expr.kind {
-            ExprKind::Unary(command, operand) => check(command, expr.at, None, operand),
-            ExprKind::Chain(first, links) => {
-                links
-                    .iter()
-                    .enumerate()
-                    .for_each(|(at, link)| check(&link.command, link.at, (at == 0).then_some(first), &link.right));
-            }
-            ExprKind::Variable(name) if signatures::later_command(name) == Some(LaterCommand::WithoutOperands) => {
-                let message =
-                    format!("{name} is no command in Arma 2 OA 1.64, and no script sets a variable of that name");
-                // The sides of later games are plain undefined variables here, which the engine lets pass.
-                let is_side = LATER_SIDES.iter().any(|side| side.eq_ignore_ascii_case(name));
-                let severity = if is_side { Severity::Warning } else { Severity::Error };
-                self.suspects.push((name.to_ascii_lowercase(), problem(severity, expr.at, message)));
-            }
-            _ => {}
+                ExprKind::Chain(first, links) => {
+                    for (index, link) in links.iter().enumerate() {
+                        let left = (index == 0).then_some(&**first);
+                        diagnostics.extend(check_command(script.source, link.at, &link.command, left, &link.right));
+                    }
+                }
+                ExprKind::Variable(name) if is_later_name(name) => later_names.push((name, script.source, expr.at)),
+                _ => {}
+            });
         }
     }
-
-    /// Errors first, then by file and line.
-    pub fn problems(mut self) -> Vec<Problem> {
-        self.problems.extend(
-            self.suspects.into_iter().filter(|(name, _)| !self.assigned.contains(name)).map(|(_, problem)| problem),
-        );
-        self.problems
-            .sort_by(|a, b| (a.severity, &a.place.file, a.place.line).cmp(&(b.severity, &b.place.file, b.place.line)));
-        self.problems
+    later_names.sort_by_cached_key(|(name, ..)| name.to_ascii_lowercase());
+    for reads in later_names.chunk_by(|a, b| a.0.eq_ignore_ascii_case(b.0)) {
+        let name = reads[0].0;
+        if !is_set_elsewhere(name) && !scripts.iter().any(|script| may_set(script.statements, name)) {
+            diagnostics.extend(reads.iter().map(|&(name, source, at)| later_name(source, at, name)));
+        }
     }
+    diagnostics
+}
+
+fn check_command(source: &Source, at: u32, command: &str, left: Option<&Expr>, right: &Expr) -> Option<Diagnostic> {
+    if signatures::is_disputed(command) {
+        let name = command.to_ascii_lowercase();
+        let message = format!("sources differ on whether 1.64 has {name} (--assume commands=fewer rejects it)");
+        return Some(Diagnostic::new(Severity::Warning, "disputed-command", source.location(at), command, message));
+    }
+    let is = |name: &str| command.eq_ignore_ascii_case(name);
+    let is_text = |expr: &Expr| matches!(expr.kind, ExprKind::Text(_));
+    let form = match right.kind {
+        ExprKind::Array(_) if is("select") => "select with a range",
+        ExprKind::Code(..) if is("select") => "select with a block",
+        ExprKind::Text(_) if is("count") || is("in") => "count or in on a string",
+        _ if left.is_some_and(is_text) && (is("select") || is("find")) => "select or find on a string",
+        _ => return None,
+    };
+    Some(Diagnostic::new(Severity::Error, "later-form", source.location(at), command, format!("{form} is Arma 3 only")))
+}
+
+fn is_later_name(name: &str) -> bool {
+    !name.starts_with('_') && signatures::later_command(name) == Some(LaterCommand::WithoutOperands)
+}
+
+fn later_name(source: &Source, at: u32, name: &str) -> Diagnostic {
+    let is_side = LATER_SIDES.iter().any(|side| side.eq_ignore_ascii_case(name));
+    let severity = if is_side { Severity::Warning } else { Severity::Error };
+    let message = format!("{name} is no command in Arma 2 OA 1.64, and no script sets a variable of that name");
+    Diagnostic::new(severity, "later-command", source.location(at), name, message)
+}
+
+/// By an assignment, or by a string: the name itself, as `setVariable` and `isNil` take it, or code that assigns it.
+fn may_set(statements: &[Statement], name: &str) -> bool {
+    let is_target = |statement: &Statement| statement.target.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(name));
+    let mut found = statements.iter().any(is_target);
+    for statement in statements {
+        statement.value.walk(&mut |expr| {
+            found |= match &expr.kind {
+                ExprKind::Text(text) => text.eq_ignore_ascii_case(name) || assigns(text, name),
+                _ => expr.statements().iter().any(is_target),
+            };
+        });
+    }
+    found
+}
+
+fn assigns(code: &str, name: &str) -> bool {
+    code.split([';', '{'])
+        .filter_map(|statement| statement.split_once('='))
+        .any(|(target, value)| target.trim().eq_ignore_ascii_case(name) && !value.starts_with('='))
 }

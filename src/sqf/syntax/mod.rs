@@ -12,7 +12,8 @@ mod source;
 
 pub use ast::{Expr, ExprKind, Link, Statement};
 pub use error::{SyntaxError, SyntaxErrorKind};
-pub use lint::{Lint, Problem, Severity};
+pub use lexer::{Lexeme, literals_and_marks};
+pub use lint::{Script, lint};
 pub use parser::parse;
-pub use preprocess::{Files, preprocess, preprocess_up_to};
+pub use preprocess::{Files, included_paths, preprocess, preprocess_up_to};
 pub use source::{Place, Source};

@@ -39,6 +39,15 @@ pub fn preprocess_up_to(files: &dyn Files, path: &str, text: &str, bytes_max: us
     Ok(preprocessor.output)
 }
 
+/// The paths from the mission's folder of all that a file's `#include` lines name, in whatever branch they stand.
+pub fn included_paths(path: &str, text: &str) -> Vec<String> {
+    let included = |line: &str| {
+        let operand = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
+        resolve(path, quoted_path(operand.trim_start())?)
+    };
+    comments::strip(text).lines().filter_map(included).collect()
+}
+
 struct Preprocessor<'a> {
     files: &'a dyn Files,
     macros: Macros,
@@ -172,8 +181,7 @@ impl Preprocessor<'_> {
     }
 
     fn include(&mut self, line: &Line<'_>, operand: &str) -> Result<(), SyntaxError> {
-        let quoted = operand.strip_prefix(['"', '<', '\'']).and_then(|rest| rest.split_once(['"', '>', '\'']));
-        let (name, _) = quoted.ok_or_else(|| line.error(bad_directive("#include needs a path in quotes")))?;
+        let name = quoted_path(operand).ok_or_else(|| line.error(bad_directive("#include needs a path in quotes")))?;
         self.includes += 1;
         if self.includes > INCLUDES_MAX || self.open_files.len() > INCLUDE_DEPTH_MAX {
             return Err(line.error(self.too_many_includes()));
@@ -208,6 +216,11 @@ impl Preprocessor<'_> {
             }
         }
     }
+}
+
+fn quoted_path(operand: &str) -> Option<&str> {
+    let (path, _) = operand.strip_prefix(['"', '<', '\''])?.split_once(['"', '>', '\''])?;
+    Some(path)
 }
 
 fn bad_directive(message: impl Into<String>) -> Unplaced {

@@ -52,7 +52,9 @@ impl Source {
     pub fn plain(file: &str, text: &str) -> Source {
         let mut source = Source::default();
         let file = source.add_file(file);
-        source.push_lines(file, 1, text);
+        let starts = std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end as u32 + 1));
+        source.lines = (1..).zip(starts).map(|(number, start)| Line { start, file, number }).collect();
+        source.text = text.into();
         source
     }
 
@@ -85,16 +87,17 @@ impl Source {
         FileIndex(index as u32)
     }
 
+    /// A line that ends in a backslash is joined to the next, inside a string too.
     pub(super) fn push_lines(&mut self, file: FileIndex, first_number: u32, text: &str) {
-        if !self.lines.is_empty() {
-            self.text.push('\n');
+        for (number, line) in (first_number..).zip(text.split('\n')) {
+            match self.lines.last() {
+                Some(last) if self.text[last.start as usize..].ends_with('\\') => _ = self.text.pop(),
+                Some(_) => self.text.push('\n'),
+                None => {}
+            }
+            self.lines.push(Line { start: self.text.len() as u32, file, number });
+            self.text.push_str(line);
         }
-        let start = self.text.len() as u32;
-        self.lines.push(Line { start, file, number: first_number });
-        for (number, line_end) in (first_number + 1..).zip(memchr::memchr_iter(b'\n', text.as_bytes())) {
-            self.lines.push(Line { start: start + line_end as u32 + 1, file, number });
-        }
-        self.text.push_str(text);
     }
 
     pub(super) fn push_unread_include(&mut self, include: UnreadInclude) {

@@ -6,7 +6,7 @@ use enumset::EnumSet;
 use smol_str::SmolStr;
 
 use super::ast::{Expr, ExprKind, Link, Statement};
-use super::lexer::{self, TOKENS_MAX, Token, TokenKind};
+use super::lexer::{self, TOKENS_MAX, Token, TokenKind, unquote};
 use super::{Source, SyntaxError, SyntaxErrorKind};
 use crate::sqf::signatures::{self, Arity};
 use crate::sqf::{Assumption, Assumptions};
@@ -56,13 +56,6 @@ fn precedence(command: &str) -> u8 {
         _ if is_one_of(&["mod", "atan2"]) => 7,
         _ => 4,
     }
-}
-
-/// The content of a string literal.
-fn unquote(literal: &str) -> SmolStr {
-    let quote = &literal[..1];
-    let content = &literal[1..literal.len() - 1];
-    if content.contains(quote) { content.replace(&quote.repeat(2), quote).into() } else { content.into() }
 }
 
 struct Parser<'a> {
@@ -121,10 +114,16 @@ impl<'a> Parser<'a> {
     /// Reads `name =`, if that comes next.
     fn target(&mut self) -> Parsed<Option<SmolStr>> {
         let token = self.peek();
-        let (TokenKind::Word(arities), TokenKind::Mark(b'=')) = (token.kind, self.token(self.next + 1).kind) else {
+        if self.token(self.next + 1).kind != TokenKind::Mark(b'=') {
             return Ok(None);
-        };
+        }
         let name = self.text(token);
+        let arities = match token.kind {
+            TokenKind::Word(arities) => arities,
+            // Digits make a name too. `0 = [] execVM "a.sqf"` is the usual way to drop a value in an init field.
+            TokenKind::Number(_) if name.bytes().all(|byte| byte.is_ascii_digit()) => EnumSet::empty(),
+            _ => return Ok(None),
+        };
         if !arities.is_disjoint(Arity::Nular | Arity::Unary) {
             let message = format!("{name} is a command, and cannot be assigned to");
             return Err(self.error(SyntaxErrorKind::ReservedName, token.start, message));
