@@ -9,6 +9,7 @@ const TOOLBAR: &str = include_str!("assets/findings.html");
 const SCRIPTS: [&str; 2] = [include_str!("assets/dom.js"), include_str!("assets/findings.js")];
 /// A page with more findings than this starts with them folded.
 const OPEN_MAX: usize = 3;
+const SUMMARY_LINE_BYTES_MAX: usize = 160;
 /// Rows with these labels stand side by side.
 const SIDES: [&str; 2] = ["old", "new"];
 
@@ -18,12 +19,20 @@ pub fn findings_page(title: &str, summary: &[String], diagnostics: &[Diagnostic]
     groups.sort_by_key(|folded| folded.first.severity);
     let findings: String = groups.iter().map(|folded| finding(folded, groups.len() <= OPEN_MAX)).collect();
     let heading = escaped(title);
-    let summary = paragraphs(summary);
+    let summary: String = summary.iter().map(|line| summary_line(line)).collect();
     let script = SCRIPTS.concat();
     let body = format!(
-        "<header>\n<h1>{heading}</h1>\n{summary}</header>\n{TOOLBAR}<main>\n{findings}</main>\n<script>\n{script}</script>\n"
+        "<header>\n<h1>{heading}</h1>\n{summary}</header>\n{TOOLBAR}<main id=\"findings\">\n{findings}</main>\n<script>\n{script}</script>\n"
     );
     page(title, STYLE, &body)
+}
+
+/// A long list after a label is folded under it.
+fn summary_line(line: &str) -> String {
+    match line.split_once(": ").filter(|_| line.len() > SUMMARY_LINE_BYTES_MAX) {
+        Some((label, list)) => format!("<details><summary>{}</summary>{}</details>\n", escaped(label), escaped(list)),
+        None => format!("<p>{}</p>\n", escaped(line)),
+    }
 }
 
 fn finding(folded: &Folded<'_>, is_open: bool) -> String {

@@ -5,14 +5,23 @@
 /** With more findings than this, each starts folded. */
 const UNFOLDED_MAX = 3;
 
-/** @param {Element} parent @param {Answer[]} answers */
+/** Where both answers are lines of telemetry, the fields that differ stand out. @param {Element} parent @param {Answer[]} answers */
 function showAnswers(parent, answers) {
   const columns = make(parent, "div", "", "answers");
-  for (const { label, lines } of answers) {
+  /** @param {string} line @returns {string[]} */
+  const fieldsOf = (line) => line.split(/(?=\|)/);
+  answers.forEach(({ label, lines }, side) => {
     const column = make(columns, "div");
     make(column, "h4", label);
-    for (const line of lines) make(column, "p", line);
-  }
+    const others = answers[1 - side].lines.flatMap(fieldsOf);
+    for (const fields of lines.map(fieldsOf)) {
+      const row = make(column, "p");
+      for (const field of fields) {
+        make(row, field.startsWith("|") && !others.includes(field) ? "mark" : "span", field);
+        make(row, "wbr");
+      }
+    }
+  });
 }
 
 /** @param {Element} parent @param {Fault} fault @param {boolean} isNamed */
@@ -65,7 +74,8 @@ class Cards {
     const summary = make(card, "summary");
     const title = make(make(summary, "h3"), "span");
     make(title, "span", status, "status");
-    title.append(" ", heading);
+    title.append(" ");
+    for (const part of heading.split(/(?<=\\)/)) title.append(part, document.createElement("wbr"));
     if (lines.length > 0) make(summary, "p", lines[0]);
     if (answers) showAnswers(card, answers);
     for (const fault of faults) showFault(card, fault, faults.length > 1);

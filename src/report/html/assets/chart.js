@@ -1,5 +1,5 @@
 // Groups of each side against the cap, with a row for each of the collector's acts below.
-/* global SIDES, byId, draw, valueAt, clock, icon */
+/* global SIDES, byId, make, draw, valueAt, clock, icon */
 /* exported Chart */
 
 const ACTS = ["reaped", "adopted", "re-tasked", "vehicles"];
@@ -14,7 +14,12 @@ class Chart {
     this.svg.replaceChildren();
     this.width = this.svg.clientWidth;
     this.height = this.svg.clientHeight - MARGIN_PX.bottom;
-    this.floor = this.height - ACTS.length * ACT_ROW_PX - 4;
+    /** The acts that this match has, each with its place in the data. */
+    this.rows = [...ACTS.entries()].filter(([slot]) => match.acts.some(([, acts]) => acts[slot] > 0));
+    this.floor = this.height - this.rows.length * ACT_ROW_PX - 4;
+    // Far below the cap, the trends would lie flat on the floor.
+    const peak = match.counts.reduce((most, [, groups]) => Math.max(most, ...groups), 0);
+    this.top = [match.cap / 4, match.cap / 2].find((top) => peak <= top) ?? match.cap;
     this.drawAxes();
     this.drawTrends();
     this.drawActs();
@@ -27,6 +32,7 @@ class Chart {
       draw(picture, "path", { class: "trend", "data-side": side, d: "M-11 0H11" });
       return picture.nextElementSibling;
     });
+    make(legend, "span", `cap: ${match.cap} a side`);
   }
 
   /** @param {number} time @returns {number} */
@@ -41,7 +47,7 @@ class Chart {
 
   /** @param {number} groups @returns {number} */
   y(groups) {
-    return this.floor - Math.min(1, groups / this.match.cap) * (this.floor - MARGIN_PX.top);
+    return this.floor - Math.min(1, groups / this.top) * (this.floor - MARGIN_PX.top);
   }
 
   /** @param {string} label @param {number} y @param {string} className */
@@ -56,8 +62,9 @@ class Chart {
       const [x, end] = [this.x(from), this.x(known[at + 1]?.[0] ?? duration)];
       if (!isKnown) draw(this.svg, "rect", { class: "blind", x, width: Math.max(1, end - x), height: this.height });
     });
-    this.drawRule(`cap ${cap}`, this.y(cap), "rule cap");
-    this.drawRule(`${cap / 2} groups`, this.y(cap / 2), "rule");
+    if (this.top === cap) this.drawRule(`cap ${cap}`, this.y(cap), "rule cap");
+    else this.drawRule(`${this.top} groups`, this.y(this.top), "rule");
+    this.drawRule(String(this.top / 2), this.y(this.top / 2), "rule");
     this.drawRule("", this.y(0), "rule");
     const steps = [1, 5, 10, 30, 60, 120, 360, 1440, 10080].map((minutes) => minutes * 60);
     const step = steps.find((it) => this.x(it) - this.x(0) > 70) ?? Infinity;
@@ -69,7 +76,7 @@ class Chart {
   drawTrends() {
     const { counts, duration } = this.match;
     if (counts.length === 0) {
-      draw(this.svg, "text", { x: MARGIN_PX.left + 8, y: this.y(this.match.cap * 0.7) }, "? No pass of the collector is in the log.");
+      draw(this.svg, "text", { x: MARGIN_PX.left + 8, y: this.y(this.top * 0.7) }, "? No pass of the collector is in the log.");
       return;
     }
     SIDES.forEach((side, slot) => {
@@ -80,11 +87,11 @@ class Chart {
   }
 
   drawActs() {
-    ACTS.forEach((act, row) => {
+    this.rows.forEach(([slot, act], row) => {
       const y = this.floor + 4 + (row + 0.5) * ACT_ROW_PX;
       this.drawRule(act, y, "rule");
-      const ticks = this.match.acts.filter(([, acts]) => acts[row] > 0).map(([time, acts]) => {
-        const half = Math.min(ACT_ROW_PX / 2, 1.5 + acts[row]);
+      const ticks = this.match.acts.filter(([, acts]) => acts[slot] > 0).map(([time, acts]) => {
+        const half = Math.min(ACT_ROW_PX / 2, 1.5 + acts[slot]);
         return `M${this.x(time).toFixed(1)} ${y - half}v${2 * half}`;
       });
       draw(this.svg, "path", { class: "act", d: ticks.join("") });

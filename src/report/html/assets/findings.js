@@ -26,7 +26,7 @@ function entryOf(card) {
 
 class FindingList {
   constructor() {
-    this.entries = [...document.querySelectorAll("details")].map(entryOf);
+    this.entries = [...byId("findings").querySelectorAll("details")].map(entryOf);
     for (const facet of FACETS) this.offerChoices(facet);
   }
 

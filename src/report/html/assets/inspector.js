@@ -1,5 +1,5 @@
 // The details and the history of the town, group or vehicle that is picked.
-/* global byId, make, makeLink, valueAt, clock, isMover, isGone */
+/* global byId, make, makeLink, valueAt, clock, counted, isMover, isGone */
 /* exported Inspector */
 
 /** @typedef {{time: number, text: string, isNews: boolean}} Happening */
@@ -30,7 +30,7 @@ class Inspector {
     /** @type {Subject[]} A mark can hide another, and a list needs no mouse. */
     this.subjects = [...match.towns, ...match.movers];
     this.list = /** @type {HTMLSelectElement} */ (byId("pick"));
-    this.list.replaceChildren(new Option(match.movers.length > 0 ? "Find a town, group or vehicle" : "Find a town", "-1"));
+    this.list.replaceChildren(new Option(match.movers.length > 0 ? "Find a town or group" : "Find a town", "-1"));
     this.subjects.forEach((subject, at) => {
       const life = isMover(subject) ? ` (${subject.class ?? subject.side}, from ${clock(subject.from)})` : "";
       this.list.add(new Option(subject.name + life, String(at)));
@@ -126,8 +126,8 @@ class Inspector {
       make(panel, "p", `${kind}, gone by ${clock(mover.end[0])}`, "aside");
       make(panel, "p", Reflect.get(ENDS, mover.end[1]) ?? inWords(decision));
     } else {
-      const men = valueAt(this.map.paths.get(mover) ?? [], time)?.men;
-      make(panel, "p", `${kind}, ${men} ${mover.class ? "aboard" : "strong"}`, "aside");
+      const men = valueAt(this.map.paths.get(mover) ?? [], time)?.men ?? 0;
+      make(panel, "p", `${kind}, ${mover.class ? `${men} aboard` : counted(men, "member")}`, "aside");
       make(panel, "p", decision ? `Its last pass. ${inWords(decision)}` : "No pass of the collector has seen it yet.");
       for (const remark of decision?.remarks ?? []) make(panel, "p", remark);
       for (const flag of this.match.flags[valueAt(mover.flags, time) ?? -1] ?? []) make(panel, "p", flag, "flag");

@@ -1,20 +1,21 @@
 // The map. Marks keep their size on the screen, whatever the zoom.
-/* global RADIUS_PX, DEATH_SHAPE, Mark, byId, draw, drawLegend, valueAt, decodePath, isMover, isGone */
+/* global RADIUS_PX, DEATH_SHAPE, Camera, Mark, byId, draw, drawLegend, valueAt, decodePath, isMover, isGone */
 /* exported MapView */
 
 /** What has gone, and a death, stay in sight for this long. */
 const AFTERGLOW_S = 120;
 /** Camps, groups and vehicles stay this far from the middle of a town, so that none covers it. */
-const RIM_PX = { camp: 15, mover: 21 };
+const RIM_PX = { camp: 14, mover: 19 };
+/** From further off, camps would only crowd their towns. */
+const CAMPS_FROM_PIXELS_PER_M = 0.025;
 /** A click this near a mark picks it. */
 const REACH_PX = 14;
 /** Spreads any number of things evenly around a circle. */
 const GOLDEN_ANGLE = 2.39996;
 /** Between towns whose places are unknown. */
 const GRID_M = 1500;
-/** A finding is shown with at least this much around it. */
-const CLOSE_UP_M = 1500;
-const PIXELS_PER_M = { least: 1e-5, most: 10 };
+/** How much a close-up shows at least. Groups at a base stand within metres of each other. */
+const CLOSE_UP_M = { town: 1500, mover: 250 };
 
 /** @param {number[]} one @param {number[]} other @returns {number} */
 function distance(one, other) {
@@ -31,62 +32,6 @@ function outside(point, centre, radius, angle) {
   if (apart >= radius) return point;
   const way = apart > 1 ? Math.atan2(point[1] - centre[1], point[0] - centre[0]) : angle;
   return [centre[0] + radius * Math.cos(way), centre[1] + radius * Math.sin(way)];
-}
-
-/** Which part of the world is in view. */
-class Camera {
-  /** @param {Element} svg */
-  constructor(svg) {
-    this.svg = svg;
-    this.centre = [0, 0];
-    this.pixelsPerM = 1;
-    this.size = [1, 1];
-  }
-
-  measure() {
-    this.size = [this.svg.clientWidth, this.svg.clientHeight];
-  }
-
-  /** @param {Pos[]} places @param {number} [coveredPx] The width of what lies over the map's left. */
-  frame(places, coveredPx = 0) {
-    this.measure();
-    const [width, height] = [0, 1].map((axis) => {
-      const least = places.reduce((it, pos) => Math.min(it, pos[axis]), Infinity);
-      const most = places.reduce((it, pos) => Math.max(it, pos[axis]), -Infinity);
-      this.centre[axis] = (least + most) / 2;
-      return Math.max(most - least, CLOSE_UP_M);
-    });
-    const fitting = Math.min((this.size[0] - coveredPx - 90) / width, (this.size[1] - 70) / height);
-    this.pixelsPerM = Math.max(PIXELS_PER_M.least, fitting);
-    this.pan(coveredPx / 2, 0);
-  }
-
-  /** @param {number} factor @param {number[]} [point] What is at this point of the screen stays there. */
-  zoom(factor, point = this.size.map((length) => length / 2)) {
-    const dx = this.size[0] / 2 - point[0];
-    const dy = this.size[1] / 2 - point[1];
-    this.pan(dx, dy);
-    this.pixelsPerM = Math.min(PIXELS_PER_M.most, Math.max(PIXELS_PER_M.least, this.pixelsPerM * factor));
-    this.pan(-dx, -dy);
-  }
-
-  /** @param {number} dx @param {number} dy */
-  pan(dx, dy) {
-    this.centre = [this.centre[0] - dx / this.pixelsPerM, this.centre[1] + dy / this.pixelsPerM];
-  }
-
-  /** Moves only if the place is out of sight. @param {Pos} pos @param {number} coveredPx */
-  reveal(pos, coveredPx) {
-    const [x, y] = this.onScreen(pos);
-    const [width, height] = this.size;
-    if (x < coveredPx + RIM_PX.mover || x > width || y < 0 || y > height) this.pan((width + coveredPx) / 2 - x, height / 2 - y);
-  }
-
-  /** @param {Pos} pos @returns {number[]} */
-  onScreen([x, y]) {
-    const { size, centre, pixelsPerM } = this;
-    return [size[0] / 2 + (x - centre[0]) * pixelsPerM, size[1] / 2 - (y - centre[1]) * pixelsPerM];
-  }
 }
 
 class MapView {
@@ -137,7 +82,12 @@ class MapView {
     const bases = this.bases.flatMap(({ track }) => track.flatMap(([, pos]) => (pos ? [pos] : [])));
     const places = [...this.match.towns.map((town) => this.posOf(town)), ...this.match.camps.map(({ pos }) => pos), ...bases];
     if (places.length === 0) places.push([0, 0], ...[...this.paths.values()].map((path) => path[0]?.[1].pos ?? [0, 0]));
-    this.camera.frame(places);
+    this.camera.frame(places, CLOSE_UP_M.town);
+  }
+
+  /** @param {Pos[]} places @param {Subject[]} subjects Those that are there. @param {number} coveredPx */
+  closeUp(places, subjects, coveredPx) {
+    this.camera.frame(places, subjects.some(isMover) ? CLOSE_UP_M.mover : CLOSE_UP_M.town, coveredPx);
   }
 
   /**
@@ -165,7 +115,8 @@ class MapView {
       const [owner, bunker] = (isBlind ? null : valueAt(camp.state, time)) ?? [null, null];
       mark.dress(owner ?? "unknown", bunker === "dead" || bunker === "deleted" ? "gone" : "");
       const point = camera.onScreen(camp.pos);
-      mark.move(town?.pos ? outside(point, camera.onScreen(town.pos), RIM_PX.camp, at * GOLDEN_ANGLE) : point);
+      if (camera.pixelsPerM < CAMPS_FROM_PIXELS_PER_M) mark.move(null);
+      else mark.move(town?.pos ? outside(point, camera.onScreen(town.pos), RIM_PX.camp, at * GOLDEN_ANGLE) : point);
     });
     for (const { track, mark } of this.bases) {
       const pos = isKnown && valueAt(track, time);
@@ -232,7 +183,9 @@ class MapView {
       const mark = isMover(subject) ? this.movers.get(subject) : this.towns.find(({ town }) => town === subject)?.mark;
       if (!mark?.point) continue;
       const [cx, cy] = mark.point;
-      const r = RADIUS_PX[mark.kind] + 8;
+      const r = RADIUS_PX[mark.kind] + 9;
+      if (isMover(subject) && mark.node.nextSibling) this.moverLayer.append(mark.node);
+      draw(this.ringLayer, "circle", { class: "halo", cx, cy, r });
       draw(this.ringLayer, "circle", { class: marked.includes(subject) ? "ring marked" : "ring", cx, cy, r });
       if (isMover(subject)) draw(this.ringLayer, "text", { class: "tag", x: cx, y: cy - r - 4 }, subject.name);
     }

@@ -2,7 +2,7 @@
 /* global SIDES, byId, make */
 /* exported RADIUS_PX, DEATH_SHAPE, Mark, draw, icon, drawLegend */
 
-const RADIUS_PX = { town: 9, camp: 3, base: 12, group: 5, vehicle: 5 };
+const RADIUS_PX = { town: 8, camp: 3, base: 12, group: 5, vehicle: 5 };
 const LETTERS = { west: "W", east: "E", resistance: "R", unknown: "?" };
 const DEATH_SHAPE = "m0 -5v10m-3 -7h6";
 const VEHICLE_SHAPE = "M-4 -4H4a4 4 0 0 1 0 8H-4a4 4 0 0 1 0 -8Z";

@@ -117,8 +117,11 @@ class Player {
     this.inspector.open(this.marked[0], []);
     const places = this.marked.map((subject) => this.map.placeOf(subject, this.time)).filter((place) => place !== null);
     // A stock log's places are made up, like the worlds that it implies.
-    if (places.length === 0 && pos && this.match.known.length > 0) places.push((this.spot = pos));
-    if (places.length > 0) this.map.camera.frame(places, this.inspector.coveredPx);
+    if (places.length === 0 && pos && this.match.known.length > 0) {
+      this.spot = pos;
+      places.push(pos);
+    }
+    if (places.length > 0) this.map.closeUp(places, this.marked, this.inspector.coveredPx);
     else this.map.fit();
   }
 
@@ -163,6 +166,6 @@ class Player {
 
   resize() {
     this.chart = new Chart(this.match);
-    this.look((camera) => camera.measure());
+    this.look((camera) => camera.resize());
   }
 }

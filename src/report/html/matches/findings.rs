@@ -7,6 +7,7 @@ use super::subjects::Subjects;
 use crate::replay::words::{counted, joined};
 use crate::replay::{Cause, Check, Clock, Damaged, ErrorSite, Finding, LogVerdict, MatchVerdict, Miss, Parting};
 use crate::report::screen::{self, recording};
+use crate::wasp::model::Function;
 
 /// Of each kind of finding.
 const LISTED_MAX: usize = 200;
@@ -126,7 +127,12 @@ fn fault(parting: &Parting) -> Card {
     }
     let quirks = parting.cause.0;
     let mission = joined(quirks.iter().map(|quirk| quirk.entry().mission), " ");
-    Card::new(Tone::Bad, "quirk", parting.cause).saying(mission).caused_by(quirks)
+    // One fault can show in several getters, each with a card of its own.
+    let heading = match parting.function {
+        Function::GroupsGC => parting.cause.to_string(),
+        function => format!("{} in {function}", parting.cause),
+    };
+    Card::new(Tone::Bad, "quirk", heading).saying(mission).caused_by(quirks)
 }
 
 fn change(parting: &Parting) -> Card {
@@ -136,7 +142,7 @@ fn change(parting: &Parting) -> Card {
 
 fn with_evidence(card: Card, parting: &Parting, names: [&str; 2], subjects: &Subjects) -> Card {
     let first_subject = &parting.subjects[..parting.subjects.len().min(1)];
-    card.saying(format!("{}: {}. {}", parting.time_s, parting.call, occurrence(parting.line, parting.count)))
+    card.saying(format!("The call: {}. {}", parting.call, occurrence(parting.line, parting.count)))
         .at(parting.time_s)
         .about(subjects.of_first(parting).unwrap_or(first_subject), parting.pos)
         .with_answers(names, [&parting.reference, &parting.variant])

@@ -20,10 +20,11 @@ use timeline::Timeline;
 const BODY: &str = include_str!("../assets/match.html");
 const STYLE: &str = include_str!("../assets/match.css");
 /// They share one scope, and the last starts the page.
-const SCRIPTS: [&str; 10] = [
+const SCRIPTS: [&str; 11] = [
     include_str!("../assets/dom.js"),
     include_str!("../assets/data.js"),
     include_str!("../assets/marks.js"),
+    include_str!("../assets/camera.js"),
     include_str!("../assets/map.js"),
     include_str!("../assets/gestures.js"),
     include_str!("../assets/chart.js"),

@@ -61,7 +61,7 @@ pub fn of_pass(turn: &Turn, differences: &[Difference], names: [&str; 2]) -> Vec
         let reason = if act == self::act(before, &model.world, name) {
             remarks
                 .extend(asked.as_ref().map(|_| format!("The act is that of {}, and the reason faithful's.", names[0])));
-            reason(before, name, act, rules.get(&name).copied())
+            reason(before, &model.world, name, act, rules.get(&name).copied())
         } else {
             "by a rule that the faithful model lacks".into()
         };
@@ -108,7 +108,7 @@ fn act(before: &World, after: &World, name: Name) -> Act {
     }
 }
 
-fn reason(world: &World, name: Name, act: Act, rule: Option<Rule>) -> String {
+fn reason(world: &World, after: &World, name: Name, act: Act, rule: Option<Rule>) -> String {
     const IDLE: &str = "it has been idle at its base for too long";
     let group = world.group(GroupId(name));
     match (rule, act) {
@@ -122,6 +122,9 @@ fn reason(world: &World, name: Name, act: Act, rule: Option<Rule>) -> String {
             format!("{IDLE}. From now on {} and {} spare it", flags::PERSISTENT, flags::FOUNDED)
         }
         (Some(Rule::BaseRetasked | Rule::HullDeleted), _) => IDLE.into(),
+        (Some(Rule::BaseStamped), Act::Kept) if after.var(name, flags::IDLE_SINCE).is_none() => {
+            "it starts its idle time, which another side's turn clears again".into()
+        }
         (Some(Rule::OrphanReaped), _) => "its player left, and did not come back in time".into(),
         (_, Act::Emptied) => "they sat in an idle vehicle that was deleted".into(),
         (_, Act::Deleted) => "it belonged to the team of a player who left".into(),
