@@ -50,12 +50,17 @@ fn reach(entry: &Entry) -> &'static str {
     }
 }
 
-fn remedy(entry: &Entry) -> Option<String> {
+/// The quirks that the finding shows at work.
+fn known_faults(entry: &Entry) -> Quirks {
     if entry.class != Class::Explained || entry.is_fixed_in_mission() {
-        return None;
+        return Quirks::empty();
     }
-    let quirks = entry.quirks.iter().filter_map(|name| name.parse().ok());
-    Some(joined(quirks.map(|quirk| Remedy::of(quirk, Quirks::all())), " "))
+    entry.quirks.iter().filter_map(|name| name.parse::<Quirk>().ok()).collect()
+}
+
+fn remedy(entry: &Entry) -> Option<String> {
+    let faults = known_faults(entry);
+    (!faults.is_empty()).then(|| joined(faults.iter().map(|quirk| Remedy::of(quirk, Quirks::all())), " "))
 }
 
 fn rerun(entry: &Entry, folder: &str) -> String {
@@ -193,8 +198,9 @@ fn diagnostic(entry: &Entry, folder: &str) -> Diagnostic {
     } else {
         format!("{}: {}", entry.name, entry.headline)
     };
+    let effects = known_faults(entry).into_iter().map(|quirk| format!("In a match: {}", quirk.entry().effect));
     Diagnostic {
-        notes: notes(entry),
+        notes: effects.chain(notes(entry)).collect(),
         details: entry.story.lines().map(|line| Detail { label: String::new(), text: line.into() }).collect(),
         remedy: remedy(entry),
         rerun: Some(rerun(entry, folder)),
