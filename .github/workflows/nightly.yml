@@ -24,7 +24,7 @@ jobs:
     outputs:
       jobs: ${{ steps.list.outputs.jobs }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - id: list
         run: echo "jobs=$(.ci/nightly jobs "$SHARDS" | jq -Rnc '[inputs]')" >>"$GITHUB_OUTPUT"
 
@@ -37,11 +37,11 @@ jobs:
       matrix:
         job: ${{ fromJSON(needs.plan.outputs.jobs) }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       # A cache cannot be overwritten, so each night saves a new one and restores the newest.
       - if: startsWith(matrix.job, 'fuzz-')
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
           path: fuzz/corpus
           key: corpus-${{ matrix.job }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -50,7 +50,7 @@ jobs:
         env:
           JOB: ${{ matrix.job }}
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.job }}
           path: night/jobs/${{ matrix.job }}
@@ -61,16 +61,16 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: night/jobs
       - run: .ci/nightly summary "$SHARDS"
       - if: always()
         run: cat night/summary.md >>"$GITHUB_STEP_SUMMARY"
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: findings
           path: night/findings
