@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::log::{LogError, Reader};
+use crate::log::{LogError, Reader, Reading};
 use crate::replay::{Session, Settings};
 use crate::report::{Choice, Report, Style};
 
@@ -49,7 +49,7 @@ pub fn replay(log: impl Read) -> Result<Verdict, Error> {
     let played = || {
         let (settings, mut json) = (Settings::default(), Vec::new());
         let mut report = Report::new(Style::Json, Choice::All, [settings.reference.name(), settings.variant.name()]);
-        let rest = Session::play(Reader::new(log)?, settings, 0, &mut report)?;
+        let rest = Session::play(Reader::with(log, Reading::ForVerdict)?, settings, 0, &mut report)?;
         report.end_log(&rest)?;
         let has_findings = report.summary.has_bad_news();
         report.write_to(&mut json)?;

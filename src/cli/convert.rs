@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::options::MissionMap;
 use super::progress::Progress;
-use super::{Done, Exit, Failure, files};
-use crate::log::{self, Form, LogError, Reader, WriteRecords};
+use super::{Done, Exit, Failure, files, logs};
+use crate::log::{self, Form, LogError, Reading, Records, WriteRecords};
 use crate::replay::{Simulation, simulate};
 use crate::wasp::Map;
 
@@ -64,7 +64,7 @@ fn in_file(path: &Path) -> impl Fn(LogError) -> Failure {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  wasp-replay convert arma2oaserver.RPT -o night.wrb")]
 pub struct Convert {
-    /// An RPT, a text replay or a binary replay; - is standard input
+    /// An RPT, a text replay or a binary replay, which may be in a .gz or .zip file; - is standard input
     log: PathBuf,
     /// The same as --output
     #[arg(conflicts_with = "output")]
@@ -80,15 +80,17 @@ impl Convert {
     pub fn run(self) -> Done {
         let path = self.output.or(self.file).unwrap_or("-".into());
         let form = self.target.form(&path)?;
-        let input = files::open(&self.log)?;
+        let log = logs::find_one(&self.log)?;
         let convert = |output: &mut dyn Write| {
-            let records = Reader::new(input).map_err(in_file(&self.log))?;
-            write_records(form, output, &path, |writer| {
-                for record in records {
-                    writer.write(&record.map_err(in_file(&self.log))?).map_err(in_file(&path))?;
-                }
-                Ok(())
-            })
+            let copy = |records: Records<'_>| {
+                Ok(write_records(form, output, &path, |writer| {
+                    for record in records {
+                        writer.write(&record.map_err(|error| log.failure(error))?).map_err(in_file(&path))?;
+                    }
+                    Ok(())
+                }))
+            };
+            log.read(Reading::Whole, copy).map_err(|error| log.failure(error))?
         };
         files::write_log(
             &path,

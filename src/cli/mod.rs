@@ -8,6 +8,7 @@ mod eval;
 mod files;
 mod hunt;
 mod interrupt;
+mod logs;
 mod lookup;
 mod options;
 mod progress;

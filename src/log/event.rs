@@ -71,6 +71,9 @@ pub struct ScriptError {
     /// The first line of the code at which the engine stopped.
     #[serde(skip_serializing_if = "is_default")]
     pub position: String,
+    /// The code around it, on one line. It is kept where no file says where the error is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub expression: String,
     #[serde(skip_serializing_if = "is_default")]
     pub file: Option<String>,
     #[serde(skip_serializing_if = "is_default")]

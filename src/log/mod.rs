@@ -1,7 +1,10 @@
 //! One event type in three forms: the server's RPT, JSON Lines, and a binary file.
 
+mod ahead;
 mod binary;
+mod engine;
 mod event;
+mod growing;
 pub mod json;
 mod lines;
 pub mod recording;
@@ -9,12 +12,16 @@ mod rpt;
 mod telemetry;
 mod text;
 
+pub use ahead::{Records, read_ahead};
 pub use binary::file_of_block as binary_file_of_block;
+pub use engine::{EngineMessage, Host};
 pub use event::{Cut, Event, LogLine, MatchStart, Record, ScriptError, check_version};
+pub use growing::GrowingLog;
 pub use rpt::server_lines;
-pub use telemetry::{Handover, Source, Telemetry};
+pub use telemetry::{AssaultStep, Audit, Delegation, Handover, Source, Telemetry};
 pub use text::Objects;
 
+use flate2::read::MultiGzDecoder;
 use std::io::{self, Read, Write};
 
 use lines::Lines;
@@ -23,6 +30,18 @@ use lines::Lines;
 const RECORD_BYTES_MAX: usize = 8 << 20;
 /// The form and the encoding are told from this much of a file.
 const HEAD_BYTES: u64 = 64 << 10;
+const GZIP_START: &[u8] = b"\x1f\x8b";
+
+/// Which lines of an RPT become events.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reading {
+    /// Telemetry that we do not read is kept too, so that a converted log loses nothing that a later release could use.
+    #[default]
+    Whole,
+    ForVerdict,
+    /// Without the lines that another program has dressed up. Snapshots of version 1 were taken so.
+    Unrepaired,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -42,6 +61,9 @@ pub enum LogError {
     Byte { offset: u64, cause: String },
     #[error("{0}")]
     File(&'static str),
+    /// The file is empty, or something else than a log.
+    #[error("{0}")]
+    NoLog(&'static str),
 }
 
 impl LogError {
@@ -72,20 +94,45 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(input: impl Read + 'a) -> Result<Reader<'a>, LogError> {
+        Reader::with(input, Reading::Whole)
+    }
+
+    pub fn with(input: impl Read + 'a, reading: Reading) -> Result<Reader<'a>, LogError> {
         let (head, input) = peek(input)?;
-        if let Some(cause) = refusal(&head) {
-            return Err(LogError::File(cause));
+        if !head.starts_with(GZIP_START) {
+            return Reader::unpacked(&head, input, reading);
         }
-        let (records, if_barren): (Box<dyn ReadRecords>, _) = if binary::begins(&head) {
+        let (head, input) = peek(Gzip(MultiGzDecoder::new(input)))?;
+        if head.get(257..262) == Some(b"ustar") {
+            return Err(LogError::File("this is a tar archive: unpack it first"));
+        }
+        Reader::unpacked(&head, input, reading)
+    }
+
+    fn unpacked(head: &[u8], input: impl Read + 'a, reading: Reading) -> Result<Reader<'a>, LogError> {
+        check_head(head)?;
+        let (records, if_barren): (Box<dyn ReadRecords>, _) = if binary::begins(head) {
             (Box::new(binary::Reader::new(input)?), "the binary replay holds no event")
-        } else if text::begins(&crate::encoding::decode_text(&head)) {
-            (Box::new(Objects::over(Lines::new(&head, input))), "the text replay holds no event")
+        } else if text::begins(&crate::encoding::decode_text(head)) {
+            (Box::new(Objects::over(Lines::new(head, input))), "the text replay holds no event")
         } else {
             let cause = "this is no Arma server log and no replay: no line is a server header, a script error, \
                          WASP telemetry or a JSON event";
-            (Box::new(rpt::Reader::new(Lines::new(&head, input))), cause)
+            (Box::new(rpt::Reader::new(Lines::new(head, input), reading)), cause)
         };
         Ok(Reader { records: Some(records), if_barren: Some(if_barren) })
+    }
+}
+
+/// Says in its errors that the fault is in the packing.
+struct Gzip<R>(MultiGzDecoder<R>);
+
+impl<R: Read> Read for Gzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let explained = |error: io::Error| {
+            io::Error::new(error.kind(), format!("this compressed archive is damaged or cut short: {error}"))
+        };
+        self.0.read(buffer).map_err(explained)
     }
 }
 
@@ -97,7 +144,7 @@ impl Iterator for Reader<'_> {
         let if_barren = self.if_barren.take();
         let last = match self.records.as_mut()?.next_record() {
             Ok(Some(record)) => return Some(Ok(record)),
-            Ok(None) => if_barren.map(LogError::File),
+            Ok(None) => if_barren.map(LogError::NoLog),
             Err(error) => Some(error),
         };
         self.records = None;
@@ -120,13 +167,14 @@ fn peek(mut input: impl Read) -> io::Result<(Vec<u8>, impl Read)> {
     Ok((head.clone(), io::Cursor::new(head).chain(input)))
 }
 
-fn refusal(head: &[u8]) -> Option<&'static str> {
-    const ARCHIVES: [&[u8]; 5] = [b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd"];
+fn check_head(head: &[u8]) -> Result<(), LogError> {
+    const ARCHIVES: [&[u8]; 7] =
+        [b"PK\x03\x04", GZIP_START, b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd", b"BZh9", b"\xfd7zXZ"];
     if head.is_empty() {
-        Some("the file is empty")
+        Err(LogError::NoLog("the file is empty"))
     } else if ARCHIVES.iter().any(|magic| head.starts_with(magic)) {
-        Some("this is a compressed archive: unpack it first")
+        Err(LogError::File("this is a compressed archive: unpack it first"))
     } else {
-        None
+        Ok(())
     }
 }

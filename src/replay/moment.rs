@@ -18,7 +18,7 @@ pub struct Inquiry {
 }
 
 /// A `None` is a fact that the log does not hold.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Moment {
     pub time_s: Clock,
     /// West, east and resistance.
@@ -27,7 +27,7 @@ pub struct Moment {
     pub answers: Vec<Why>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct TownState {
     pub name: String,
     #[serde(serialize_with = "optional_owner_name")]
@@ -37,7 +37,7 @@ pub struct TownState {
     pub camps: Option<Vec<CampState>>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct CampState {
     pub name: String,
     #[serde(serialize_with = "optional_owner_name")]
@@ -45,7 +45,7 @@ pub struct CampState {
     pub bunker: Option<Bunker>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Why {
     pub question: String,
     pub answer: Answer,

@@ -1,15 +1,34 @@
 //! Folds the differences of a match, and the calls that got no answer.
 
 use super::verdict::{LIST_MAX, MatchVerdict, Parting, Unanswered};
-use super::{Cause, Clock, Difference, Turn, words};
+use super::{Cause, Clock, Difference, Settings, Turn, differences, words};
 use crate::wasp::model::{Fact, Function, Outcome, Topic};
 use crate::wasp::world::{GroupId, Name, Object, Pos, Value, World};
 
 const SUBJECTS_MAX: usize = 200;
 const FACTS_MAX: usize = 20;
 
+/// Compares the variant's answer with the reference's, and adds what differs to the verdict.
+pub fn compare(
+    verdict: &mut MatchVerdict,
+    settings: &Settings<'_>,
+    line: u64,
+    turn: &Turn,
+    variant: &Outcome,
+) -> Vec<Difference> {
+    let mut differences = differences(turn, variant, verdict.assumptions);
+    if let Some(fixes) = settings.judged_fixes {
+        // A build can do what a quirk would, such as nothing at all, for a reason of its own.
+        for difference in differences.iter_mut().filter(|it| !it.cause.0.is_disjoint(fixes)) {
+            difference.cause = Cause::UNEXPLAINED;
+        }
+    }
+    note(verdict, line, turn, variant, &differences, settings.judged_fixes.is_some());
+    differences
+}
+
 /// `is_judging`: the reference is the user's own build, which is free to have moved on from the models.
-pub fn note(
+fn note(
     verdict: &mut MatchVerdict,
     line: u64,
     turn: &Turn,
@@ -41,7 +60,7 @@ pub fn note(
     }
 }
 
-fn note_unanswered(unanswered: &mut Vec<Unanswered>, line: u64, reason: &str) {
+pub fn note_unanswered(unanswered: &mut Vec<Unanswered>, line: u64, reason: &str) {
     if let Some(known) = unanswered.iter_mut().find(|known| known.reason == reason) {
         known.count += 1;
     } else if unanswered.len() < LIST_MAX {

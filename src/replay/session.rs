@@ -1,9 +1,11 @@
 //! Splits a stream of records into matches, and tells an audience what happens in each.
 
 use super::game::Game;
+use super::host::HostClues;
 use super::script_errors::ErrorSites;
-use super::{Clock, Difference, Inquiry, LogVerdict, MatchVerdict, Miss, TownState, Turn};
-use crate::log::{Cut, Event, LogError, Record, Telemetry, recording};
+use super::verdict::{LIST_MAX, Stop, clipped};
+use super::{Clock, Difference, ErrorCode, Inquiry, Known, LogVerdict, MatchVerdict, Miss, PassLines, TownState, Turn};
+use crate::log::{Cut, EngineMessage, Event, Host, LogError, LogLine, Record, ScriptError, Telemetry, recording};
 use crate::mission::MissionFiles;
 use crate::wasp::Map;
 use crate::wasp::model::{Faithful, Fixed, Implementation, Outcome, Quirks};
@@ -24,19 +26,27 @@ pub struct Settings<'a> {
     /// Laid over those that a replay names.
     pub assumptions: Assumptions,
     pub inquiry: Option<&'a Inquiry>,
+    /// What is left out of every verdict.
+    pub known: Option<&'a Known>,
+    /// The machine that wrote the log, unless the lines of a match show that it was the server.
+    pub host: Host,
+    /// Whether the passes of a stock log are put to the implementations.
+    pub replays_passes: bool,
 }
 
 impl Default for Settings<'_> {
     fn default() -> Self {
-        let assumptions = Assumptions::default();
         Settings {
             reference: &Faithful::MISSION,
             variant: &Fixed,
             map: None,
             source: None,
             judged_fixes: None,
-            assumptions,
+            assumptions: Assumptions::default(),
             inquiry: None,
+            known: None,
+            host: Host::Server,
+            replays_passes: true,
         }
     }
 }
@@ -52,7 +62,13 @@ pub enum Scene<'a> {
         variant: &'a Outcome,
         differences: &'a [Difference],
     },
-    /// The server did otherwise than the last turn predicted.
+    /// What each implementation would log in a pass of a stock log. Its world is made up, so it is not told.
+    LoggedPass {
+        reference: &'a PassLines,
+        variant: &'a PassLines,
+        differences: &'a [Difference],
+    },
+    /// The server did otherwise than was just predicted.
     Miss(&'a Miss),
     /// The whole world, whenever time is about to pass.
     State(&'a World),
@@ -79,97 +95,180 @@ pub trait Audience {
     }
 }
 
+/// A function that takes each verdict is an audience for verdicts alone.
+impl<F: FnMut(MatchVerdict)> Audience for F {
+    fn scene(&mut self, _: Clock, _: Scene<'_>) {}
+
+    fn verdict(&mut self, verdict: MatchVerdict) {
+        self(verdict);
+    }
+}
+
+/// One log being played.
 pub struct Session<'a> {
     settings: Settings<'a>,
-    audience: &'a mut dyn Audience,
-    game: Option<Game<'a>>,
+    game: Option<Box<Game<'a>>>,
     matches_before: u64,
     log: LogVerdict,
-    errors: ErrorSites,
+    /// Those outside any match.
+    errors: ErrorSites<'a>,
+    /// What the last header said, and its time.
+    process: (HostClues, Option<String>),
+    /// What the header that is being read says.
+    next_process: HostClues,
 }
 
 impl<'a> Session<'a> {
-    /// Plays one log. Its matches are numbered on from `matches_before`.
+    /// The log's matches are numbered on from `matches_before`.
+    pub fn new(settings: Settings<'a>, matches_before: u64) -> Session<'a> {
+        Session {
+            settings,
+            game: None,
+            matches_before,
+            log: LogVerdict::default(),
+            errors: ErrorSites::new(settings.known),
+            process: Default::default(),
+            next_process: HostClues::default(),
+        }
+    }
+
+    /// Plays a whole log.
     pub fn play(
         records: impl IntoIterator<Item = Result<Record, LogError>>,
         settings: Settings<'a>,
         matches_before: u64,
-        audience: &'a mut dyn Audience,
+        audience: &mut dyn Audience,
     ) -> Result<LogVerdict, LogError> {
-        let (log, errors) = Default::default();
-        let mut session = Session { settings, audience, game: None, matches_before, log, errors };
+        let mut session = Session::new(settings, matches_before);
         for record in records {
             match record {
-                Ok(ref record) => session.take(record).map_err(|cause| LogError::at(record.line, cause))?,
+                Ok(ref record) => session.take(record, audience)?,
                 Err(error) => return Err(error),
             }
         }
-        session.close();
-        Ok(LogVerdict {
-            script_error_count: session.errors.count,
-            script_errors: session.errors.ranked(settings.source),
-            ..session.log
-        })
+        Ok(session.finish(audience))
     }
 
-    fn take(&mut self, &Record { line, ref event }: &Record) -> Result<(), String> {
+    #[inline]
+    pub fn take(&mut self, &Record { line, ref event }: &Record, audience: &mut dyn Audience) -> Result<(), LogError> {
         match event {
-            Event::Server(_) => {
-                self.close();
+            Event::Server(time) => {
+                self.end_match(audience);
                 self.log.server_starts += 1;
+                self.log.last_start_line = line;
+                self.process = (std::mem::take(&mut self.next_process), Some(time.clone()));
             }
-            Event::Error(error) => match &mut self.game {
-                Some(game) => game.note_error(line, error),
-                None => self.errors.note(error, line, None),
-            },
+            Event::Error(error) => self.note_error(line, ErrorCode::ScriptError, error),
             Event::Log(logged) if logged.text.starts_with(recording::TAG) => {
-                let (game, audience) = self.open(line, |game| game.is_ended_by_recorder(logged));
+                let game = self.open(line, |game| game.is_ended_by_recorder(logged), audience);
                 game.follow_recorder(line, logged, audience);
             }
-            Event::Log(logged) => {
-                let telemetry = logged.telemetry();
-                if let Ok(Some(telemetry)) = &telemetry {
-                    let (game, audience) = self.open(line, |game| game.is_ended_by(telemetry));
-                    game.observe(line, telemetry, audience);
-                }
-                if let (Some(game), Some(number)) = (&mut self.game, logged.sequence()) {
-                    game.note_sequence(line, number);
-                }
-                if let (Some(game), Ok(Some(telemetry))) = (&mut self.game, &telemetry) {
-                    game.ask_what_follows(line, telemetry, self.audience);
-                }
-                let damaged = self.game.as_mut().map_or(&mut self.log.damaged, Game::damaged);
-                match telemetry {
-                    Err(_) if logged.cut == Some(Cut::EndOfFile) => damaged.unfinished_line = Some(line),
-                    Err(cause) => damaged.note(line, cause),
-                    Ok(_) => {}
-                }
-            }
-            Event::Match(start) => self.open(line, Game::has_begun).0.begin(start),
+            Event::Log(logged) => self.take_logged(line, logged, audience),
+            Event::Match(start) => self.open(line, Game::has_begun, audience).begin(start),
             _ => {
-                let (game, audience) = self.open(line, |game| matches!(event, Event::World(_)) && game.has_world());
-                game.play(line, event, audience)?;
+                let game = self.open(line, |game| matches!(event, Event::World(_)) && game.has_world(), audience);
+                game.play(line, event, audience).map_err(|cause| LogError::at(line, cause))?;
             }
         }
         Ok(())
     }
 
-    /// The match that the line belongs to: a new one, if there is none or `is_over` says so.
-    fn open(&mut self, line: u64, is_over: impl Fn(&Game<'a>) -> bool) -> (&mut Game<'a>, &mut dyn Audience) {
-        if self.game.as_ref().is_some_and(is_over) {
-            self.close();
+    #[inline]
+    fn take_logged(&mut self, line: u64, logged: &LogLine, audience: &mut dyn Audience) {
+        match logged.telemetry() {
+            Ok(Some(ref telemetry)) => {
+                let game = self.open(line, |game| game.is_ended_by(telemetry), audience);
+                game.observe(line, telemetry, audience);
+                game.note_sequence(line, logged);
+                game.ask_what_follows(line, telemetry, audience);
+            }
+            Ok(None) => {
+                if let Some(message) = logged.engine_message() {
+                    self.take_message(line, message);
+                }
+            }
+            Err(cause) => {
+                let damaged = match &mut self.game {
+                    Some(game) => game.damage_on(line, logged),
+                    None => &mut self.log.damaged,
+                };
+                if logged.cut == Some(Cut::EndOfFile) {
+                    damaged.unfinished_line = Some(line);
+                } else {
+                    damaged.note(line, cause);
+                }
+            }
         }
-        let game = self.game.get_or_insert_with(|| {
-            self.log.matches += 1;
-            Game::new(self.settings, self.matches_before + self.log.matches, line)
-        });
-        (game, self.audience)
     }
 
-    fn close(&mut self) {
-        if let Some(game) = self.game.take() {
-            let verdict = game.finish(self.audience);
-            self.audience.verdict(verdict);
+    fn take_message(&mut self, line: u64, message: EngineMessage<'_>) {
+        match message {
+            EngineMessage::LoadFailure(error) => self.note_error(line, ErrorCode::LoadFailure, &error),
+            EngineMessage::Program(host) => self.next_process.note_program(host),
+            EngineMessage::Crash(exception) => {
+                self.note_stop(line, format!("The game crashed: {}.", clipped(exception)))
+            }
+            EngineMessage::Stop(cause) => self.note_stop(line, format!("The game stopped: {}", clipped(cause))),
         }
+    }
+
+    fn note_stop(&mut self, line: u64, message: String) {
+        match &mut self.game {
+            Some(game) => game.note_stop(line, message),
+            None if self.log.stops.len() < LIST_MAX => self.log.stops.push(Stop { line, message }),
+            None => {}
+        }
+    }
+
+    fn note_error(&mut self, line: u64, code: ErrorCode, error: &ScriptError) {
+        match &mut self.game {
+            Some(game) => game.note_error(line, code, error),
+            None => self.errors.note(code, error, line, None),
+        }
+    }
+
+    /// The match that the line belongs to: a new one, if there is none or `is_over` says so.
+    #[inline]
+    fn open(&mut self, line: u64, is_over: impl Fn(&Game<'a>) -> bool, audience: &mut dyn Audience) -> &mut Game<'a> {
+        if self.game.as_deref().is_some_and(is_over) {
+            self.end_match(audience);
+        }
+        self.game.get_or_insert_with(|| {
+            self.log.matches += 1;
+            let (clues, started) = self.process.clone();
+            Box::new(Game::new(self.settings, self.matches_before + self.log.matches, line, clues, started))
+        })
+    }
+
+    pub fn end_match(&mut self, audience: &mut dyn Audience) {
+        if let Some(game) = self.game.take() {
+            let verdict = game.finish(audience);
+            audience.verdict(verdict);
+        }
+    }
+
+    /// For a log that is still being written: the match that is running, as far as it can be judged yet.
+    pub fn match_so_far(&self) -> Option<MatchVerdict> {
+        self.game.as_deref().map(Game::verdict_so_far)
+    }
+
+    /// What has been found outside the matches.
+    pub fn log_so_far(&self) -> LogVerdict {
+        let machine = self.process.0.host().unwrap_or_default().max(self.settings.host);
+        let mut log = LogVerdict {
+            machine,
+            script_error_count: self.errors.count,
+            script_errors: self.errors.clone().ranked(self.settings.source, machine),
+            ..self.log.clone()
+        };
+        if let Some(known) = self.settings.known {
+            log.already_known = Some(self.errors.known_count + known.leave_out_of_log(&mut log));
+        }
+        log
+    }
+
+    pub fn finish(mut self, audience: &mut dyn Audience) -> LogVerdict {
+        self.end_match(audience);
+        self.log_so_far()
     }
 }

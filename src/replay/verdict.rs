@@ -3,7 +3,8 @@
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-use super::{Cause, Clock, ErrorSite, Moment, Recording};
+use super::{Cause, Clock, ErrorSite, Health, LoggedPasses, Miss, Moment, Recording};
+use crate::log::Host;
 use crate::wasp::model::Function;
 use crate::wasp::world::{Assumptions, Owner, Pos};
 
@@ -21,10 +22,17 @@ pub enum Origin {
     Simulated,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct MatchVerdict {
     pub number: u64,
     pub origin: Origin,
+    /// The machine whose log this is.
+    pub machine: Host,
+    /// The clients' logs whose errors and findings are in this verdict too.
+    pub joined: Vec<Joined>,
+    /// The time in the header before it.
+    #[serde(skip)]
+    pub process_started: Option<String>,
     pub title: Option<String>,
     pub world: Option<String>,
     pub build: Option<String>,
@@ -33,6 +41,9 @@ pub struct MatchVerdict {
     pub last_line: u64,
     /// The last time that the log gives.
     pub duration_s: Clock,
+    /// The first time above 0 that it gives.
+    #[serde(skip)]
+    pub first_time_s: Option<Clock>,
     pub end: Option<End>,
     pub assumptions: Assumptions,
     pub script_error_count: u64,
@@ -46,11 +57,14 @@ pub struct MatchVerdict {
     pub changes: Vec<Parting>,
     /// The check against the recorder's lines, if the log has any.
     pub recording: Option<Recording>,
+    /// The same check for the passes of a stock log.
+    pub logged_passes: Option<LoggedPasses>,
     /// Calls that both implementations answered.
     pub calls_compared: u64,
     pub unanswered: Vec<Unanswered>,
     pub groups: GroupTrend,
     pub collector: CollectorTotals,
+    pub health: Health,
     pub capture_count: u64,
     pub captures: Vec<Capture>,
     pub camp_captures: u64,
@@ -64,19 +78,44 @@ pub struct MatchVerdict {
     pub sequence: Option<Sequence>,
     pub unknown: Vec<String>,
     pub moment: Option<Moment>,
+    /// With `--since`: how many errors and findings were left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub already_known: Option<u64>,
+}
+
+/// The lines of a client's log that belong to a server's match.
+#[derive(Clone, Debug, Serialize)]
+pub struct Joined {
+    pub log: String,
+    pub machine: Host,
+    pub first_line: u64,
+    pub last_line: u64,
 }
 
 /// What a log holds outside its matches.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct LogVerdict {
     pub matches: u64,
+    pub machine: Host,
     pub server_starts: u64,
+    #[serde(skip)]
+    pub last_start_line: u64,
     pub script_error_count: u64,
     pub script_errors: Vec<ErrorSite>,
     pub damaged: Damaged,
+    pub stops: Vec<Stop>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub already_known: Option<u64>,
 }
 
-#[derive(Debug, Serialize)]
+/// The game crashed or gave up outside a match. Within one, that is a finding.
+#[derive(Clone, Debug, Serialize)]
+pub struct Stop {
+    pub line: u64,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
 pub struct End {
     pub line: u64,
     /// Known only from a `MATCH|v1|END` line.
@@ -86,9 +125,11 @@ pub struct End {
 }
 
 /// Worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Check {
+    Crash,
     DeadCollector,
     NullGroup,
     AtCap,
@@ -105,9 +146,16 @@ pub enum Check {
 }
 
 /// Like findings are folded into the first.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Finding {
     pub check: Check,
+    /// What keeps it apart from other findings of its check: a side, a town or a counter.
+    #[serde(skip)]
+    pub subject: String,
+    pub machine: Host,
+    /// The client's log that the line is in, if it is not in the match's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<String>,
     pub line: u64,
     pub time_s: Clock,
     pub count: u64,
@@ -115,7 +163,7 @@ pub struct Finding {
     pub town: Option<String>,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Damaged {
     pub count: u64,
     pub lines: Vec<DamagedLine>,
@@ -123,14 +171,16 @@ pub struct Damaged {
     pub unfinished_line: Option<u64>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct DamagedLine {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<String>,
     pub line: u64,
     pub cause: String,
 }
 
 /// Where two implementations part. Those with one function and cause are folded into the first.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Parting {
     #[serde(rename = "quirks")]
     pub cause: Cause,
@@ -148,7 +198,7 @@ pub struct Parting {
     pub variant: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Unanswered {
     pub line: u64,
     pub count: u64,
@@ -156,7 +206,7 @@ pub struct Unanswered {
 }
 
 /// An array of three is west, east and resistance.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct GroupTrend {
     /// After each pass of the collector.
     pub samples: Vec<GroupSample>,
@@ -173,7 +223,7 @@ pub struct GroupSample {
     pub groups: [u32; 3],
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct CollectorTotals {
     pub passes: u64,
     /// Deletions that were tried.
@@ -183,7 +233,7 @@ pub struct CollectorTotals {
     pub hulls_deleted: u64,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Capture {
     pub line: u64,
     /// `None` where no line dates it.
@@ -195,7 +245,7 @@ pub struct Capture {
     pub to: Owner,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Sequence {
     pub last: u32,
     pub gaps: u64,
@@ -222,8 +272,38 @@ impl Damaged {
     pub fn note(&mut self, line: u64, cause: String) {
         self.count += 1;
         if self.lines.len() < LIST_MAX {
-            self.lines.push(DamagedLine { line, cause });
+            self.lines.push(DamagedLine { log: None, line, cause });
         }
+    }
+}
+
+impl LogVerdict {
+    pub fn has_bad_news(&self) -> bool {
+        self.script_error_count + self.damaged.count > 0 || !self.stops.is_empty()
+    }
+
+    /// For a piece of a log that starts and ends within one match.
+    pub fn take_errors_as_match(&mut self) -> MatchVerdict {
+        let lines = || self.script_errors.iter().map(|site| site.first_log_line);
+        let (first_line, last_line) = (lines().min().unwrap_or(0), lines().max().unwrap_or(0));
+        self.matches += 1;
+        MatchVerdict {
+            machine: self.machine,
+            first_line,
+            last_line,
+            script_error_count: std::mem::take(&mut self.script_error_count),
+            script_errors: std::mem::take(&mut self.script_errors),
+            ..MatchVerdict::default()
+        }
+    }
+
+    /// Only what keeps a mission from loading, since the server was last started.
+    pub fn last_load_failures(&self) -> LogVerdict {
+        let sites = self.script_errors.iter().filter(|site| site.fails_to_load_after(self.last_start_line));
+        let script_errors: Vec<ErrorSite> = sites.cloned().collect();
+        let script_error_count = script_errors.iter().map(|site| site.count).sum();
+        let stops = self.stops.iter().filter(|stop| stop.line > self.last_start_line).cloned().collect();
+        LogVerdict { script_error_count, script_errors, stops, damaged: Damaged::default(), ..self.clone() }
     }
 }
 
@@ -233,6 +313,13 @@ impl MatchVerdict {
             || !self.findings.is_empty()
             || !self.partings.is_empty()
             || self.recording.as_ref().is_some_and(Recording::has_bad_news)
+            || self.logged_passes.as_ref().is_some_and(|passes| passes.predictions.missed > 0)
+    }
+
+    /// Against the recorder's lines, and against a stock log's.
+    pub fn misses(&self) -> impl Iterator<Item = &Miss> {
+        let recorded = self.recording.iter().flat_map(|recording| &recording.misses);
+        recorded.chain(self.logged_passes.iter().flat_map(|passes| &passes.misses))
     }
 
     /// Calls that got no answer, or whose check against the recording is open.

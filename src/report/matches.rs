@@ -6,9 +6,9 @@ use tempfile::SpooledTempFile;
 
 use super::html::MatchPage;
 use super::screen::Screen;
-use super::{JSON_VERSION, Page, Story};
-use crate::log::json;
-use crate::replay::{Audience, Clock, LogVerdict, MatchVerdict, Scene};
+use super::{JSON_VERSION, Page, Story, match_markdown};
+use crate::log::{Host, json};
+use crate::replay::{Audience, Clock, Labels, LogVerdict, MatchVerdict, Scene};
 use crate::wasp::model::REVISION;
 
 /// A longer report goes to a temporary file.
@@ -19,6 +19,7 @@ pub enum Style {
     Screen,
     Story,
     Json,
+    Markdown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +42,11 @@ pub struct Summary {
     pub damaged_lines: u64,
     pub unanswered_calls: u64,
     pub server_starts: u64,
-    /// Predictions that the server's recording contradicts.
+    /// Crashes and fatal errors outside any match.
+    pub stops: u64,
+    /// Passes of a server that both implementations answered, from a recording or from their counters.
+    pub passes_replayed: u64,
+    /// Predictions that the server's log or recording contradicts.
     pub misses: u64,
     pub gaps: u64,
     /// Recorded calls and passes that are undecided or unknown.
@@ -68,7 +73,11 @@ pub struct Report<'a> {
     /// The log being read. It is named only when there are several, so one log's report does not
     /// depend on where it lies.
     pub file: Option<String>,
+    /// The same where it is the only one, for a place in a diagnostic.
+    pub log_name: String,
     pub summary: Summary,
+    /// A server's match is in the report.
+    has_server_match: bool,
     body: SpooledTempFile,
     story: SpooledTempFile,
     logs_json: Vec<String>,
@@ -78,9 +87,24 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(style: Style, choice: Choice, names: [&'a str; 2]) -> Report<'a> {
-        let (body, story) = (SpooledTempFile::new(IN_MEMORY_BYTES), SpooledTempFile::new(IN_MEMORY_BYTES));
-        let (file, summary, logs_json) = Default::default();
-        Report { style, choice, names, file, summary, body, story, logs_json, page: None, failure: Ok(()) }
+        Report {
+            style,
+            choice,
+            names,
+            file: None,
+            log_name: String::new(),
+            summary: Summary::default(),
+            has_server_match: false,
+            body: SpooledTempFile::new(IN_MEMORY_BYTES),
+            story: SpooledTempFile::new(IN_MEMORY_BYTES),
+            logs_json: Vec::new(),
+            page: None,
+            failure: Ok(()),
+        }
+    }
+
+    pub fn wants_last_only(&self) -> bool {
+        self.choice == Choice::Last
     }
 
     /// Makes a page of the same matches too.
@@ -92,56 +116,100 @@ impl<'a> Report<'a> {
         self.page.take().map(MatchPage::html)
     }
 
-    fn separate(&mut self) -> io::Result<()> {
-        let separator = if self.style == Style::Json { ",\n".into() } else { format!("\n{}\n", "=".repeat(79)) };
-        if self.body.stream_position()? > 0 { self.body.write_all(separator.as_bytes()) } else { Ok(()) }
+    fn labels(&self) -> Labels<'_> {
+        Labels { log: self.file.as_deref().unwrap_or(&self.log_name), names: self.names }
+    }
+
+    fn append(&mut self, text: &str) -> io::Result<()> {
+        if self.body.stream_position()? > 0 {
+            match self.style {
+                Style::Json => writeln!(self.body, ",")?,
+                Style::Markdown => writeln!(self.body)?,
+                Style::Screen | Style::Story => writeln!(self.body, "\n{}", "=".repeat(79))?,
+            }
+        }
+        self.body.write_all(text.as_bytes())
     }
 
     fn add_match(&mut self, verdict: &MatchVerdict) -> io::Result<()> {
         let mut story = std::mem::replace(&mut self.story, SpooledTempFile::new(IN_MEMORY_BYTES));
+        let is_of_client = verdict.machine != Host::Server;
+        // Where logs were pasted together, a client's match follows the server's, and must not push it out.
+        let choice =
+            if self.wants_last_only() && is_of_client && self.has_server_match { Choice::All } else { self.choice };
         if let Some(page) = &mut self.page {
-            page.end_match(verdict, self.choice);
+            page.end_match(verdict, choice);
         }
-        match self.choice {
+        match choice {
             Choice::Number(number) if number != verdict.number => return Ok(()),
-            Choice::Last => (self.body, self.summary) = (SpooledTempFile::new(IN_MEMORY_BYTES), Summary::default()),
+            Choice::Last => self.start_over(),
             _ => {}
         }
+        self.has_server_match |= !is_of_client;
         self.summary.add(verdict);
-        self.separate()?;
-        if self.style == Style::Json {
-            let text = json::to_string(&InFile { file: self.file.as_deref(), verdict })?;
-            return self.body.write_all(text.as_bytes());
-        }
-        let mut page = Page::default();
-        Screen { page: &mut page, names: self.names }.show(verdict, self.file.as_deref());
-        if story.stream_position()? > 0 {
-            page.heading(super::story::HEADING);
-        }
-        self.body.write_all(page.take().as_bytes())?;
+        let file = self.file.as_deref();
+        let text = match self.style {
+            Style::Json => json::to_string(&InFile { file, verdict })?,
+            Style::Markdown => match_markdown::of_match(verdict, file, self.labels()),
+            Style::Screen | Style::Story => {
+                let mut page = Page::default();
+                Screen { page: &mut page, names: self.names }.show(verdict, file);
+                if story.stream_position()? > 0 {
+                    page.heading(super::story::HEADING);
+                }
+                page.take()
+            }
+        };
+        self.append(&text)?;
         story.rewind()?;
         io::copy(&mut story, &mut self.body).map(drop)
+    }
+
+    fn start_over(&mut self) {
+        self.body = SpooledTempFile::new(IN_MEMORY_BYTES);
+        self.summary = Summary::default();
+        self.logs_json.clear();
     }
 
     /// Adds what a log held outside its matches.
     pub fn end_log(&mut self, log: &LogVerdict) -> io::Result<()> {
         std::mem::replace(&mut self.failure, Ok(()))?;
-        if self.choice != Choice::All {
-            return Ok(());
+        match self.choice {
+            Choice::All => {
+                self.summary.server_starts += log.server_starts;
+                self.add_rest(log)
+            }
+            // A mission that did not load has no match, and the one before it must not stand in for that.
+            Choice::Last => match log.last_load_failures() {
+                failures if failures.has_bad_news() => self.add_rest(&failures),
+                _ => Ok(()),
+            },
+            Choice::Number(_) => Ok(()),
         }
-        self.page.iter_mut().for_each(|page| page.end_log(log));
-        self.summary.server_starts += log.server_starts;
+    }
+
+    fn add_rest(&mut self, log: &LogVerdict) -> io::Result<()> {
+        if let Some(page) = &mut self.page {
+            page.end_log(log);
+        }
         self.summary.script_errors += log.script_error_count;
         self.summary.damaged_lines += log.damaged.count;
-        if self.style == Style::Json {
-            self.logs_json.push(json::to_string(&InFile { file: self.file.as_deref(), verdict: log })?);
-        } else if log.matches == 0 || log.script_error_count + log.damaged.count > 0 {
-            self.separate()?;
-            let mut page = Page::default();
-            Screen { page: &mut page, names: self.names }.show_rest(log, self.file.as_deref());
-            self.body.write_all(page.take().as_bytes())?;
-        }
-        Ok(())
+        self.summary.stops += log.stops.len() as u64;
+        let file = self.file.as_deref();
+        let text = match self.style {
+            Style::Json => {
+                self.logs_json.push(json::to_string(&InFile { file, verdict: log })?);
+                return Ok(());
+            }
+            _ if log.matches > 0 && !log.has_bad_news() => return Ok(()),
+            Style::Markdown => match_markdown::of_rest(log, file, self.labels()),
+            Style::Screen | Style::Story => {
+                let mut page = Page::default();
+                Screen { page: &mut page, names: self.names }.show_rest(log, file);
+                page.take()
+            }
+        };
+        self.append(&text)
     }
 
     pub fn write_to(mut self, output: &mut dyn Write) -> io::Result<()> {
@@ -159,7 +227,9 @@ impl<'a> Report<'a> {
 
 impl Audience for Report<'_> {
     fn scene(&mut self, time: Clock, scene: Scene<'_>) {
-        self.page.iter_mut().for_each(|page| page.scene(time, scene));
+        if let Some(page) = &mut self.page {
+            page.scene(time, scene);
+        }
         if self.style == Style::Story && self.failure.is_ok() {
             let mut page = Page::default();
             Story { page: &mut page, names: self.names }.tell(time, scene);
@@ -190,7 +260,12 @@ impl Summary {
         self.partings += verdict.partings.len() as u64;
         self.damaged_lines += verdict.damaged.count;
         self.unanswered_calls += verdict.unanswered.iter().map(|call| call.count).sum::<u64>();
+        if let Some(passes) = &verdict.logged_passes {
+            self.passes_replayed += passes.replayed;
+            self.misses += passes.predictions.missed;
+        }
         if let Some(recording) = &verdict.recording {
+            self.passes_replayed += recording.passes.agreed + recording.passes.missed + recording.passes.undecided;
             self.misses += recording.calls.missed + recording.passes.missed;
             self.gaps += recording.gaps.len() as u64;
             self.open_checks += recording.open_questions();
@@ -199,6 +274,7 @@ impl Summary {
     }
 
     pub fn has_bad_news(&self) -> bool {
-        self.script_errors + self.findings + self.partings + self.damaged_lines + self.misses + self.gaps > 0
+        self.script_errors + self.findings + self.partings + self.damaged_lines + self.misses + self.gaps + self.stops
+            > 0
     }
 }

@@ -10,6 +10,7 @@ pub mod html;
 pub mod hunt;
 pub mod map;
 pub mod markdown;
+mod match_markdown;
 mod matches;
 mod page;
 pub mod recorder;

@@ -1,7 +1,7 @@
 //! A match told one fact a line. Snapshots lock this text.
 
 use super::Page;
-use crate::replay::{Cause, Clock, Difference, Scene, Turn, words};
+use crate::replay::{Cause, Clock, Difference, PassLines, Scene, Turn, words};
 use crate::wasp::model::{Fact, Function, Line, Logged, Outcome};
 use crate::wasp::world::{Value, World};
 
@@ -29,6 +29,10 @@ impl Story<'_> {
             Scene::Turn { turn, variant, differences } => {
                 self.page.line(format_args!("{time:>7}  {}", words::call(&turn.call)));
                 self.compare(turn, variant, differences);
+            }
+            Scene::LoggedPass { reference, variant, differences } => {
+                self.page.line(format_args!("{time:>7}  the collector makes 1 pass"));
+                self.compare_pass([reference, variant], differences);
             }
             Scene::Miss(miss) => {
                 miss.predicted.iter().for_each(|fact| self.row("not seen", fact));
@@ -69,6 +73,19 @@ impl Story<'_> {
         spec.units.iter().for_each(|unit| self.entity("unit", unit.id, words::fields(unit, &[])));
         spec.vehicles.iter().for_each(|vehicle| self.entity("vehicle", vehicle.id, words::fields(vehicle, &[])));
         spec.sides.iter().for_each(|(side, logic)| self.entity("side", side, words::fields(logic, &[])));
+    }
+
+    fn compare_pass(&mut self, lines: [&PassLines; 2], differences: &[Difference]) {
+        let [reference, variant] = lines.map(PassLines::texts);
+        for text in &reference {
+            self.row(if variant.contains(text) { "both" } else { self.names[0] }, text);
+        }
+        for text in variant.iter().filter(|text| !reference.contains(text)) {
+            self.row(self.names[1], text);
+        }
+        for (cause, _) in Cause::each_in(differences) {
+            self.row("cause", cause);
+        }
     }
 
     fn compare(&mut self, turn: &Turn, variant: &Outcome, differences: &[Difference]) {

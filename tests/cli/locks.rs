@@ -2,8 +2,10 @@
 
 use serde_json::json;
 
+use crate::nights::{error, gzip, zip};
 use crate::recorder::toy_mission;
-use crate::run::{Scratch, files_in, read, wasp};
+use crate::run::{ROOT, Scratch, files_in, read, wasp};
+use crate::stock_logs::{log, pass};
 
 const STORY: &str = "matches/snapshots/night.jsonl.story";
 
@@ -27,7 +29,7 @@ fn a_changed_comparison_fails_in_game_terms_until_it_is_accepted() {
     wasp(&["snapshot", "check", &folder]).says(0, "3 matches, and nothing changed");
     let locked = read(&scratch.path(STORY));
     let story = wasp(&["replay", &scratch.path("matches/night.jsonl"), "--with", &mission, "--story"]).out;
-    assert_eq!(locked, format!("---\nwasp-replay snapshot: 1\n---\n{story}"));
+    assert_eq!(locked, format!("---\nwasp-replay snapshot: 2\n---\n{story}"));
 
     let init = scratch.path("toy/Common/Init/Init_Common.sqf");
     std::fs::write(&init, read(&init).replace(" < ", " >= ")).unwrap();
@@ -108,6 +110,58 @@ fn the_frozen_snapshot_still_opens_even_with_windows_line_ends() {
     assert!(run.code < 2 && !run.out.contains("camp count") && !run.out.contains("New,"), "{run:?}");
     changes(&["--with", "faithful", "--against", "faithful"]).says(1, "camp count");
     let story = scratch.path("snapshots/match.jsonl.story");
-    std::fs::write(&story, read(&story).replace("snapshot: 1", "snapshot: 2")).unwrap();
-    changes(&[]).is_refusal("version 2 is newer");
+    std::fs::write(&story, read(&story).replace("snapshot: 1", "snapshot: 3")).unwrap();
+    changes(&[]).is_refusal("version 3 is newer");
+}
+
+fn copy_of(frozen: &str) -> Scratch {
+    let scratch = Scratch::new();
+    for path in files_in(frozen) {
+        scratch.write(&path[frozen.len() + 1..], std::fs::read(format!("{ROOT}/{path}")).unwrap());
+    }
+    scratch
+}
+
+#[test]
+fn the_snapshots_of_every_version_check_clean() {
+    for frozen in files_in("tests/frozen").iter().filter_map(|path| path.strip_suffix("/snapshots/taken-with.json")) {
+        wasp(&["snapshot", "check", frozen]).says(0, "nothing changed");
+    }
+}
+
+#[test]
+fn a_snapshot_of_version_1_still_guards_and_is_brought_up_to_date_by_accepting() {
+    let scratch = copy_of("tests/frozen/snapshots-v1-logs");
+    let folder = scratch.path("");
+    wasp(&["snapshot", "check", &folder]).says(0, "3 snapshots of version 1");
+    wasp(&["snapshot", "check", &folder, "--quirk-off", "soft-cap-never-warns"]).says(1, "Changed: server.rpt");
+    wasp(&["snapshot", "accept", &folder]).says(0, "Accepted 4 snapshots");
+    assert_eq!(wasp(&["snapshot", "check", &folder]).out, "4 matches, and nothing changed.\n");
+    let story = read(&scratch.path("snapshots/server.rpt.story"));
+    assert!(story.contains("snapshot: 2") && story.contains("b.sqf: Script not found"), "{story}");
+    wasp(&["snapshot", "check", &folder, "--quirk-off", "reaped-counts-attempts"]).says(1, "1 collector pass");
+}
+
+#[test]
+fn packed_logs_are_locked_wherever_the_folder_lies() {
+    let scratch = Scratch::new();
+    let server = log(&[&pass(1, 5)]);
+    let client = log(&[]) + &error("Team.sqf", 1, "a");
+    scratch.write("a/one.rpt.gz", gzip(&server));
+    scratch.write("a/night.zip", zip(&[("server.rpt", server.as_bytes()), ("hc.rpt", client.as_bytes())]));
+    scratch.write("a/pictures.zip", zip(&[("map.png", b"x")]));
+    wasp(&["snapshot", "accept", &scratch.path("a")]).says(0, "Accepted 2 snapshots");
+    assert!(read(&scratch.path("a/snapshots/night.zip.story")).contains("with hc.rpt (headless client)"));
+    std::fs::rename(scratch.path("a"), scratch.path("b")).unwrap();
+    wasp(&["snapshot", "check", &scratch.path("b")]).says(0, "2 matches, and nothing changed");
+}
+
+#[test]
+fn a_story_that_is_not_ours_is_neither_an_orphan_nor_deleted() {
+    let scratch = Scratch::new();
+    scratch.write("a.jsonl", night(0));
+    let note = scratch.write("snapshots/campaign.story", "mine\n");
+    wasp(&["snapshot", "accept", &scratch.path("")]).says(0, "Accepted 1 snapshot,");
+    let run = wasp(&["snapshot", "check", &scratch.path("")]);
+    assert!(run.code == 0 && run.err.contains("campaign.story") && read(&note) == "mine\n", "{run:?}");
 }

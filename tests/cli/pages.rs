@@ -38,7 +38,7 @@ Error in expression <hint "Miller" + 1>
 fn a_page_never_replaces_a_log_or_is_left_half_written() {
     let scratch = Scratch::new();
     let (log, old) = (scratch.write("a.jsonl", "{\"wait\":1}"), scratch.write("a.html", "old"));
-    wasp(&["replay", &log, "--html", &log]).is_refusal("this is a log");
+    wasp(&["replay", &log, "--html", &log]).is_refusal("this is the input too");
     wasp_fed(&["replay", "--html", &old], b"{\"wait\":1}\n{").is_refusal("line 2");
     assert_eq!((read(&log), read(&old)), ("{\"wait\":1}".into(), "old".into()));
 }

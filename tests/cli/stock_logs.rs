@@ -8,11 +8,11 @@ use crate::run::{Scratch, read, utf16, verdict, wasp, wasp_fed};
 const BANNER: &str = "## Island Name: [Chernarus]";
 const ERROR: &str = "Error in expression <a;\n\nb > c>\n  Error position: <b > c>\n  Error Missing )\n";
 
-fn log(lines: &[&str]) -> String {
+pub fn log(lines: &[&str]) -> String {
     [BANNER].iter().chain(lines).map(|line| format!("\"{line}\"\n")).collect()
 }
 
-fn pass(minute: u32, west: u32) -> String {
+pub fn pass(minute: u32, west: u32) -> String {
     format!("GCSTAT|v1|reaped=1|emptyFound=3|west={west}|east=5|guer=7|untW=0|untE=0|untG=0|t={minute}")
 }
 
@@ -226,5 +226,5 @@ fn what_is_no_log_is_refused() {
     wasp_fed(&["replay"], b"PK\x03\x04...").is_refusal("compressed archive");
     wasp_fed(&["replay"], &vec![b'x'; 9 << 20]).is_refusal("line 1: the line is longer than 8 MiB");
     wasp(&["replay", "replays/example.rpt", "missing.rpt"]).is_refusal("missing.rpt");
-    wasp(&["replay", "replays"]).is_refusal("folder");
+    wasp(&["replay", "tests/mission"]).is_refusal("this folder holds no");
 }

@@ -103,7 +103,7 @@ impl Cast {
             source: self.source.as_ref(),
             judged_fixes: self.judged_fixes,
             assumptions: self.assumptions,
-            inquiry: None,
+            ..Settings::default()
         }
     }
 }

@@ -1,29 +1,40 @@
 //! `replay`.
 
 pub mod cast;
+mod follow;
+pub mod night;
 
 use std::path::PathBuf;
 
-use super::options::Format;
+use super::logs::{self, LogFile};
 use super::progress::Progress;
 use super::{Done, Exit, Failure, files, print_with};
-use crate::log::Reader;
 use crate::replay::words::counted;
-use crate::replay::{Clock, Inquiry, Session, Settings};
+use crate::replay::{Clock, Inquiry, Known, Settings};
 use crate::report::{Choice, Report, Style};
 use crate::wasp::world::Side;
-use cast::Casting;
+use cast::{Cast, Casting};
+use night::Night;
 
 const EXAMPLE: &[u8] = include_bytes!("../../../replays/example.rpt");
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
+}
 
 /// Give the verdict on each match in server logs or replays
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wasp-replay replay --example
   wasp-replay replay arma2oaserver.RPT --match last --html match.html
+  wasp-replay replay logs --since last-week.zip
+  wasp-replay replay arma2oaserver.RPT --follow
   wasp-replay replay match.jsonl --at 41:07 --town Vybor --side west")]
 pub struct Replay {
-    /// An RPT, a text replay or a binary replay; - is standard input
+    /// A log or a replay, or a folder, wildcard, .gz or .zip of them; - is standard input. Clients' logs are joined to the server's
     #[arg(value_name = "LOG", default_value = "-")]
     logs: Vec<PathBuf>,
     /// Replay the simulated log that is built in
@@ -32,6 +43,12 @@ pub struct Replay {
     /// Show only this match, counted from 1 through all the logs
     #[arg(long = "match", value_name = "last|N", value_parser = choice)]
     choice: Option<Choice>,
+    /// Show only the errors and findings that this earlier log lacks. It can be given more than once
+    #[arg(long, value_name = "LOG")]
+    since: Vec<PathBuf>,
+    /// Keep reading as the server writes, and print each new finding
+    #[arg(long, conflicts_with_all = ["example", "choice", "at", "town", "story", "html"])]
+    follow: bool,
     #[command(flatten)]
     casting: Casting,
     /// Show the world at this match time: 41:07, 1:05:00, 21m, or seconds
@@ -68,39 +85,26 @@ fn side(text: &str) -> Result<Side, &'static str> {
 impl Replay {
     pub fn run(self) -> Done {
         let cast = self.casting.load()?;
-        let town = self
-            .town
-            .as_ref()
-            .map(|name| cast.map.as_ref().and_then(|map| map.town(name)).map_or(name, |town| &town.name));
-        let inquiry = Inquiry { at: self.at, town: town.cloned(), side: self.side };
-        let settings =
-            Settings { inquiry: (self.at.is_some() || town.is_some()).then_some(&inquiry), ..cast.settings() };
-        let style = match self.format {
-            Format::Json => Style::Json,
-            Format::Text if self.story => Style::Story,
-            Format::Text => Style::Screen,
-        };
-        let mut report = Report::new(style, self.choice.unwrap_or(Choice::All), cast.names());
+        let known = self.known(&cast)?;
+        let inquiry = self.inquiry(&cast);
+        let settings = Settings { inquiry: inquiry.as_ref(), known: known.as_ref(), ..cast.settings() };
+        if self.follow {
+            return follow::follow(&self.logs, settings, self.format);
+        }
+        let logs = if self.example { vec![LogFile::built_in("example.rpt", EXAMPLE)] } else { logs::find(&self.logs)? };
+        let mut report = Report::new(self.style()?, self.choice.unwrap_or(Choice::All), cast.names());
         if let Some(page) = &self.html {
             files::reserve(page, files::Output::Report)?;
             report.draw_page();
         }
-        let mut matches = 0;
-        for path in &self.logs {
-            let (label, input) =
-                (files::label(path), if self.example { Box::new(EXAMPLE) } else { files::open(path)? });
-            report.file = (self.logs.len() > 1).then(|| label.clone());
-            let play = |records| Session::play(records, settings, matches, &mut report);
-            let log = Progress::during("replaying", || Reader::new(input).and_then(play));
-            let log = log.map_err(|error| Failure::in_file(&label, error))?;
-            matches += log.matches;
-            report.end_log(&log).map_err(|error| Failure::in_file("the temporary folder", error))?;
-        }
+        let night = Night::of(logs)?;
+        let matches = Progress::during("replaying", || night.play(settings, &mut report))?;
         let summary = report.summary;
-        if self.choice.is_some() && summary.matches == 0 {
+        if self.choice.is_some() && summary.matches == 0 && !summary.has_bad_news() {
             return Err(Failure(format!("--match: there is no such match among {}", counted(matches, "WASP match"))));
         }
-        if let Some(town) = town.filter(|_| summary.moments_with_town == 0) {
+        if let Some(town) = inquiry.as_ref().and_then(|it| it.town.as_ref()).filter(|_| summary.moments_with_town == 0)
+        {
             return Err(Failure(format!("--town: no match has a town named {town:?}; --at alone lists them")));
         }
         if let Some((path, page)) = self.html.as_ref().zip(report.take_page()) {
@@ -110,5 +114,32 @@ impl Replay {
             print_with(|output| report.write_to(output))?;
         }
         Ok(Exit::of(summary.has_bad_news(), summary.unanswered_calls + summary.open_checks > 0))
+    }
+
+    fn style(&self) -> Result<Style, Failure> {
+        Ok(match self.format {
+            Format::Markdown if self.at.is_some() || self.town.is_some() => {
+                return Err(Failure("--at and --town are shown as text or JSON, and not as Markdown".into()));
+            }
+            Format::Markdown => Style::Markdown,
+            Format::Json => Style::Json,
+            Format::Text if self.story => Style::Story,
+            Format::Text => Style::Screen,
+        })
+    }
+
+    fn known(&self, cast: &Cast) -> Result<Option<Known>, Failure> {
+        if self.since.is_empty() {
+            return Ok(None);
+        }
+        let night = Night::of(logs::find(&self.since)?)?;
+        Progress::during("reading the earlier log", || night.known(cast.settings())).map(Some)
+    }
+
+    fn inquiry(&self, cast: &Cast) -> Option<Inquiry> {
+        let as_on_map =
+            |name: &String| cast.map.as_ref().and_then(|map| map.town(name)).map_or(name, |it| &it.name).clone();
+        let town = self.town.as_ref().map(as_on_map);
+        (self.at.is_some() || town.is_some()).then_some(Inquiry { at: self.at, town, side: self.side })
     }
 }

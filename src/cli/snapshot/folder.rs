@@ -1,26 +1,26 @@
 //! A folder of matches, and the snapshots in it. Nothing is written before every match has been replayed.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
-use super::Matches;
 use super::sitting::Sitting;
+use super::{Matches, version1};
 use crate::cli::progress::Progress;
 use crate::cli::replay::cast::Cast;
-use crate::cli::{Failure, files};
+use crate::cli::replay::night::Night;
+use crate::cli::{Failure, files, logs, say};
 use crate::encoding::decode_text;
-use crate::log::Reader;
-use crate::replay::Session;
-use crate::replay::words::counted;
+use crate::replay::words::{counted, joined};
 use crate::report::shell::quoted;
-use crate::report::snapshot::{self, Changes, Item, Standing};
+use crate::report::snapshot::{self, Changes, Item, Standing, Stored};
 use crate::report::{Choice, Report, Style, plain};
 
 const SNAPSHOTS: &str = "snapshots";
 const SNAPSHOT_ENDING: &str = ".story";
 const MATCH_ENDINGS: [&str; 4] = [".rpt", ".log", ".jsonl", ".wrb"];
 const DEPTH_MAX: usize = 16;
+const SNAPSHOT_MIB_MAX: u64 = 1024;
 
 pub struct Folder {
     root: PathBuf,
@@ -30,45 +30,119 @@ pub struct Folder {
     options: String,
     answered_calls: u64,
     pub unanswered_calls: u64,
+    /// Snapshots that were compared as version 1 told their matches.
+    outdated: u64,
 }
 
 pub struct Entry {
     pub item: Item,
-    /// What accepting would lock, if that is news.
+    /// What accepting would lock, if that is not what the snapshot holds.
     story: Option<String>,
 }
 
+/// Whether the snapshots are only to be compared, or written too.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Check,
+    Accept,
+}
+
 impl Folder {
-    pub fn open(Matches { folder: root, mut casting }: Matches) -> Result<Folder, Failure> {
+    pub fn open(Matches { folder: root, mut casting }: Matches, purpose: Purpose) -> Result<Folder, Failure> {
         if !root.is_dir() {
             return Err(Failure::in_file(root.display(), "this is no folder: name the one that holds your matches"));
         }
         let options = casting.typed().iter().map(|(flag, value)| format!(" --{flag} {}", quoted(value))).collect();
         let sitting = Sitting::settle(&root.join(SNAPSHOTS), &mut casting)?;
-        let mut folder = Folder { root, entries: Vec::new(), sitting, options, answered_calls: 0, unanswered_calls: 0 };
-        let is_match = |name: &String| MATCH_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending));
-        let matches: Vec<String> = names_below(&folder.root, 0)?.into_iter().filter(is_match).collect();
-        let locked = if folder.snapshots().is_dir() { names_below(&folder.snapshots(), 1)? } else { BTreeSet::new() };
-        let mut locked: BTreeSet<&str> = locked.iter().filter_map(|name| name.strip_suffix(SNAPSHOT_ENDING)).collect();
+        let entries = Vec::new();
+        let mut folder =
+            Folder { root, entries, sitting, options, answered_calls: 0, unanswered_calls: 0, outdated: 0 };
+        let mut locked = folder.locked_names()?;
+        let matches = folder.match_names()?;
         if matches.is_empty() && locked.is_empty() {
-            return Err(Failure::in_file(folder.root.display(), "the folder holds no .rpt, .log, .jsonl or .wrb file"));
+            let cause = "the folder holds no .rpt, .log, .jsonl or .wrb file, packed or not";
+            return Err(Failure::in_file(folder.root.display(), cause));
         }
-        let (cast, count, mut progress) = (casting.load()?, matches.len(), Progress::new());
-        for name in matches {
-            progress.show(|seconds| format!("replaying {} of {count}, {seconds:.0} s", folder.entries.len() + 1));
-            let story = folder.story_of(&name, &cast)?;
-            let standing = match locked.remove(name.as_str()).then(|| folder.locked_story(&name)).transpose()? {
-                None => Standing::New,
-                Some(old) if old.trim_end() == story.trim_end() => Standing::Same,
-                Some(old) => Standing::Changed(Changes::between(&old, &story, cast.names()[1])),
-            };
-            let story = Some(story).filter(|_| !matches!(standing, Standing::Same));
-            folder.entries.push(Entry { item: Item { name, standing }, story });
+        let cast = casting.load()?;
+        let (matches, new_archives): (Vec<String>, Vec<String>) =
+            matches.into_iter().partition(|name| locked.contains(name) || !is_archive(name));
+        folder.add_matches(matches, &mut locked, &cast)?;
+        // Version 1 did not look into archives, and its folders must stay clean.
+        if purpose == Purpose::Check && folder.outdated > 0 && !new_archives.is_empty() {
+            say(format_args!("note: not checked until the next accept: {}", joined(new_archives, ", ")));
+        } else {
+            folder.add_matches(new_archives, &mut locked, &cast)?;
         }
-        let orphan = |name: &str| Entry { item: Item { name: name.into(), standing: Standing::Orphaned }, story: None };
-        // First, since on Windows a match that was renamed in case alone has the same file as its orphan.
-        folder.entries.splice(0..0, locked.into_iter().map(orphan));
+        folder.entries.sort_by(|a, b| a.item.name.cmp(&b.item.name));
+        folder.add_orphans(locked)?;
         Ok(folder)
+    }
+
+    fn locked_names(&self) -> Result<BTreeSet<String>, Failure> {
+        if !self.snapshots().is_dir() {
+            return Ok(BTreeSet::new());
+        }
+        let names = names_below(&self.snapshots(), None)?;
+        Ok(names.iter().filter_map(|name| name.strip_suffix(SNAPSHOT_ENDING)).map(str::to_owned).collect())
+    }
+
+    fn match_names(&self) -> Result<Vec<String>, Failure> {
+        let is_match = |name: &String| {
+            let name = name.to_lowercase();
+            let unpacked = name.strip_suffix(".gz").unwrap_or(&name);
+            name.ends_with(".zip") || MATCH_ENDINGS.iter().any(|ending| unpacked.ends_with(ending))
+        };
+        Ok(names_below(&self.root, Some(SNAPSHOTS))?.into_iter().filter(is_match).collect())
+    }
+
+    /// Takes each name out of `locked`.
+    fn add_matches(&mut self, names: Vec<String>, locked: &mut BTreeSet<String>, cast: &Cast) -> Result<(), Failure> {
+        let mut progress = Progress::new();
+        let count = self.entries.len() + names.len();
+        for name in names {
+            progress.show(|seconds| format!("replaying {} of {count}, {seconds:.0} s", self.entries.len() + 1));
+            let Some(story) = self.story_of(&name, cast)? else {
+                say(format_args!("note: {name}: passed over, since it holds no log"));
+                continue;
+            };
+            let entry = if locked.remove(&name) {
+                self.compare(name, story, cast)?
+            } else {
+                Entry { item: Item { name, standing: Standing::New }, story: Some(story) }
+            };
+            self.entries.push(entry);
+        }
+        Ok(())
+    }
+
+    fn compare(&mut self, name: String, story: String, cast: &Cast) -> Result<Entry, Failure> {
+        let path = self.snapshot_of(&name);
+        let stored = Stored::read(&read_text(&path)?).map_err(|cause| Failure::in_file(path.display(), cause))?;
+        let old_form = stored.is_version_1().then(|| self.version_1_story_of(&name, cast)).transpose()?;
+        self.outdated += u64::from(old_form.is_some());
+        let told = old_form.as_ref().unwrap_or(&story);
+        let is_same = stored.story.trim_end() == told.trim_end();
+        let standing = match is_same {
+            true => Standing::Same,
+            false => Standing::Changed(Changes::between(&stored.story, told, cast.names()[1])),
+        };
+        let story = (!is_same || old_form.is_some()).then_some(story);
+        Ok(Entry { item: Item { name, standing }, story })
+    }
+
+    /// They come first, since on Windows a match that was renamed in case alone has the same file as its orphan.
+    fn add_orphans(&mut self, names: BTreeSet<String>) -> Result<(), Failure> {
+        let mut orphans = Vec::new();
+        for name in names {
+            let path = self.snapshot_of(&name);
+            if snapshot::is_ours(&read_text(&path)?) {
+                orphans.push(Entry { item: Item { name, standing: Standing::Orphaned }, story: None });
+            } else {
+                say(format_args!("note: {}: this is no snapshot of ours, and is left alone", path.display()));
+            }
+        }
+        self.entries.splice(0..0, orphans);
+        Ok(())
     }
 
     pub fn items(&self) -> impl Iterator<Item = &Item> + Clone {
@@ -83,24 +157,28 @@ impl Folder {
         self.snapshots().join(format!("{name}{SNAPSHOT_ENDING}"))
     }
 
-    /// The text of `replay --story`.
-    fn story_of(&mut self, name: &str, cast: &Cast) -> Result<String, Failure> {
-        let (path, mut report, mut story) =
-            (self.root.join(name), Report::new(Style::Story, Choice::All, cast.names()), Vec::new());
-        let log = Reader::new(files::open(&path)?)
-            .and_then(|records| Session::play(records, cast.settings(), 0, &mut report));
-        let log = log.map_err(|error| Failure::in_file(path.display(), error))?;
+    /// The text of `replay --story`. `None` for a zip file without logs.
+    fn story_of(&mut self, name: &str, cast: &Cast) -> Result<Option<String>, Failure> {
+        let path = self.root.join(name);
+        let is_zip = name.to_lowercase().ends_with(".zip");
+        let logs = if is_zip { logs::find_in_zip(&path)? } else { logs::find(&[path])? };
+        if logs.is_empty() {
+            return Ok(None);
+        }
+        let mut report = Report::new(Style::Story, Choice::All, cast.names());
+        let played = Night::of(logs).and_then(|night| night.play(cast.settings(), &mut report));
+        played.map_err(|Failure(cause)| if is_zip { Failure::in_file(name, cause) } else { Failure(cause) })?;
         self.answered_calls += report.summary.calls_compared;
         self.unanswered_calls += report.summary.unanswered_calls;
-        let told = report.end_log(&log).and_then(|()| report.write_to(&mut story));
-        told.map_err(|error| Failure::in_file("the temporary folder", error))?;
-        Ok(String::from_utf8(story)?)
+        text_of(report).map(Some)
     }
 
-    fn locked_story(&self, name: &str) -> Result<String, Failure> {
-        let path = self.snapshot_of(name);
-        let bytes = fs::read(&path).map_err(|error| Failure::in_file(path.display(), error))?;
-        snapshot::story_in(&decode_text(&bytes)).map_err(|cause| Failure::in_file(path.display(), cause))
+    fn version_1_story_of(&self, name: &str, cast: &Cast) -> Result<String, Failure> {
+        let path = self.root.join(name);
+        let mut report = Report::new(Style::Story, Choice::All, cast.names());
+        let rest = version1::play(files::open(&path)?, cast.settings(), &mut report);
+        report.end_log(&rest.map_err(|error| Failure::in_file(path.display(), error))?)?;
+        text_of(report)
     }
 
     /// Keeps the implementations for later commands.
@@ -114,9 +192,9 @@ impl Folder {
         match (story, &item.standing) {
             (Some(story), _) => {
                 path.parent().map_or(Ok(()), files::create_folder)?;
-                files::write_own(&path, snapshot::file_of(story).as_bytes(), is_snapshot)
+                files::write_own(&path, snapshot::file_of(story).as_bytes(), snapshot::is_ours)
             }
-            (None, Standing::Orphaned) => files::delete_own(&path, is_snapshot),
+            (None, Standing::Orphaned) => files::delete_own(&path, snapshot::is_ours),
             (None, _) => Ok(()),
         }
     }
@@ -124,16 +202,13 @@ impl Folder {
     /// A command for the user to type.
     pub fn command(&self, command: &str, name: Option<&str>) -> String {
         let name = name.map(|name| format!(" {}", quoted(name))).unwrap_or_default();
-        plain(format_args!(
-            "wasp-replay snapshot {command} {}{name}{}",
-            quoted(&self.root.to_string_lossy()),
-            self.options
-        ))
+        let folder = quoted(&self.root.to_string_lossy());
+        plain(format_args!("wasp-replay snapshot {command} {folder}{name}{}", self.options))
     }
 
     /// There were calls, and none could be answered.
     pub fn guards_nothing(&self) -> bool {
-        self.answered_calls == 0 && self.unanswered_calls > 0
+        self.answered_calls == 0 && self.unanswered_calls > 0 && self.outdated == 0
     }
 
     /// What the snapshots do not guard.
@@ -143,30 +218,61 @@ impl Folder {
             calls => format!("Locked as unknown, and so not guarded: {}. `replay` says why.\n", counted(calls, "call")),
         }
     }
-}
 
-fn is_snapshot(text: &str) -> bool {
-    snapshot::story_in(text).is_ok()
-}
-
-/// The paths of the files, with forward slashes. Hidden ones are left out, and the snapshots' own folder.
-fn names_below(folder: &Path, depth: usize) -> Result<BTreeSet<String>, Failure> {
-    let (failed, mut names) =
-        (|cause: &dyn std::fmt::Display| Failure::in_file(folder.display(), cause), BTreeSet::new());
-    if depth > DEPTH_MAX {
-        return Err(failed(&format_args!("folders nest deeper than {DEPTH_MAX}")));
-    }
-    for entry in fs::read_dir(folder).map_err(|error| failed(&error))? {
-        let entry = entry.map_err(|error| failed(&error))?;
-        let name =
-            entry.file_name().into_string().map_err(|name| failed(&format_args!("the name {name:?} is no Unicode")))?;
-        if name.starts_with('.') || (depth == 0 && name.eq_ignore_ascii_case(SNAPSHOTS)) {
-            continue;
+    pub fn version_note(&self) -> String {
+        if self.outdated == 0 {
+            return String::new();
         }
-        if entry.path().is_dir() {
-            names.extend(names_below(&entry.path(), depth + 1)?.into_iter().map(|below| format!("{name}/{below}")));
-        } else if entry.path().is_file() {
-            names.insert(name);
+        let snapshots = counted(self.outdated, "snapshot");
+        format!(
+            "{snapshots} of version 1 locked less of a stock log. To lock it all: {}\n",
+            self.command("accept", None)
+        )
+    }
+}
+
+impl Entry {
+    pub fn is_written_by_accepting(&self) -> bool {
+        self.story.is_some() || matches!(self.item.standing, Standing::Orphaned)
+    }
+}
+
+fn is_archive(name: &str) -> bool {
+    let name = name.to_lowercase();
+    name.ends_with(".gz") || name.ends_with(".zip")
+}
+
+fn read_text(path: &Path) -> Result<String, Failure> {
+    Ok(decode_text(&files::read_own(path, SNAPSHOT_MIB_MAX)?))
+}
+
+fn text_of(report: Report<'_>) -> Result<String, Failure> {
+    let mut text = Vec::new();
+    report.write_to(&mut text).map_err(|error| Failure::in_file("the temporary folder", error))?;
+    Ok(String::from_utf8(text)?)
+}
+
+/// The paths of the files, with forward slashes. Hidden ones are left out, and one folder at the top.
+fn names_below(folder: &Path, left_out: Option<&str>) -> Result<BTreeSet<String>, Failure> {
+    let is_wanted = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        let is_left_out = entry.depth() == 1 && left_out.is_some_and(|left_out| name.eq_ignore_ascii_case(left_out));
+        !name.starts_with('.') && !is_left_out
+    };
+    let failed = |cause: &dyn std::fmt::Display| Failure::in_file(folder.display(), cause);
+    let mut names = BTreeSet::new();
+    for entry in WalkDir::new(folder).min_depth(1).follow_links(true).into_iter().filter_entry(is_wanted) {
+        let entry = match entry {
+            Err(error) if error.path().is_some_and(|path| path.is_symlink() && !path.exists()) => continue,
+            other => other.map_err(|error| failed(&error))?,
+        };
+        if entry.depth() > DEPTH_MAX + 1 {
+            return Err(failed(&format_args!("folders nest deeper than {DEPTH_MAX}")));
+        }
+        if entry.file_type().is_file() {
+            let path = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+            let parts: Option<Vec<&str>> = path.iter().map(|part| part.to_str()).collect();
+            names.insert(parts.ok_or_else(|| failed(&format_args!("the name {path:?} is no Unicode")))?.join("/"));
         }
     }
     Ok(names)

@@ -3,6 +3,7 @@
 mod folder;
 mod review;
 mod sitting;
+mod version1;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -11,9 +12,9 @@ use super::options::Format;
 use super::replay::cast::Casting;
 use super::{Done, Exit, Failure, print};
 use crate::replay::words::counted;
-use crate::report::snapshot::{Standing, Summary};
+use crate::report::snapshot::Summary;
 use crate::report::{self, plain};
-use folder::Folder;
+use folder::{Folder, Purpose};
 
 /// Lock the results of your own matches, and review changes
 #[derive(clap::Subcommand)]
@@ -50,7 +51,7 @@ pub enum Snapshot {
 
 #[derive(clap::Args)]
 pub struct Matches {
-    /// A folder of .rpt, .log, .jsonl and .wrb files. It remembers --with, --against, --mission and --map
+    /// A folder of .rpt, .log, .jsonl and .wrb files, which may be in .gz or .zip files. It remembers --with, --against, --mission and --map
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     #[command(flatten)]
@@ -60,10 +61,14 @@ pub struct Matches {
 impl Snapshot {
     pub fn run(self) -> Done {
         match self {
-            Snapshot::Check { matches, all_lines, format } => check(&Folder::open(matches)?, all_lines, format),
-            Snapshot::Accept { matches, only, format } => accept(Folder::open(matches)?, &only, format),
+            Snapshot::Check { matches, all_lines, format } => {
+                check(&Folder::open(matches, Purpose::Check)?, all_lines, format)
+            }
+            Snapshot::Accept { matches, only, format } => {
+                accept(Folder::open(matches, Purpose::Accept)?, &only, format)
+            }
             Snapshot::Review(matches) => {
-                let folder = Folder::open(matches)?;
+                let folder = Folder::open(matches, Purpose::Check)?;
                 if Summary::of(folder.items()).is_clean() {
                     check(&folder, false, Format::Text)
                 } else if io::stdin().is_terminal() && io::stdout().is_terminal() {
@@ -96,7 +101,7 @@ fn check(folder: &Folder, all_lines: bool, format: Format) -> Done {
         let [review, accept] = ["review", "accept"].map(|command| folder.command(command, None));
         let next = format!("\nTo go through these: {review}\nTo accept them all:  {accept}\n");
         print(&(summary.headlines() + &lines + if summary.is_clean() { "" } else { &next }))?;
-        print(&folder.caveat())?;
+        print(&(folder.caveat() + &folder.version_note()))?;
     }
     Ok(Exit::of(!summary.is_clean(), folder.guards_nothing()))
 }
@@ -110,7 +115,7 @@ fn accept(mut folder: Folder, only: &[String], format: Format) -> Done {
     folder.remember()?;
     folder.entries.iter().try_for_each(|entry| folder.accept(entry))?;
     let summary = Summary::of(folder.items());
-    let done = folder.items().filter(|item| !matches!(item.standing, Standing::Same)).count();
+    let done = folder.entries.iter().filter(|entry| entry.is_written_by_accepting()).count();
     print(&match format {
         Format::Json => json(&summary, &folder)?,
         Format::Text if done == 0 => summary.headlines() + &folder.caveat(),

@@ -66,7 +66,7 @@ pub fn print_commands(folder: &Folder) -> Done {
 mod tests {
     use clap::{Args, FromArgMatches};
 
-    use super::super::Matches;
+    use super::super::{Matches, Purpose};
     use super::*;
 
     /// Reviews four new matches with these answers, and gives the exit and the matches that are still new.
@@ -74,7 +74,7 @@ mod tests {
         let scratch = tempfile::tempdir().unwrap();
         (1..=4).for_each(|name| std::fs::write(scratch.path().join(format!("{name}.jsonl")), "{\"wait\":1}").unwrap());
         let typed = Matches::augment_args(clap::Command::new("")).get_matches_from(["".as_ref(), scratch.path()]);
-        let open = || Folder::open(Matches::from_arg_matches(&typed).unwrap()).ok().unwrap();
+        let open = || Folder::open(Matches::from_arg_matches(&typed).unwrap(), Purpose::Check).ok().unwrap();
         let exit = ask(&open(), &mut answers.as_bytes(), &|_| Ok(())).ok();
         (exit, pending(&open()).iter().map(|entry| entry.item.name.replace(".jsonl", "")).collect())
     }

@@ -3,6 +3,7 @@
 mod embedded;
 mod error_block;
 mod reader;
+mod repair;
 mod stamp;
 mod writer;
 

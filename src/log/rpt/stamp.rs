@@ -1,8 +1,13 @@
 //! Timestamps. They depend on a server setting and real logs may have none, so no result uses them.
 
 /// The line after its timestamp, if it has one: `HH:MM:SS`, perhaps with a date and a fraction.
+#[inline]
 pub fn strip(line: &[u8]) -> Option<&[u8]> {
     let line = line.trim_ascii_start();
+    if line.first()?.is_ascii_digit() { after_stamp(line) } else { None }
+}
+
+fn after_stamp(line: &[u8]) -> Option<&[u8]> {
     let rest = numbers(numbers(line, b"/-.", 3).map_or(line, skip_date_separator), b":", 3)?;
     let rest = rest.strip_prefix(b".").and_then(digits).unwrap_or(rest);
     rest.first().is_none_or(u8::is_ascii_whitespace).then_some(rest)

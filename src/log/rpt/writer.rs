@@ -45,24 +45,28 @@ pub fn server_lines(event: &Event) -> Result<Vec<String>, LogError> {
 fn native_lines(event: &Event) -> Option<Vec<String>> {
     Some(match event {
         Event::Server(time) => vec![format!("{SERVER_START}  {time}")],
+        Event::Log(logged) if logged.engine_message().is_some() => vec![logged.text.clone()],
         Event::Log(logged) => vec![format!("\"{}\"", logged.text)],
         // Without a message the block stays open, and a later line could be taken for part of it.
-        Event::Error(ScriptError { message, position, file, line }) if !message.is_empty() => {
-            let head =
-                [format!("{EXPRESSION}{position}>"), format!("  {POSITION}{position}>"), format!("  Error {message}")];
-            head.into_iter()
-                .chain(file.as_ref().zip(*line).map(|(file, line)| format!("File {file}, line {line}")))
-                .collect()
-        }
+        Event::Error(error) if !error.message.is_empty() => error_lines(error),
         _ => return None,
     })
+}
+
+fn error_lines(ScriptError { message, position, expression, file, line }: &ScriptError) -> Vec<String> {
+    let expression = if expression.is_empty() { position } else { expression };
+    let mut lines =
+        vec![format!("{EXPRESSION}{expression}>"), format!("  {POSITION}{position}>"), format!("  Error {message}")];
+    if let (Some(file), Some(line)) = (file, line) {
+        lines.push(format!("File {file}, line {line}"));
+    }
+    lines
 }
 
 fn reads_back(lines: &[String], record: &Record) -> bool {
     let mut picker = Picker::default();
     let is_read = (record.line..).zip(lines).all(|(number, text)| {
-        !text.contains(['\n', '\r', '\0', '\x1A'])
-            && picker.take(&Line { number, bytes: text.as_bytes(), is_ended: true }).is_ok()
+        !text.contains(['\n', '\r', '\0', '\x1A']) && picker.take(&Line::whole(number, text.as_bytes())).is_ok()
     });
     picker.finish();
     is_read && picker.ready.iter().eq([record])

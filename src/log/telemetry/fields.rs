@@ -35,8 +35,13 @@ impl<'a> Fields<'a> {
         self.values(key).next_back()
     }
 
+    /// For lines in which names come after the field, or not at all.
+    pub fn first(self, key: &str) -> Option<&'a str> {
+        self.values(key).next()
+    }
+
     pub fn text(self, key: &str) -> Result<&'a str, Damage> {
-        self.find(key).ok_or_else(|| format!("it has no {key}="))
+        self.find(key).ok_or_else(|| missing(key))
     }
 
     pub fn count(self, key: &str) -> Result<u32, Damage> {
@@ -44,22 +49,37 @@ impl<'a> Fields<'a> {
     }
 
     pub fn counts<const N: usize>(self, keys: [&str; N]) -> Result<[u32; N], Damage> {
+        let mut texts = [None; N];
+        let mut rest = self;
+        while !rest.0.is_empty() {
+            let field = rest.next();
+            let Some(equals) = field.bytes().position(|byte| byte == b'=') else { continue };
+            if let Some(at) = keys.iter().position(|key| *key == &field[..equals]) {
+                texts[at] = Some(&field[equals + 1..]);
+            }
+        }
         let mut counts = [0; N];
-        for (count, key) in counts.iter_mut().zip(keys) {
-            *count = self.count(key)?;
+        for (at, key) in keys.into_iter().enumerate() {
+            counts[at] = count(texts[at].ok_or_else(|| missing(key))?, key)?;
         }
         Ok(counts)
     }
 
-    /// The first such field: in the lines that have an optional one, names come after it.
     pub fn optional_count(self, key: &str) -> Result<Option<u32>, Damage> {
-        self.values(key).next().map(|text| count(text, key)).transpose()
+        self.first(key).map(|text| count(text, key)).transpose()
     }
+}
+
+fn missing(key: &str) -> Damage {
+    format!("it has no {key}=")
 }
 
 /// The engine prints large numbers with an exponent.
 pub fn count(text: &str, what: &str) -> Result<u32, Damage> {
-    let number = text.parse::<u32>().map(f64::from).or_else(|_| text.trim().parse::<f64>());
+    if let Ok(count @ ..1_000_000_000) = text.parse::<u32>() {
+        return Ok(count);
+    }
+    let number = text.trim().parse::<f64>();
     let count = number.ok().filter(|number| (0.0..NUMBER_MAX).contains(number) && number.fract() == 0.0);
     count.map(|count| count as u32).ok_or_else(|| format!("{what} is {:?}, which is no count", excerpt(text)))
 }

@@ -1,10 +1,13 @@
 //! What the mission's own log lines say. An array of three goes by [`Side::WARRING`].
 
 mod fields;
+mod health;
 mod prose;
 mod tagged;
 
-use super::LogLine;
+pub(super) use prose::COMMANDER_LOG;
+
+use super::{EngineMessage, LogLine, engine};
 use crate::wasp::world::{Owner, Pos, Side};
 use fields::Damage;
 
@@ -15,8 +18,10 @@ pub enum Telemetry<'a> {
     MissionName(&'a str),
     Build(&'a str),
     MissionInit {
-        is_server: bool,
+        is_server: Option<bool>,
     },
+    /// Only a headless client logs this line.
+    Headless,
     Release {
         git: &'a str,
     },
@@ -51,8 +56,13 @@ pub enum Telemetry<'a> {
     SoftCap {
         groups: u32,
         limit: u32,
+        /// Not a number, if the field is none.
+        percent: Option<f32>,
         minute: u32,
     },
+    /// A line that every pass logs and that nobody has a use for. A log that has it was not filtered.
+    Contested,
+    Delegation(Delegation),
     Base {
         adopted: u32,
         retasked: u32,
@@ -69,15 +79,26 @@ pub enum Telemetry<'a> {
         total: u32,
         minute: u32,
     },
-    /// The sum is `None` where the list of sources was cut.
-    Audit {
-        side: Side,
-        groups: u32,
-        sources_sum: Option<u64>,
-    },
+    Audit(Audit),
     CapWarning {
         side: Side,
         groups: u32,
+        is_at_cap: bool,
+    },
+    ServerLoad {
+        minute: u32,
+        fps: Option<u32>,
+        units: Option<u32>,
+    },
+    HeadlessLoad {
+        fps: u32,
+    },
+    /// How many units the headless clients own together.
+    HeadlessUnits(u32),
+    Assault {
+        side: Side,
+        step: AssaultStep,
+        minute: u32,
     },
     EmergencySweep(Side),
     NullGroup(Side),
@@ -91,6 +112,33 @@ pub enum Telemetry<'a> {
     Other {
         minute: Option<u32>,
     },
+}
+
+/// One side's line of the collector's audit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Audit {
+    pub side: Side,
+    pub groups: u32,
+    /// `None` where the list of sources was cut.
+    pub sources_sum: Option<u64>,
+    pub untagged: u32,
+}
+
+/// Who owns the living units, players included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Delegation {
+    pub units: u32,
+    pub local: u32,
+    pub remote: u32,
+    pub percent: u32,
+}
+
+/// What became of a team that the AI commander sends against a town.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AssaultStep {
+    Dispatched,
+    Arrived,
+    Stranded,
 }
 
 /// A town, or one of its camps, changed hands.
@@ -113,6 +161,7 @@ pub enum Source {
 
 impl Telemetry<'_> {
     /// The match time that the line gives.
+    #[inline]
     pub fn seconds(&self) -> Option<u32> {
         use Telemetry::*;
         match *self {
@@ -124,36 +173,69 @@ impl Telemetry<'_> {
             | EmptyGroups { minute, .. }
             | Towns { minute, .. }
             | Budget { minute, .. }
+            | ServerLoad { minute, .. }
+            | Assault { minute, .. }
             | Other { minute: Some(minute) } => Some(minute.saturating_mul(60)),
             _ => None,
         }
     }
-}
 
-/// Whether a line of an RPT becomes an event. Tags that we do not read are kept too, so that a
-/// converted log loses nothing that a later release could use.
-pub(super) fn is_kept(text: &[u8]) -> bool {
-    let is_in_tag = |byte: &&u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || **byte == b'_';
-    match text.split_at(text.iter().take_while(is_in_tag).count()) {
-        ([], _) if text.starts_with(prose::COMMANDER_LOG.as_bytes()) => {
-            let message = text.splitn(3, |&byte| byte == b' ').nth(2).unwrap_or_default();
-            [prose::COLLECTOR, prose::CREATION].iter().any(|file| message.starts_with(file.as_bytes()))
-        }
-        ([], _) => text.starts_with(prose::BANNER.as_bytes()),
-        (_, [b'|', b'v', b'0'..=b'9', ..]) => true,
-        (tag, [] | [b'|', ..]) if tagged::is_known(tag) => true,
-        (tag, _) => tag == prose::MISSION_INIT.as_bytes(),
+    /// Whether the script that logs the line runs on the server alone.
+    #[inline]
+    pub fn is_server_only(&self) -> bool {
+        use Telemetry::*;
+        let is_of_the_collector = matches!(self, Sweep { .. } | SoftCap { .. } | Contested | Towns { .. } | Audit(_));
+        let is_of_the_match = matches!(self, Ready | Capture(_) | Kill { .. } | RoundEnd { .. } | MatchEnd { .. });
+        is_of_the_collector || is_of_the_match || matches!(self, Budget { .. } | ServerLoad { .. })
     }
 }
 
+#[inline]
+pub(super) fn is_in_tag(byte: u8) -> bool {
+    byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_'
+}
+
+/// What a line of the mission's is to us.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Read,
+    /// Telemetry with a tag that we do not know.
+    Unread,
+}
+
+/// `None` is a line that becomes no event.
+#[inline]
+pub(super) fn kind_of(text: &[u8]) -> Option<Kind> {
+    let tag_length = text.iter().take_while(|&&byte| is_in_tag(byte)).count();
+    let is_read = match text.split_at(tag_length) {
+        (tag @ [_, ..], [b'|', b'v', b'0'..=b'9', ..]) => {
+            return Some(if tagged::is_known(tag) || health::is_known(tag) { Kind::Read } else { Kind::Unread });
+        }
+        ([], [b'[', ..]) => prose::is_of_groups(text) || prose::shows_headless(text),
+        ([], [b'#', ..]) => text.starts_with(prose::BANNER.as_bytes()),
+        (tag, [] | [b'|', ..]) if tagged::is_known(tag) => true,
+        (tag, _) if tag == prose::MISSION_INIT.as_bytes() => true,
+        _ => prose::shows_headless(text) || tagged::misspelt_tag(text).is_some(),
+    };
+    is_read.then_some(Kind::Read)
+}
+
+pub(super) fn is_kept(text: &[u8]) -> bool {
+    kind_of(text).is_some()
+}
+
 /// `None` is a line that does not show that the mission is WASP.
+#[inline]
 pub(super) fn parse(text: &str) -> Result<Option<Telemetry<'_>>, Damage> {
     if let Some(banner) = text.strip_prefix(prose::BANNER) {
         Ok(prose::banner(banner))
     } else if let Some(message) = text.strip_prefix(prose::COMMANDER_LOG) {
         prose::commander_log(message)
     } else if text.starts_with(prose::MISSION_INIT) {
-        Ok(Some(Telemetry::MissionInit { is_server: !text.contains("isServer=false") }))
+        let is_server = text.rsplit_once("isServer=").map(|(_, value)| !value.starts_with("false"));
+        Ok(Some(Telemetry::MissionInit { is_server }))
+    } else if prose::shows_headless(text.as_bytes()) && (text.starts_with('[') || !text.contains('|')) {
+        Ok(Some(Telemetry::Headless))
     } else {
         tagged::parse(text)
     }
@@ -173,6 +255,10 @@ impl LogLine {
             let tag = fields::excerpt(self.text.split(['|', ':']).next().unwrap_or_default());
             format!("{tag}: {}", if self.cut.is_some() { "the line is cut short" } else { &cause })
         })
+    }
+
+    pub fn engine_message(&self) -> Option<EngineMessage<'_>> {
+        engine::read(&self.text)
     }
 
     /// The number that the statistics lines of a match share, even if the rest is damaged.

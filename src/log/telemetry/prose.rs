@@ -1,7 +1,7 @@
 //! The lines that are sentences: the banner, and what the collector and `CreateGroup` say.
 
-use super::Telemetry;
 use super::fields::{Damage, count, side};
+use super::{Audit, Telemetry};
 use crate::wasp::world::Side;
 
 pub const BANNER: &str = "## ";
@@ -9,6 +9,22 @@ pub const MISSION_INIT: &str = "MISSINIT";
 pub const COMMANDER_LOG: &str = "[AICOM ";
 pub const COLLECTOR: &str = "server_groupsGC.sqf:";
 pub const CREATION: &str = "Common_CreateGroup.sqf:";
+/// How a headless client's own lines end. At `f8a76de3` they have a prefix with the frame and the time.
+const HEADLESS_ENDINGS: [&str; 2] =
+    [".sqf: Detected an headless client.", ".sqf: Running the headless client initialization."];
+
+#[inline]
+pub fn shows_headless(text: &[u8]) -> bool {
+    let text = text.strip_suffix(b"\"").unwrap_or(text);
+    matches!(text, [.., b't' | b'n', b'.']) && HEADLESS_ENDINGS.iter().any(|ending| text.ends_with(ending.as_bytes()))
+}
+
+/// Whether the line is the collector's or `CreateGroup`'s.
+pub fn is_of_groups(text: &[u8]) -> bool {
+    let Some(rest) = text.strip_prefix(COMMANDER_LOG.as_bytes()) else { return false };
+    let message = rest.splitn(2, |&byte| byte == b' ').nth(1).unwrap_or_default();
+    message.starts_with(COLLECTOR.as_bytes()) || message.starts_with(CREATION.as_bytes())
+}
 
 pub fn banner(text: &str) -> Option<Telemetry<'_>> {
     let (key, value) = text.split_once(':')?;
@@ -31,7 +47,8 @@ pub fn commander_log(text: &str) -> Result<Option<Telemetry<'_>>, Damage> {
         }
         let warning = text.strip_prefix('[').and_then(|text| text.split_once("] side at "));
         let Some((name, rest)) = warning else { return Ok(None) };
-        return Ok(Some(Telemetry::CapWarning { side: side(name)?, groups: out_of_cap(rest)?.0 }));
+        let (groups, rest) = out_of_cap(rest)?;
+        return Ok(Some(Telemetry::CapWarning { side: side(name)?, groups, is_at_cap: rest.contains("AT CAP") }));
     }
     let Some(text) = text.strip_prefix(CREATION).map(str::trim_start) else { return Ok(None) };
     Ok(if let Some(rest) = text.strip_prefix("emergency GC for ") {
@@ -56,9 +73,17 @@ fn out_of_cap(text: &str) -> Result<(u32, &str), Damage> {
 fn audit(text: &str) -> Result<Telemetry<'_>, Damage> {
     let (name, rest) = text.split_once("] ").ok_or("it names no side")?;
     let (groups, rest) = out_of_cap(rest)?;
-    let sources = rest.split_once(" srvFps=").map(|(sources, _)| {
-        let counts = sources.split(' ').filter_map(|source| Some(source.rsplit_once('=')?.1));
-        counts.map(|text| count(text, "a source's count").map(u64::from)).sum::<Result<u64, Damage>>()
-    });
-    Ok(Telemetry::Audit { side: side(name)?, groups, sources_sum: sources.transpose()? })
+    let mut audit = Audit { side: side(name)?, groups, sources_sum: None, untagged: 0 };
+    if let Some((sources, _)) = rest.split_once(" srvFps=") {
+        let mut sum = 0;
+        for (source, groups) in sources.split(' ').filter_map(|source| source.rsplit_once('=')) {
+            let groups = count(groups, "a source's count")?;
+            sum += u64::from(groups);
+            if source == "untagged" {
+                audit.untagged = groups;
+            }
+        }
+        audit.sources_sum = Some(sum);
+    }
+    Ok(Telemetry::Audit(audit))
 }

@@ -2,12 +2,12 @@
 
 mod recorder;
 
+use super::host::HostClues;
+use super::passes::{Context, PassReplay};
 use super::script_errors::ErrorSites;
 use super::stock::{Start, Stock};
 use super::verdict::{Capture, Damaged, clipped};
-use super::{
-    Audience, Cause, Clock, MatchVerdict, Moment, Origin, Scene, Settings, Stage, Turn, differences, partings, words,
-};
+use super::{Audience, Clock, ErrorCode, MatchVerdict, Moment, Origin, Scene, Settings, Stage, Turn, partings, words};
 use crate::log::{Event, LogLine, MatchStart, ScriptError, Telemetry};
 use crate::wasp::model::{Call, Function};
 use crate::wasp::world::{Edit, Owner, Setting, TownId, UnitId, Value, World, WorldSpec};
@@ -18,18 +18,41 @@ pub struct Game<'a> {
     stock: Stock<'a>,
     stage: Option<Stage>,
     recorder: Option<recorder::Follower>,
-    errors: ErrorSites,
+    passes: PassReplay,
+    errors: ErrorSites<'a>,
     has_begun: bool,
     /// The server's own lines are in the log, so the checks do not need the reference's.
     is_observed: bool,
 }
 
 impl<'a> Game<'a> {
-    pub fn new(settings: Settings<'a>, number: u64, line: u64) -> Game<'a> {
-        let assumptions = settings.assumptions;
-        let verdict = MatchVerdict { number, first_line: line, last_line: line, assumptions, ..Default::default() };
-        let (stock, errors) = (Stock::new(verdict, settings.map), ErrorSites::default());
-        Game { settings, stock, stage: None, recorder: None, errors, has_begun: false, is_observed: false }
+    /// `host` and `process_started` are what the header before it said.
+    pub fn new(
+        settings: Settings<'a>,
+        number: u64,
+        line: u64,
+        host: HostClues,
+        process_started: Option<String>,
+    ) -> Game<'a> {
+        let verdict = MatchVerdict {
+            number,
+            machine: settings.host,
+            process_started,
+            first_line: line,
+            last_line: line,
+            assumptions: settings.assumptions,
+            ..MatchVerdict::default()
+        };
+        Game {
+            settings,
+            stock: Stock::new(verdict, settings.map, host),
+            stage: None,
+            recorder: None,
+            passes: PassReplay::default(),
+            errors: ErrorSites::new(settings.known),
+            has_begun: false,
+            is_observed: false,
+        }
     }
 
     /// Notes before a match's first event belong to it.
@@ -50,7 +73,10 @@ impl<'a> Game<'a> {
         }
     }
 
-    pub fn damaged(&mut self) -> &mut Damaged {
+    /// Takes a line that cannot be read, and gives the list that it belongs in.
+    pub fn damage_on(&mut self, line: u64, logged: &LogLine) -> &mut Damaged {
+        self.note_sequence(line, logged);
+        self.passes.note_damage();
         &mut self.stock.verdict.damaged
     }
 
@@ -62,24 +88,43 @@ impl<'a> Game<'a> {
         verdict.assumptions = start.assume.iter().chain(self.settings.assumptions.iter()).collect();
     }
 
-    pub fn note_error(&mut self, line: u64, error: &ScriptError) {
+    pub fn note_error(&mut self, line: u64, code: ErrorCode, error: &ScriptError) {
         if self.recorder.as_ref().is_some_and(|recorder| recorder.has_provoked(error)) {
             return;
         }
         let verdict = &mut self.stock.verdict;
         verdict.last_line = line;
-        self.errors.note(error, line, Some(verdict.duration_s).filter(|&time| time > Clock(0)));
+        self.errors.note(code, error, line, Some(verdict.duration_s).filter(|&time| time > Clock(0)));
     }
 
-    pub fn note_sequence(&mut self, line: u64, number: u32) {
-        self.stock.note_sequence(line, number);
+    pub fn note_stop(&mut self, line: u64, message: String) {
+        self.stock.note_stop(line, message);
+    }
+
+    #[inline]
+    pub fn note_sequence(&mut self, line: u64, logged: &LogLine) {
+        if let Some(number) = logged.sequence() {
+            self.stock.note_sequence(line, number);
+        }
     }
 
     pub fn observe(&mut self, line: u64, telemetry: &Telemetry<'_>, audience: &mut dyn Audience) {
         self.is_observed = true;
         self.stock.take(line, telemetry);
-        self.recorder.iter_mut().for_each(|recorder| recorder.observe(telemetry));
+        if let Some(recorder) = &mut self.recorder {
+            recorder.observe(telemetry);
+        }
         audience.scene(self.stock.verdict.duration_s, Scene::Logged(telemetry));
+        if self.replays_passes() {
+            let has_start = self.stock.start != Start::Unseen;
+            let context = Context { settings: &self.settings, verdict: &mut self.stock.verdict, audience };
+            self.passes.take(line, telemetry, has_start, context);
+        }
+    }
+
+    /// A recording or a scenario has the true world, so none needs to be made from the counters.
+    fn replays_passes(&self) -> bool {
+        self.settings.replays_passes && self.recorder.is_none() && !self.has_world()
     }
 
     /// Asks the calls whose whole input a stock line implies: the counts of a town just taken, and
@@ -140,19 +185,16 @@ impl<'a> Game<'a> {
     }
 
     fn compare(&mut self, line: u64, turn: &Turn, audience: &mut dyn Audience) {
-        let engine = self.stock.verdict.assumptions;
-        let variant = self.settings.variant.answer(&turn.before, &turn.call, engine);
-        let (mut differences, fixes) = (differences(turn, &variant, engine), self.settings.judged_fixes);
-        // A build can do what a quirk would, such as nothing at all, for a reason of its own.
-        let alike = differences.iter_mut().filter(|it| fixes.is_some_and(|fixes| !it.cause.0.is_disjoint(fixes)));
-        alike.for_each(|difference| difference.cause = Cause::UNEXPLAINED);
-        partings::note(&mut self.stock.verdict, line, turn, &variant, &differences, fixes.is_some());
-        // A server logs its own.
-        for raised in turn.outcome.error_places.iter().filter(|_| fixes.is_some() && !self.is_observed) {
-            self.errors.note_raised(raised, line, turn.outcome.world.time.into());
+        let variant = self.settings.variant.answer(&turn.before, &turn.call, self.stock.verdict.assumptions);
+        let differences = partings::compare(&mut self.stock.verdict, &self.settings, line, turn, &variant);
+        let time = Clock::from(turn.outcome.world.time);
+        // A server logs its own errors.
+        if self.settings.judged_fixes.is_some() && !self.is_observed {
+            for raised in &turn.outcome.error_places {
+                self.errors.note_raised(raised, line, time);
+            }
         }
-        audience
-            .scene(turn.outcome.world.time.into(), Scene::Turn { turn, variant: &variant, differences: &differences });
+        audience.scene(time, Scene::Turn { turn, variant: &variant, differences: &differences });
     }
 
     fn note_edit(&mut self, line: u64, before: &World, edit: &Edit) {
@@ -202,7 +244,19 @@ impl<'a> Game<'a> {
         }
     }
 
+    /// Leaves out what only the end of the log can settle.
+    pub fn verdict_so_far(&self) -> MatchVerdict {
+        let mut stock = self.stock.clone();
+        let context =
+            Context { settings: &self.settings, verdict: &mut stock.verdict, audience: &mut |_: MatchVerdict| {} };
+        self.passes.clone().finish(context);
+        stock.check_so_far();
+        stock.verdict.recording = self.recorder.as_ref().map(|follower| follower.recording().clone());
+        complete(stock.into_verdict(), self.errors.clone(), &self.settings)
+    }
+
     pub fn finish(mut self, audience: &mut dyn Audience) -> MatchVerdict {
+        self.passes.finish(Context { settings: &self.settings, verdict: &mut self.stock.verdict, audience });
         let doubts = self.finish_recording();
         let Game { settings, mut stock, stage, errors, is_observed, .. } = self;
         match &stage {
@@ -225,16 +279,16 @@ impl<'a> Game<'a> {
                 None => stock.moment(inquiry),
             });
         }
-        let mut verdict = stock.into_verdict();
-        verdict.predicted = !is_observed;
-        verdict.partings.sort_by_key(|parting| !parting.cause.0.is_empty());
-        MatchVerdict {
-            script_error_count: errors.count,
-            script_errors: errors.ranked(settings.source),
-            unknown,
-            ..verdict
-        }
+        complete(MatchVerdict { predicted: !is_observed, unknown, ..stock.into_verdict() }, errors, &settings)
     }
+}
+
+fn complete(mut verdict: MatchVerdict, errors: ErrorSites<'_>, settings: &Settings<'_>) -> MatchVerdict {
+    verdict.partings.sort_by_key(|parting| !parting.cause.0.is_empty());
+    verdict.already_known = settings.known.map(|known| errors.known_count + known.leave_out(&mut verdict));
+    verdict.script_error_count = errors.count;
+    verdict.script_errors = errors.ranked(settings.source, verdict.machine);
+    verdict
 }
 
 /// The match time that a step takes.

@@ -5,7 +5,7 @@ use crate::log::recording::Numbered;
 use crate::log::{LogLine, ScriptError, Telemetry};
 use crate::replay::recorded::{News, Question, Recorded};
 use crate::replay::stock::Start;
-use crate::replay::{Audience, Clock, Moment, Scene, Turn};
+use crate::replay::{Audience, Clock, Moment, Recording, Scene, Turn};
 use crate::wasp::recorder::PROBE_FILE;
 use crate::wasp::world::World;
 
@@ -20,6 +20,10 @@ pub struct Follower {
 }
 
 impl Follower {
+    pub fn recording(&self) -> &Recording {
+        &self.recorded.recording
+    }
+
     pub fn observe(&mut self, telemetry: &Telemetry<'_>) {
         self.recorded.observe(telemetry);
     }

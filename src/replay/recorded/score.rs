@@ -11,7 +11,7 @@ use crate::wasp::world::Pos;
 
 const FACTS_MAX: usize = 20;
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Recording {
     pub lines: u64,
     pub calls: Tally,
@@ -32,9 +32,12 @@ pub struct Tally {
     pub unknown: u64,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Miss {
     pub function: Function,
+    /// The kind of line that was predicted, in a stock log.
+    #[serde(skip)]
+    pub topic: &'static str,
     pub line: u64,
     pub time_s: Clock,
     /// How many frames went by during the call. With any, the miss is undecided.
@@ -46,7 +49,7 @@ pub struct Miss {
     pub observed: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Gap {
     pub line: u64,
     /// The last time before it.
@@ -56,11 +59,17 @@ pub struct Gap {
     pub until_s: Option<Clock>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Probed {
     pub rule: String,
     /// `default`, a reading's name, `unknown` if the trial failed, or `other` if no reading describes the server.
     pub reading: String,
+}
+
+impl Miss {
+    pub fn is_of_pass(&self) -> bool {
+        self.function == Function::GroupsGC
+    }
 }
 
 impl Recording {
@@ -92,6 +101,7 @@ impl Recording {
         found.subjects.truncate(FACTS_MAX);
         self.misses.push(Miss {
             function: turn.call.function,
+            topic: "",
             line: question.line,
             time_s: turn.outcome.world.time.into(),
             frames: question.frames,

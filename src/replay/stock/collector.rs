@@ -3,7 +3,7 @@
 //! Counts are not expected to balance from pass to pass: other scripts remove groups too.
 
 use super::{Check, Start, Stock, Subject};
-use crate::log::Telemetry;
+use crate::log::{Audit, Host, Telemetry};
 use crate::replay::verdict::{GroupSample, LIST_MAX};
 use crate::replay::{Clock, words};
 use crate::wasp::world::{GROUP_CAP, Side};
@@ -17,7 +17,7 @@ const FIRST_PASS_MINUTE_MAX: u32 = 4;
 /// The mission repeats a warning after five minutes, and a pass can come a minute late.
 const WARNING_LASTS_MINUTES: u32 = 6;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Watch {
     pub last: Option<Pass>,
     first_minute: u32,
@@ -47,7 +47,7 @@ impl Stock<'_> {
                     self.check_at_most(line, "untagged groups", untagged[slot], "its side's count", groups[slot])
                 });
             }
-            Telemetry::SoftCap { groups, limit, minute } => self.take_soft_cap(line, groups, limit, minute),
+            Telemetry::SoftCap { groups, limit, minute, .. } => self.take_soft_cap(line, groups, limit, minute),
             Telemetry::Base { adopted, retasked, hulls, .. } => {
                 let totals = &mut self.verdict.collector;
                 totals.adopted += u64::from(adopted);
@@ -57,12 +57,12 @@ impl Stock<'_> {
             Telemetry::EmptyGroups { empty, persistent, minute } => {
                 self.check_leftovers(line, empty, persistent, minute)
             }
-            Telemetry::Audit { side, groups, sources_sum: Some(sum) } if sum != u64::from(groups) => {
+            Telemetry::Audit(Audit { side, groups, sources_sum: Some(sum), .. }) if sum != u64::from(groups) => {
                 self.find(Check::CountersDisagree, Subject::Counter("audit"), line, || {
                     format!("The audit gives {side} {groups} groups, but its sources add up to {sum}.")
                 });
             }
-            Telemetry::CapWarning { side, groups } => {
+            Telemetry::CapWarning { side, groups, .. } => {
                 if let Some(slot) = side.slot() {
                     self.collector.warned_minute[slot] = Some(self.verdict.duration_s.0 / 60);
                     if self.collector.last.is_none_or(|pass| pass.groups[slot] != groups) {
@@ -202,8 +202,10 @@ impl Stock<'_> {
 
     pub(super) fn check_collector_alive(&mut self) {
         let (now, clock_line) = (self.verdict.duration_s.0 / 60, self.clock_line);
-        let is_whole =
-            self.start == Start::Banner && self.is_ready && self.is_server && self.verdict.damaged.count == 0;
+        let is_whole = self.start == Start::Banner
+            && self.is_ready
+            && self.machine() == Host::Server
+            && self.verdict.damaged.count == 0;
         match self.collector.last {
             Some(Pass { line, minute, .. }) if now > minute + SILENT_MINUTES_MAX => {
                 self.find_at(Check::DeadCollector, Subject::Match, line, Clock(minute.saturating_mul(60)), || {

@@ -7,9 +7,10 @@ mod towns;
 
 use std::collections::BTreeMap;
 
+use super::host::HostClues;
 use super::verdict::{Check, End, Finding, clipped};
 use super::{Clock, MatchVerdict};
-use crate::log::Telemetry;
+use crate::log::{Host, Telemetry};
 use crate::wasp::Map;
 use crate::wasp::world::Side;
 
@@ -30,12 +31,24 @@ enum Subject {
     Town(String),
 }
 
+impl Subject {
+    fn name(&self) -> String {
+        match self {
+            Subject::Match => String::new(),
+            Subject::Side(side) => side.to_string(),
+            Subject::Counter(counter) => counter.to_lowercase(),
+            Subject::Town(town) => town.to_lowercase(),
+        }
+    }
+}
+
+#[derive(Clone)]
 pub struct Stock<'a> {
     pub verdict: MatchVerdict,
     pub start: Start,
     map: Option<&'a Map>,
     is_ready: bool,
-    is_server: bool,
+    host: HostClues,
     has_init: bool,
     findings: BTreeMap<(Check, Subject), Finding>,
     /// The line that gave the latest time.
@@ -46,11 +59,29 @@ pub struct Stock<'a> {
 }
 
 impl<'a> Stock<'a> {
-    pub fn new(verdict: MatchVerdict, map: Option<&'a Map>) -> Stock<'a> {
-        let (findings, collector, towns, sequence) = Default::default();
-        let (start, is_ready, is_server, has_init, clock_line) =
-            (Start::Unseen, false, true, false, verdict.first_line);
-        Stock { verdict, start, map, is_ready, is_server, has_init, findings, clock_line, collector, towns, sequence }
+    /// `host` is what the log's header said.
+    pub fn new(verdict: MatchVerdict, map: Option<&'a Map>, host: HostClues) -> Stock<'a> {
+        Stock {
+            start: Start::Unseen,
+            map,
+            is_ready: false,
+            host,
+            has_init: false,
+            findings: BTreeMap::new(),
+            clock_line: verdict.first_line,
+            collector: collector::Watch::default(),
+            towns: towns::Watch::default(),
+            sequence: sequence::Watch::default(),
+            verdict,
+        }
+    }
+
+    /// The verdict holds the machine that the log as a whole is taken to be of.
+    pub fn machine(&self) -> Host {
+        match self.host.host() {
+            Some(Host::Server) => Host::Server,
+            client => client.unwrap_or_default().max(self.verdict.machine),
+        }
     }
 
     pub fn is_past_start_up(&self) -> bool {
@@ -59,22 +90,22 @@ impl<'a> Stock<'a> {
 
     /// Takes a line that the server logged.
     pub fn take(&mut self, line: u64, telemetry: &Telemetry<'_>) {
-        let verdict = &mut self.verdict;
-        verdict.last_line = line;
-        // The collector stops with the round, while other scripts log on.
-        if let Some(time) =
-            telemetry.seconds().map(Clock).filter(|&time| time > verdict.duration_s && verdict.end.is_none())
-        {
-            (verdict.duration_s, self.clock_line) = (time, line);
+        self.host.take(telemetry);
+        self.verdict.last_line = line;
+        if let Some(seconds) = telemetry.seconds() {
+            self.take_time(line, Clock(seconds));
         }
+        let verdict = &mut self.verdict;
+        verdict.health.take(telemetry);
         let kept = |text: &str| Some(clipped(text).to_owned());
         match *telemetry {
             Telemetry::Island(world) => (verdict.world, self.start) = (kept(world), Start::Banner),
             Telemetry::MissionName(name) => verdict.title = kept(name),
             Telemetry::Build(build) => verdict.build = kept(build),
             Telemetry::Release { git } => verdict.release = kept(git),
-            Telemetry::MissionInit { is_server } => {
-                (self.start, self.is_server, self.has_init) = (self.start.max(Start::MissionInit), is_server, true);
+            Telemetry::MissionInit { .. } => {
+                self.start = self.start.max(Start::MissionInit);
+                self.has_init = true;
             }
             Telemetry::Ready => self.is_ready = true,
             Telemetry::Kill { .. } => verdict.kills += 1,
@@ -90,12 +121,19 @@ impl<'a> Stock<'a> {
         self.watch_collector(line, telemetry);
     }
 
-    /// Takes the time of one of the recorder's lines.
     pub fn take_time(&mut self, line: u64, time: Clock) {
         self.verdict.last_line = self.verdict.last_line.max(line);
+        // The collector stops with the round, while other scripts log on.
         if time > self.verdict.duration_s && self.verdict.end.is_none() {
-            (self.verdict.duration_s, self.clock_line) = (time, line);
+            self.verdict.duration_s = time;
+            self.verdict.first_time_s.get_or_insert(time);
+            self.clock_line = line;
         }
+    }
+
+    pub fn note_stop(&mut self, line: u64, message: String) {
+        self.verdict.last_line = line;
+        self.find(Check::Crash, Subject::Match, line, || message);
     }
 
     /// Takes a line that a model says the server would log.
@@ -113,9 +151,18 @@ impl<'a> Stock<'a> {
 
     fn find_at(&mut self, check: Check, subject: Subject, line: u64, time_s: Clock, message: impl FnOnce() -> String) {
         let subject = if self.findings.len() < super::verdict::LIST_MAX { subject } else { Subject::Match };
-        let town = if let Subject::Town(town) = &subject { Some(town.clone()) } else { None };
-        let first = || Finding { check, line, time_s, count: 0, message: message(), town };
-        self.findings.entry((check, subject)).or_insert_with(first).count += 1;
+        let finding = self.findings.entry((check, subject)).or_insert_with_key(|(_, subject)| Finding {
+            check,
+            subject: subject.name(),
+            machine: Host::Server,
+            log: None,
+            line,
+            time_s,
+            count: 0,
+            message: message(),
+            town: if let Subject::Town(town) = subject { Some(town.clone()) } else { None },
+        });
+        finding.count += 1;
     }
 
     /// The checks that only the end of the log can settle.
@@ -124,9 +171,15 @@ impl<'a> Stock<'a> {
         self.report_gaps();
     }
 
+    /// The same for a log that goes on, in which a missing number may still come.
+    pub fn check_so_far(&mut self) {
+        self.check_collector_alive();
+        self.report_old_gaps();
+    }
+
     pub fn unknowns(&self, has_recorder: bool) -> Vec<String> {
         let mut unknown = Vec::new();
-        if !self.is_server {
+        if self.machine() != Host::Server {
             unknown.push("Anything that only the server logs: this is a client's or headless client's log.".into());
         }
         if self.start == Start::Unseen {
@@ -140,11 +193,14 @@ impl<'a> Stock<'a> {
         }
         unknown.extend(self.towns.doubt.clone());
         if self.verdict.duration_s > Clock(0) || self.verdict.capture_count > 0 {
-            unknown.push(
+            let consequence = match self.verdict.logged_passes {
+                Some(_) => "So no respawn was replayed, and of a collector pass only what follows from its counters.",
+                None => "So no respawn and no collector pass was replayed.",
+            };
+            unknown.push(format!(
                 "Lobby settings, camp owners between captures, bunkers, positions, single groups and their flags. \
-                 So no respawn and no collector pass was replayed."
-                    .into(),
-            );
+                 {consequence}"
+            ));
             if self.map.is_none() {
                 unknown.push("Each town's camps: give --mission to read them from mission.sqm.".into());
             }
@@ -153,8 +209,9 @@ impl<'a> Stock<'a> {
     }
 
     pub fn into_verdict(self) -> MatchVerdict {
-        let mut findings: Vec<Finding> = self.findings.into_values().collect();
+        let machine = self.machine();
+        let mut findings: Vec<Finding> = self.findings.into_values().map(|it| Finding { machine, ..it }).collect();
         findings.sort_by_key(|finding| (finding.check, finding.line));
-        MatchVerdict { findings, ..self.verdict }
+        MatchVerdict { machine, findings, ..self.verdict }
     }
 }

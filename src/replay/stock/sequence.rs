@@ -8,8 +8,10 @@ use crate::replay::verdict::Sequence;
 
 /// A script can be paused between taking a number and logging it, so this many gaps stay open.
 const OPEN_GAPS_MAX: usize = 64;
+/// No script is paused for this long.
+const PAUSE_S_MAX: u32 = 120;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Watch {
     open: Vec<Gap>,
 }
@@ -46,6 +48,12 @@ impl Stock<'_> {
         if self.sequence.open.len() > OPEN_GAPS_MAX {
             self.report_gaps();
         }
+    }
+
+    pub(super) fn report_old_gaps(&mut self) {
+        let now = self.verdict.duration_s;
+        self.sequence.open.retain(|gap| now.0.saturating_sub(gap.time.0) >= PAUSE_S_MAX);
+        self.report_gaps();
     }
 
     pub(super) fn report_gaps(&mut self) {

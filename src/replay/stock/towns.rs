@@ -9,7 +9,7 @@ use crate::replay::Clock;
 use crate::replay::verdict::{Capture, LIST_MAX, clipped};
 use crate::wasp::world::{Owner, Pos, Side};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Watch {
     /// The towns of the `TOWNPOS` lines.
     pub positioned: BTreeMap<String, Pos>,
@@ -22,6 +22,7 @@ pub struct Watch {
     pub is_fresh: bool,
 }
 
+#[derive(Clone)]
 struct LastCapture {
     from: Option<Owner>,
     to: Owner,

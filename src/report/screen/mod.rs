@@ -1,10 +1,14 @@
 //! The verdict on one match, worst news first.
 
+pub mod health;
 pub mod recording;
 
 use super::Page;
+use crate::log::Host;
 use crate::replay::words::{counted, joined};
-use crate::replay::{Cause, Damaged, ErrorSite, GroupTrend, LogVerdict, MatchVerdict, Moment, Origin, Parting};
+use crate::replay::{
+    Cause, Damaged, ErrorCode, ErrorSite, Finding, GroupTrend, LogVerdict, MatchVerdict, Moment, Origin, Parting,
+};
 use crate::wasp::model::{Quirks, REVISION};
 use crate::wasp::world::{GROUP_CAP, Owner, Side};
 
@@ -24,54 +28,88 @@ impl Screen<'_> {
     pub fn show(&mut self, verdict: &MatchVerdict, file: Option<&str>) {
         self.page.line(title(verdict));
         self.page.line(particulars(verdict, file));
+        for line in joined_logs(verdict) {
+            self.page.line(line);
+        }
         if let Some(moment) = &verdict.moment {
             self.moment(moment);
         }
-        if !verdict.has_bad_news() && !verdict.has_open_questions() {
-            self.page.heading("Nothing wrong was found.");
+        if let Some(sentence) = all_clear(verdict) {
+            self.page.heading(sentence);
         }
-        self.script_errors(verdict.script_error_count, &verdict.script_errors);
-        if !verdict.findings.is_empty() {
-            let by = if !verdict.predicted {
-                String::new()
-            } else {
-                format!(", in the lines that {} would log", self.called(0))
-            };
-            self.page.heading(format_args!("Findings{by}"));
-            self.list(&verdict.findings, 2 * ITEMS_MAX, |finding| {
-                format!("line {}, {}: {}{}", finding.line, finding.time_s, finding.message, repeats(finding.count))
-            });
-        }
+        self.script_errors(verdict.script_error_count, &verdict.script_errors, !verdict.joined.is_empty());
+        self.findings(verdict);
         self.damaged(&verdict.damaged);
-        if let Some(recording) = &verdict.recording {
-            self.recording(recording, verdict.origin == Origin::Simulated);
-        }
-        self.groups(&verdict.groups);
-        self.partings(verdict);
-        self.totals(verdict);
-        if !verdict.unknown.is_empty() || !verdict.unanswered.is_empty() {
-            self.page.heading("Unknown");
-            self.list(&verdict.unanswered, ITEMS_MAX, |call| {
-                format!("line {}: no answer: {}{}", call.line, call.reason, repeats(call.count))
-            });
-            self.list(&verdict.unknown, usize::MAX, String::clone);
+        match verdict.already_known {
+            Some(count) => self.show_news(verdict, count),
+            None => self.show_all(verdict),
         }
     }
 
-    pub fn show_rest(&mut self, log: &LogVerdict, file: Option<&str>) {
-        let of_file = file.map(|file| format!(" of {file}")).unwrap_or_default();
-        if log.matches == 0 {
-            let starts = counted(log.server_starts, "server start");
-            self.page.line(format_args!(
-                "No WASP match in the log{of_file}: it is another mission's, or WASP never started ({starts})."
-            ));
-        } else {
-            self.page.line(format_args!("Outside the matches{of_file}"));
+    fn show_all(&mut self, verdict: &MatchVerdict) {
+        self.predictions(verdict);
+        self.groups(&verdict.groups);
+        self.health(&verdict.health);
+        self.partings(verdict);
+        self.totals(verdict);
+        self.unknown(verdict, &verdict.unknown);
+    }
+
+    /// The rest of a screen of `--since`.
+    fn show_news(&mut self, verdict: &MatchVerdict, known_count: u64) {
+        if verdict.misses().next().is_some() || verdict.recording.as_ref().is_some_and(|it| !it.gaps.is_empty()) {
+            self.predictions(verdict);
         }
-        self.script_errors(log.script_error_count, &log.script_errors);
+        if !verdict.partings.is_empty() || !verdict.changes.is_empty() {
+            self.partings(verdict);
+        }
+        self.unknown(verdict, &[]);
+        if known_count > 0 {
+            self.page.heading(left_out(known_count));
+        }
+    }
+
+    fn findings(&mut self, verdict: &MatchVerdict) {
+        match (verdict.findings.is_empty(), verdict.predicted) {
+            (true, _) => return,
+            (false, false) => self.page.heading("Findings"),
+            (false, true) => {
+                self.page.heading(format_args!("Findings, in the lines that {} would log", self.called(0)))
+            }
+        }
+        self.list(
+            &verdict.findings,
+            2 * ITEMS_MAX,
+            |Finding { line, log, machine, time_s, message, count, .. }| {
+                let of_client = log.as_ref().map(|log| format!(" of {log} ({machine})")).unwrap_or_default();
+                format!("line {line}{of_client}, {time_s}: {message}{}", repeats(*count))
+            },
+        );
+    }
+
+    fn unknown(&mut self, verdict: &MatchVerdict, facts: &[String]) {
+        if facts.is_empty() && verdict.unanswered.is_empty() {
+            return;
+        }
+        self.page.heading("Unknown");
+        self.list(&verdict.unanswered, ITEMS_MAX, |call| {
+            format!("line {}: no answer: {}{}", call.line, call.reason, repeats(call.count))
+        });
+        self.list(facts, usize::MAX, String::clone);
+    }
+
+    pub fn show_rest(&mut self, log: &LogVerdict, file: Option<&str>) {
+        self.page.line(rest_title(log, file));
+        self.script_errors(log.script_error_count, &log.script_errors, log.machine != Host::Server);
+        if !log.stops.is_empty() {
+            self.page.heading("Stops");
+            self.list(&log.stops, ITEMS_MAX, |stop| format!("line {}: {}", stop.line, stop.message));
+        }
         self.damaged(&log.damaged);
-        if log.matches == 0 && log.script_error_count == 0 {
-            self.page.line("It has no script errors.");
+        match log.already_known {
+            Some(count @ 1..) => self.page.heading(left_out(count)),
+            _ if log.matches == 0 && log.script_error_count == 0 => self.page.line("It has no script errors."),
+            _ => {}
         }
     }
 
@@ -82,18 +120,24 @@ impl Screen<'_> {
         }
     }
 
-    fn script_errors(&mut self, count: u64, sites: &[ErrorSite]) {
+    fn script_errors(&mut self, count: u64, sites: &[ErrorSite], names_machine: bool) {
         if count == 0 {
             return;
         }
         self.page.heading(format_args!("Script errors: {count}"));
         for site in sites.iter().take(ITEMS_MAX) {
+            let ErrorSite { count, message, first_log_line, .. } = site;
+            let place = error_place(site);
             let modelled = if site.modelled { " (modelled)" } else { "" };
+            let machine = if names_machine { format!("on the {}, ", site.machine) } else { String::new() };
+            let log = site.log.as_ref().map(|log| format!(" of {log}")).unwrap_or_default();
             let after = site.first_time_s.map(|time| format!(", after {time}")).unwrap_or_default();
-            let (place, ErrorSite { count, message, first_log_line, .. }) = (error_place(site), site);
-            self.page
-                .line(format_args!("  {count} x {place}{modelled}: {message} [first on line {first_log_line}{after}]"));
-            source_lines(site).iter().for_each(|line| self.page.line(format_args!("      {line}")));
+            self.page.line(format_args!(
+                "  {count} x {place}{modelled}: {message} [{machine}first on line {first_log_line}{log}{after}]"
+            ));
+            for line in quoted_code(site).into_iter().chain(source_lines(site)) {
+                self.page.line(format_args!("      {line}"));
+            }
         }
         self.list(&sites[sites.len().min(ITEMS_MAX)..], 0, |_| String::new());
     }
@@ -101,7 +145,10 @@ impl Screen<'_> {
     fn damaged(&mut self, damaged: &Damaged) {
         if damaged.count > 0 {
             self.page.heading(format_args!("Damaged telemetry, left out: {}", counted(damaged.count, "line")));
-            self.list(&damaged.lines, ITEMS_MAX, |damage| format!("line {}: {}", damage.line, damage.cause));
+            self.list(&damaged.lines, ITEMS_MAX, |damage| {
+                let log = damage.log.as_ref().map(|log| format!(" of {log}")).unwrap_or_default();
+                format!("line {}{log}: {}", damage.line, damage.cause)
+            });
         }
         if let Some(line) = damaged.unfinished_line {
             self.page.heading(format_args!("The last line, {line}, is cut short and was left out."));
@@ -281,7 +328,33 @@ pub fn title(verdict: &MatchVerdict) -> String {
         Origin::Simulated => " (simulated)",
     };
     let title = verdict.title.as_ref().or(verdict.world.as_ref()).map(|title| format!(": {title}")).unwrap_or_default();
-    format!("Match {}{origin}{title}", verdict.number)
+    let machine = if verdict.machine == Host::Server { String::new() } else { format!(", on a {}", verdict.machine) };
+    format!("Match {}{origin}{machine}{title}", verdict.number)
+}
+
+pub fn rest_title(log: &LogVerdict, file: Option<&str>) -> String {
+    let of_file = file.map(|file| format!(" of {file}")).unwrap_or_default();
+    if log.matches > 0 {
+        return format!("Outside the matches{of_file}");
+    }
+    let starts = counted(log.server_starts, "server start");
+    format!("No WASP match in the log{of_file}: it is another mission's, or WASP never started ({starts}).")
+}
+
+pub fn joined_logs(verdict: &MatchVerdict) -> impl Iterator<Item = String> {
+    verdict
+        .joined
+        .iter()
+        .map(|it| format!("with {} ({}), lines {}-{}", it.log, it.machine, it.first_line, it.last_line))
+}
+
+pub fn all_clear(verdict: &MatchVerdict) -> Option<&'static str> {
+    let sentence = if verdict.already_known.is_some() { "Nothing new was found." } else { "Nothing wrong was found." };
+    (!verdict.has_bad_news() && !verdict.has_open_questions()).then_some(sentence)
+}
+
+pub fn left_out(known_count: u64) -> String {
+    format!("Left out: {known_count} that the log of --since shows too.")
 }
 
 pub fn particulars(verdict: &MatchVerdict, file: Option<&str>) -> String {
@@ -312,6 +385,16 @@ pub fn error_place(site: &ErrorSite) -> String {
         (Some(file), Some(line)) => format!("{file}:{line}"),
         (file, _) => file.as_deref().unwrap_or("(no file named)").into(),
     }
+}
+
+/// What stands in for a place, where the engine gives none.
+fn quoted_code(site: &ErrorSite) -> Vec<String> {
+    if site.code == ErrorCode::LoadFailure {
+        return vec!["the engine could not load this, so it never ran".into()];
+    }
+    let parts = [("at", &site.position), ("in", &site.expression)];
+    let shown = parts.into_iter().filter(|(_, code)| site.file.is_none() && !code.is_empty());
+    shown.map(|(word, code)| format!("{word}: {code}")).collect()
 }
 
 /// The error's line in the user's mission, and any doubt about it.

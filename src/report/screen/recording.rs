@@ -1,8 +1,8 @@
 //! How the predictions fared against what the server did.
 
 use super::{ITEMS_MAX, Screen, subjects};
-use crate::replay::words::joined;
-use crate::replay::{Gap, Miss, Recording, Tally};
+use crate::replay::words::{counted, joined};
+use crate::replay::{Gap, LoggedPasses, MatchVerdict, Miss, Origin, Recording, Tally};
 use crate::wasp::model::REVISION;
 
 /// "12 of 14 agree, 1 missed, 1 unknown".
@@ -18,22 +18,48 @@ pub fn gap(Gap { cause, until_s, .. }: &Gap) -> String {
     format!("{cause}. The state is unknown until {until}.")
 }
 
+pub fn logged_passes(passes: &LoggedPasses) -> String {
+    let replayed = counted(passes.replayed, "collector pass");
+    let Tally { agreed, missed, .. } = passes.predictions;
+    let score = if agreed + missed == 0 { "the log has none".into() } else { tally(passes.predictions) };
+    format!("the lines that follow from the counters of {replayed}: {score}")
+}
+
 impl Screen<'_> {
-    pub(super) fn recording(&mut self, recording: &Recording, is_simulated: bool) {
-        let server = if is_simulated { "the simulated server" } else { "the server" };
+    pub(super) fn predictions(&mut self, verdict: &MatchVerdict) {
+        if verdict.recording.is_none() && verdict.logged_passes.is_none() {
+            return;
+        }
+        let server = if verdict.origin == Origin::Simulated { "the simulated server" } else { "the server" };
         self.page.heading(format_args!("What {} predicts, against what {server} did", self.called(0)));
+        if let Some(passes) = &verdict.logged_passes {
+            self.page.line(format_args!("  {}", logged_passes(passes)));
+            self.misses(&passes.misses);
+        }
+        if let Some(recording) = &verdict.recording {
+            self.recording(recording);
+        }
+    }
+
+    fn misses(&mut self, misses: &[Miss]) {
+        let mut misses: Vec<&Miss> = misses.iter().collect();
+        misses.sort_by_key(|miss| miss.frames > 0);
+        for miss in misses.iter().take(ITEMS_MAX) {
+            self.miss(miss);
+        }
+        self.list(&misses[misses.len().min(ITEMS_MAX)..], 0, |_| String::new());
+        if !misses.is_empty() && !self.names[0].starts_with("mission") {
+            self.page.line(format_args!("  If the server ran another build than {REVISION}, name it with --mission."));
+        }
+    }
+
+    fn recording(&mut self, recording: &Recording) {
         self.page.line(format_args!("  getter calls: {}", tally(recording.calls)));
         self.page.line(format_args!("  collector passes: {}", tally(recording.passes)));
         self.list(&recording.gaps, ITEMS_MAX, |it| {
             format!("GAP at line {}, after {}: {}", it.line, it.time_s, gap(it))
         });
-        let mut misses: Vec<&Miss> = recording.misses.iter().collect();
-        misses.sort_by_key(|miss| miss.frames > 0);
-        misses.iter().take(ITEMS_MAX).for_each(|miss| self.miss(miss));
-        self.list(&misses[misses.len().min(ITEMS_MAX)..], 0, |_| String::new());
-        if !misses.is_empty() && !self.names[0].starts_with("mission") {
-            self.page.line(format_args!("  If the server ran another build than {REVISION}, name it with --mission."));
-        }
+        self.misses(&recording.misses);
         if !recording.probe.is_empty() {
             let (plain, odd): (Vec<_>, Vec<_>) = recording.probe.iter().partition(|it| it.reading == "default");
             let odd: String = odd.iter().map(|it| format!("; {}={}", it.rule, it.reading)).collect();

@@ -4,9 +4,12 @@
 
 use super::card::{Card, Tone};
 use super::subjects::Subjects;
+use crate::log::Host;
 use crate::replay::words::{counted, joined};
-use crate::replay::{Cause, Check, Clock, Damaged, ErrorSite, Finding, LogVerdict, MatchVerdict, Miss, Parting};
-use crate::report::screen::{self, recording};
+use crate::replay::{
+    Cause, Check, Clock, Damaged, ErrorCode, ErrorSite, Finding, LogVerdict, MatchVerdict, Miss, Parting,
+};
+use crate::report::screen::{self, health, recording};
 use crate::wasp::model::Function;
 
 /// Of each kind of finding.
@@ -34,12 +37,22 @@ pub fn summary(verdict: &MatchVerdict) -> Vec<String> {
         let [calls, passes] = [recorded.calls, recorded.passes].map(recording::tally);
         lines.push(format!("Against the recording: getter calls {calls}; passes {passes}."));
     }
+    if let Some(passes) = &verdict.logged_passes {
+        lines.push(format!("Against the log: {}.", recording::logged_passes(passes)));
+    }
+    if !verdict.joined.is_empty() {
+        lines.push(format!("With the logs of: {}.", joined(verdict.joined.iter().map(|log| log.machine), ", ")));
+    }
+    lines.extend(health::sentence(&verdict.health));
     lines
 }
 
 pub fn of_match(verdict: &MatchVerdict, names: [&str; 2], subjects: &Subjects) -> Vec<Card> {
     // An error that comes before the log gives any time was raised at start-up.
-    let mut all = listed(&verdict.script_errors, |site| script_error(site).at(site.first_time_s.unwrap_or(Clock(0))));
+    let mut all = listed(&verdict.script_errors, |site| {
+        let card = script_error(site).at(site.first_time_s.unwrap_or(Clock(0)));
+        if verdict.joined.is_empty() { card } else { card.saying(on_machine(site.machine, site.log.as_deref())) }
+    });
     if let Some(recorded) = &verdict.recording {
         all.extend(listed(&recorded.gaps, |gap| {
             Card::new(Tone::Bad, "gap", "The recorder's lines have a gap")
@@ -48,6 +61,9 @@ pub fn of_match(verdict: &MatchVerdict, names: [&str; 2], subjects: &Subjects) -
         }));
         all.extend(listed(&recorded.misses, |it| miss(it, names[0])));
     }
+    if let Some(passes) = &verdict.logged_passes {
+        all.extend(listed(&passes.misses, |it| miss(it, names[0])));
+    }
     let predictor = verdict.predicted.then_some(names[0]);
     all.extend(listed(&verdict.findings, |it| finding(it, predictor, subjects)));
     all.extend(damage(&verdict.damaged));
@@ -55,8 +71,8 @@ pub fn of_match(verdict: &MatchVerdict, names: [&str; 2], subjects: &Subjects) -
     partings.sort_by_key(|parting| parting.cause.0.len());
     all.extend(listed(&partings, |it| with_evidence(fault(it), it, names, subjects)));
     all.extend(listed(&verdict.changes, |it| with_evidence(change(it), it, names, subjects)));
-    if !verdict.has_bad_news() && !verdict.has_open_questions() {
-        all.insert(0, Card::new(Tone::Fine, "fine", "Nothing wrong was found"));
+    if let Some(sentence) = screen::all_clear(verdict) {
+        all.insert(0, Card::new(Tone::Fine, "fine", sentence.trim_end_matches('.')));
     }
     all.extend(listed(&verdict.unanswered, |call| {
         Card::new(Tone::Unknown, "unknown", "A call got no answer")
@@ -71,7 +87,10 @@ pub fn of_match(verdict: &MatchVerdict, names: [&str; 2], subjects: &Subjects) -
 }
 
 pub fn outside_matches(log: &LogVerdict) -> Vec<Card> {
-    let cards = listed(&log.script_errors, script_error).into_iter().chain(damage(&log.damaged));
+    let stops = listed(&log.stops, |stop| {
+        Card::new(Tone::Bad, "finding", "The game crashed or stopped").saying(occurrence(stop.line, 1))
+    });
+    let cards = listed(&log.script_errors, script_error).into_iter().chain(stops).chain(damage(&log.damaged));
     cards.map(|card| card.saying("Outside any match.")).collect()
 }
 
@@ -80,8 +99,15 @@ pub fn left_out(matches: u64) -> Option<Card> {
     (matches > 0).then(|| Card::new(Tone::Unknown, "not shown", heading))
 }
 
+/// A log's folder can be named after a person, so only its file is named.
+fn on_machine(machine: Host, log: Option<&str>) -> String {
+    let file = log.and_then(|log| log.rsplit(['/', '\\']).next()).map(|file| format!(", in {file}"));
+    format!("On the {machine}{}.", file.unwrap_or_default())
+}
+
 fn script_error(site: &ErrorSite) -> Card {
-    let card = Card::new(Tone::Bad, "script error", screen::error_place(site)).saying(&site.message);
+    let status = if site.code == ErrorCode::LoadFailure { "never ran" } else { "script error" };
+    let card = Card::new(Tone::Bad, status, screen::error_place(site)).saying(&site.message);
     screen::source_lines(site).iter().fold(card, Card::saying).saying(occurrence(site.first_log_line, site.count))
 }
 
@@ -98,6 +124,9 @@ fn finding(finding: &Finding, predictor: Option<&str>, subjects: &Subjects) -> C
         None => Card::new(Tone::Bad, "finding", &finding.message),
     };
     card = card.saying(occurrence(finding.line, finding.count));
+    if finding.log.is_some() {
+        card = card.saying(on_machine(finding.machine, finding.log.as_deref()));
+    }
     if let Some(predictor) = predictor {
         card = card.saying(format!("In the lines that {predictor} would log."));
     }
@@ -110,6 +139,7 @@ fn finding(finding: &Finding, predictor: Option<&str>, subjects: &Subjects) -> C
 
 fn miss(miss: &Miss, predictor: &str) -> Card {
     let (tone, status, reason) = match miss.frames {
+        0 if !miss.topic.is_empty() => (Tone::Bad, "miss", "The server did not log what follows from its counters."),
         0 => (Tone::Bad, "miss", "The server did not do what was predicted from the state that it saw."),
         _ => (Tone::Unknown, "undecided", "It spanned frames, so the world may have moved on meanwhile."),
     };

@@ -147,5 +147,6 @@ fn error_event(Fault { message, stack, .. }: Fault) -> Event {
         position: place.excerpt.chars().skip(place.caret).collect(),
         file: has_file.then(|| place.file.to_string()),
         line: has_file.then_some(place.line),
+        ..ScriptError::default()
     })
 }

@@ -1,0 +1,325 @@
+//! Puts each pass of a stock log to both implementations, and scores what the reference predicts against the log.
+//!
+//! `GCSTAT`, `EMPTYGRP`, the limit in `GUERCAP` and two counts of `DELEGSTAT` make the world, so they are no
+//! predictions. What is predicted holds at `f8a76de3` and at `c2cb5bb7` alike.
+
+mod lines;
+mod score;
+mod timers;
+mod world;
+
+pub use lines::PassLines;
+pub use score::LoggedPasses;
+
+use super::{Audience, Clock, MatchVerdict, Scene, Settings, Turn, partings};
+use crate::log::Telemetry;
+use crate::wasp::model::{Call, Function, Implementation, Line, Logged, Outcome, PASS_INTERVAL_S};
+use crate::wasp::world::{Assumptions, Setting, World};
+use lines::{Counters, Warning};
+use score::Score;
+use timers::Timers;
+use world::{Implied, ImpliedWorld};
+
+/// A match lasts 14 days at most.
+const MINUTE_MAX: u32 = 14 * 24 * 60;
+const AUDIT: &str = "logs the audit";
+
+#[derive(Clone, Default)]
+pub struct PassReplay {
+    /// The last pass, whose lines may still be coming.
+    open: Option<LoggedPass>,
+    world: ImpliedWorld,
+    timers: Timers,
+    has_seen_audit: bool,
+}
+
+#[derive(Clone)]
+struct LoggedPass {
+    line: u64,
+    minute: u32,
+    lines: PassLines,
+    /// The log holds the start of the match.
+    has_start: bool,
+    /// It has a line that a search for the telemetry of groups would have left out.
+    is_unfiltered: bool,
+    /// A line of the log was damaged or lost during it, or the collector was restarted.
+    is_broken: bool,
+    /// The log goes on well past it, so a line that it lacks was never written.
+    is_whole: bool,
+}
+
+/// What a pass is replayed with, and what it adds to.
+pub struct Context<'a, 'b> {
+    pub settings: &'a Settings<'b>,
+    pub verdict: &'a mut MatchVerdict,
+    pub audience: &'a mut dyn Audience,
+}
+
+impl PassReplay {
+    /// Takes a line of the server's. A pass is replayed when the next one begins.
+    #[inline]
+    pub fn take(&mut self, line: u64, telemetry: &Telemetry<'_>, has_start: bool, context: Context<'_, '_>) {
+        if let Telemetry::Sweep { minute, .. } = *telemetry {
+            if let Some(pass) = self.open.take() {
+                self.replay(&LoggedPass { is_whole: true, ..pass }, context);
+            }
+            let mut lines = PassLines::default();
+            lines.take(line, telemetry);
+            let (is_unfiltered, is_broken, is_whole) = (false, false, false);
+            self.open = Some(LoggedPass { line, minute, lines, has_start, is_unfiltered, is_broken, is_whole });
+        } else if let Some(pass) = self.open.as_mut().filter(|pass| !pass.is_broken) {
+            pass.take(line, telemetry, context.verdict.duration_s);
+        }
+    }
+
+    pub fn note_damage(&mut self) {
+        if let Some(pass) = &mut self.open {
+            pass.is_broken = true;
+        }
+    }
+
+    pub fn finish(&mut self, context: Context<'_, '_>) {
+        if let Some(mut pass) = self.open.take() {
+            pass.is_whole = pass.is_over_by(context.verdict.duration_s);
+            self.replay(&pass, context);
+        }
+    }
+
+    fn replay(&mut self, pass: &LoggedPass, context: Context<'_, '_>) {
+        self.timers.advance_to(pass.minute, pass.has_start);
+        let line = pass.line;
+        let Context { settings, verdict, audience } = context;
+        if let Err(reason) = self.predict(pass, Context { settings, verdict, audience }) {
+            partings::note_unanswered(&mut verdict.unanswered, line, &reason);
+            self.timers.forget();
+        }
+        if pass.is_broken {
+            self.timers.forget();
+        }
+    }
+
+    /// The error says why the pass got no answer.
+    fn predict(&mut self, pass: &LoggedPass, context: Context<'_, '_>) -> Result<(), String> {
+        let Context { settings, verdict, audience } = context;
+        let engine = verdict.assumptions;
+        let implied = self.implied_by(pass).ok_or("no world has the counters of this pass")?;
+        let mut turn = ask(settings.reference, implied.world.clone(), engine);
+        let mut predicted = PassLines::of(&turn.outcome.log);
+        let audit_turn = self.judge_audit_turn(pass, &predicted, &turn, settings.reference, engine);
+        if pass.lines.audit_line().is_some() && predicted.audit_line().is_none() {
+            // The sums can be predicted wherever the audit came.
+            let mut world = turn.before;
+            Timers::force_audit(&mut world);
+            turn = ask(settings.reference, world, engine);
+            predicted = PassLines::of(&turn.outcome.log);
+        }
+        let mut variant = settings.variant.answer(&turn.before, &turn.call, engine);
+        check_answered(&turn.outcome, &variant)?;
+        check_reproduced(pass, &predicted, &turn.outcome, implied.has_stuck_groups)?;
+
+        let time = Clock(pass.minute * 60);
+        let passes = verdict.logged_passes.get_or_insert_default();
+        let misses_before = passes.misses.len();
+        passes.replayed += 1;
+        self.timers.keep(&turn.outcome.world);
+        let mut score = Score { passes, time };
+        score_counts(&mut score, pass, &predicted);
+        self.score_warnings(&mut score, pass, &predicted, &turn);
+        self.score_audit(&mut score, pass, &predicted, audit_turn, implied.has_units);
+
+        let mut by_variant = PassLines::of(&variant.log);
+        let mut differences = Vec::new();
+        if predicted == by_variant {
+            verdict.calls_compared += 1;
+        } else {
+            keep_compared_lines(&mut turn.outcome, &turn.before, &turn.call);
+            keep_compared_lines(&mut variant, &turn.before, &turn.call);
+            differences = partings::compare(verdict, settings, pass.line, &turn, &variant);
+        }
+        if pass.lines.share.is_none() {
+            // Without this line the limit is unknown.
+            predicted.share = None;
+            by_variant.share = None;
+        }
+        audience
+            .scene(time, Scene::LoggedPass { reference: &predicted, variant: &by_variant, differences: &differences });
+        for miss in verdict.logged_passes.iter().flat_map(|passes| &passes.misses[misses_before..]) {
+            audience.scene(time, Scene::Miss(miss));
+        }
+        Ok(())
+    }
+
+    fn implied_by(&mut self, pass: &LoggedPass) -> Option<Implied> {
+        let mut implied = self.world.of(&pass.lines).filter(|_| pass.minute <= MINUTE_MAX)?;
+        // A call of the collector begins with its sleep.
+        implied.world.time = pass.minute.saturating_sub(1) as f32 * PASS_INTERVAL_S;
+        self.timers.wind(&mut implied.world);
+        if let Some(share) = pass.lines.share {
+            let name = Setting::ResistanceGroupsMax.name();
+            let limit = share.fields.limit as f32;
+            if implied.world.vars.get(name) != Some(&limit.into()) {
+                implied.world.vars.set(name, limit);
+            }
+        }
+        Some(implied)
+    }
+
+    /// Whether the audit came in its turn, where that can be told and either side has one.
+    fn judge_audit_turn(
+        &self,
+        pass: &LoggedPass,
+        predicted: &PassLines,
+        turn: &Turn,
+        reference: &dyn Implementation,
+        engine: Assumptions,
+    ) -> Option<bool> {
+        let slack = self.timers.audit_slack?;
+        match (predicted.audit_line(), pass.lines.audit_line()) {
+            (None, None) => None,
+            (Some(_), Some(_)) => Some(true),
+            (Some(_), None) => {
+                let would_show = pass.is_unfiltered || self.has_seen_audit;
+                (pass.lacks_nothing() && would_show && pass.lines.delegation.is_none()).then_some(false)
+            }
+            (None, Some(_)) => {
+                let later = Call::new(Function::GroupsGC, slack as usize);
+                let audits_soon =
+                    || PassLines::of(&reference.answer(&turn.outcome.world, &later, engine).log).audit_line();
+                let is_excused = pass.lines.share.is_none() || (slack > 0 && audits_soon().is_some());
+                (!is_excused).then_some(false)
+            }
+        }
+    }
+
+    fn score_audit(
+        &mut self,
+        score: &mut Score<'_>,
+        pass: &LoggedPass,
+        predicted: &PassLines,
+        is_in_turn: Option<bool>,
+        has_units: bool,
+    ) {
+        let logged_on = pass.lines.audit_line();
+        match (is_in_turn, logged_on) {
+            (None, _) => {}
+            (Some(true), _) => score.agree(),
+            (Some(false), Some(line)) => score.miss("audit-turn", line, None, Some(AUDIT.into())),
+            (Some(false), None) => score.miss("audit-turn", pass.line, Some(AUDIT.into()), None),
+        }
+        if logged_on.is_some() {
+            self.has_seen_audit = true;
+            self.timers.note_audit();
+            if predicted.audit_line().is_some() {
+                score.audit_sums(predicted, &pass.lines, has_units);
+            }
+        }
+    }
+
+    fn score_warnings(&mut self, score: &mut Score<'_>, pass: &LoggedPass, predicted: &PassLines, turn: &Turn) {
+        for warning in Warning::all() {
+            let foreseen = predicted.warnings[warning.index()].map(|line| line.fields);
+            match (foreseen, pass.lines.warnings[warning.index()]) {
+                (None, None) => {}
+                (_, Some(observed)) => {
+                    if foreseen.is_some() || !self.timers.may_have_run_out(warning, pass.minute) {
+                        score.line("cap-warning", foreseen, observed, |&groups| warning.text(groups));
+                    }
+                    self.timers.note_warning(warning, pass.minute, turn.outcome.world.time);
+                }
+                (Some(groups), None) if self.timers.knows_warnings() && pass.lacks_nothing() => {
+                    score.miss("cap-warning", pass.line, Some(warning.text(groups)), None);
+                }
+                (Some(_), None) => self.timers.take_back_warning(warning, &turn.before),
+            }
+        }
+    }
+}
+
+impl LoggedPass {
+    #[inline]
+    fn take(&mut self, line: u64, telemetry: &Telemetry<'_>, now: Clock) {
+        match telemetry {
+            Telemetry::Contested => self.is_unfiltered = true,
+            Telemetry::Supervised(_) => self.is_broken = true,
+            // The next pass has lost its GCSTAT.
+            Telemetry::SoftCap { .. } if self.lines.share.is_some() => self.is_broken = true,
+            _ if self.is_over_by(now) => {}
+            _ => _ = self.lines.take(line, telemetry),
+        }
+    }
+
+    /// Rounding can put a pass's last lines into the next minute.
+    fn is_over_by(&self, now: Clock) -> bool {
+        now.0 / 60 > self.minute.saturating_add(1)
+    }
+
+    fn lacks_nothing(&self) -> bool {
+        self.is_whole && !self.is_broken
+    }
+}
+
+fn ask(implementation: &dyn Implementation, before: World, engine: Assumptions) -> Turn {
+    let call = Call::new(Function::GroupsGC, 1_usize);
+    let outcome = implementation.answer(&before, &call, engine);
+    Turn { before, call, outcome }
+}
+
+fn check_answered(reference: &Outcome, variant: &Outcome) -> Result<(), String> {
+    match reference.unknown.as_ref().or(variant.unknown.as_ref()) {
+        Some(reason) => Err(reason.clone()),
+        None => Ok(()),
+    }
+}
+
+/// A collector that counts in another way would have logged these counters in another world. Where the audit shows a
+/// stuck group, though, the world rests on more than the counters, and another count is a miss.
+fn check_reproduced(
+    pass: &LoggedPass,
+    predicted: &PassLines,
+    outcome: &Outcome,
+    has_stuck: bool,
+) -> Result<(), String> {
+    match (predicted.counters, outcome.error_places.first()) {
+        (None, Some(error)) => Err(format!("the collector logs no GCSTAT after the error at {error}")),
+        (None, None) => Err("the collector logs no GCSTAT line that can be read".into()),
+        (counters, _) if counters == pass.lines.counters || has_stuck => Ok(()),
+        _ => Err("the collector logs another GCSTAT in the world that this one implies".into()),
+    }
+}
+
+fn score_counts(score: &mut Score<'_>, pass: &LoggedPass, predicted: &PassLines) {
+    if predicted.counters != pass.lines.counters {
+        let text = |counters: Option<Counters>| counters.as_ref().map(Counters::text);
+        score.miss("GCSTAT", pass.line, text(predicted.counters), text(pass.lines.counters));
+    }
+    match (pass.lines.share, predicted.share) {
+        (Some(observed), _) => score.share(predicted, observed),
+        (None, Some(_)) if pass.is_unfiltered && pass.lacks_nothing() => {
+            score.miss("GUERCAP", pass.line, Some("logs GUERCAP".into()), None);
+        }
+        (None, _) => {}
+    }
+}
+
+/// All else that a pass did, it did to a world that the log does not hold.
+fn keep_compared_lines(outcome: &mut Outcome, before: &World, call: &Call) {
+    let mut kept = Outcome { fired: outcome.fired, ..Outcome::blank(before, call) };
+    for logged in std::mem::take(&mut outcome.log) {
+        let mut read = PassLines::default();
+        if !read.take_logged(&logged) {
+            continue;
+        }
+        // A later build's GCSTAT has more fields.
+        let line = read.counters.map_or(logged.line, |Counters { reaped, empty, groups, untagged }| {
+            let widened = |counts: [u32; 3]| counts.map(|count| count as usize);
+            Line::Sweep {
+                reaped: reaped as usize,
+                empty: empty as usize,
+                groups: widened(groups),
+                untagged: widened(untagged),
+            }
+        });
+        kept.log.push(Logged::at(logged.time, line));
+    }
+    *outcome = kept;
+}
