@@ -6,6 +6,7 @@
 #![warn(missing_docs)]
 
 mod audit;
+mod check;
 mod cli;
 #[allow(dead_code, unused_imports)]
 mod diagnostic;

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::options::{Format, WhichMap};
 use super::{Done, Exit, print};
+use crate::check::{self, Explained};
 use crate::mission::MissionFiles;
-use crate::report::{self, catalogue::Catalogue, catalogue::Explanation};
+use crate::report::{self, catalogue::Catalogue, catalogue::Explanation, rules};
 use crate::wasp;
 use crate::wasp::model::Quirk;
 
@@ -57,20 +58,50 @@ impl Quirks {
     }
 }
 
-/// Show one quirk on its smallest example, with its remedy
+/// Explain the code of a finding, or show a quirk on its smallest example, with its remedy
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  wasp-replay explain other-side-clears-hull-stamp")]
+#[command(
+    after_help = "Examples:\n  wasp-replay explain undefined-local\n  wasp-replay explain other-side-clears-hull-stamp"
+)]
 pub struct Explain {
-    /// As `wasp-replay quirks` lists it
-    name: Quirk,
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    /// The code of a finding, or a quirk as `wasp-replay quirks` lists it. Without one, all codes are listed
+    #[arg(value_parser = subject)]
+    name: Option<Subject>,
+    #[arg(long, value_enum, default_value_t = CatalogueFormat::Text)]
+    format: CatalogueFormat,
+}
+
+#[derive(Clone)]
+enum Subject {
+    Code(Explained),
+    Quirk(Quirk),
+}
+
+fn subject(name: &str) -> Result<Subject, String> {
+    let codes = check::explained();
+    if let Some(code) = codes.iter().find(|it| it.code.eq_ignore_ascii_case(name)) {
+        return Ok(Subject::Code(code.clone()));
+    }
+    name.parse::<Quirk>().map(Subject::Quirk).map_err(|error| {
+        match codes.iter().map(|it| (strsim::osa_distance(it.code, name), it.code)).min() {
+            Some((..=3, near)) => format!("did you mean {near}?"),
+            _ => format!("{error}; `wasp-replay explain` lists the codes of findings"),
+        }
+    })
 }
 
 impl Explain {
     pub fn run(self) -> Done {
-        let explanation = Explanation::of(self.name)?;
-        print(&if self.format == Format::Json { report::json(&explanation)? } else { explanation.text() })?;
+        print(&match (self.name, self.format) {
+            (Some(Subject::Quirk(quirk)), CatalogueFormat::Json) => report::json(&Explanation::of(quirk)?)?,
+            (Some(Subject::Quirk(quirk)), _) => Explanation::of(quirk)?.text(),
+            (Some(Subject::Code(code)), CatalogueFormat::Text) => rules::text(&code),
+            (Some(Subject::Code(code)), CatalogueFormat::Json) => report::json(&code)?,
+            (Some(Subject::Code(code)), CatalogueFormat::Markdown) => rules::section(&code),
+            (None, CatalogueFormat::Text) => rules::list(&check::explained()),
+            (None, CatalogueFormat::Json) => report::json(&serde_json::json!({ "codes": check::explained() }))?,
+            (None, CatalogueFormat::Markdown) => rules::page(&check::explained()),
+        })?;
         Ok(Exit::Clean)
     }
 }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod baseline;
+mod check;
 mod convert;
 mod diff;
 mod eval;
@@ -36,6 +37,7 @@ Exit codes: 0 nothing wrong, 1 a finding or a mismatch, 2 bad usage or input, 3 
 #[derive(Parser)]
 #[command(name = "wasp-replay", bin_name = "wasp-replay", version, after_help = AFTER_HELP)]
 enum Command {
+    Check(check::Check),
     Replay(replay::Replay),
     Map(lookup::Map),
     Convert(convert::Convert),
@@ -105,6 +107,7 @@ pub fn main() -> ExitCode {
 
 fn run() -> ExitCode {
     let done = match parse() {
+        Command::Check(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Map(command) => command.run(),
         Command::Convert(command) => command.run(),

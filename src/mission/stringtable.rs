@@ -38,6 +38,11 @@ impl Stringtable {
         self.0.get(&key.to_lowercase()).map(|translation| translation.text.as_str())
     }
 
+    /// In lower case, and in no particular order.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
     fn add(&mut self, key: &str, language: &str, text: &str) {
         let rank = LANGUAGES.iter().position(|known| known.eq_ignore_ascii_case(language)).unwrap_or(LANGUAGES.len());
         let key = key.to_lowercase();

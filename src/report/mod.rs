@@ -3,6 +3,7 @@
 pub mod annotations;
 pub mod audit;
 pub mod catalogue;
+pub mod check;
 #[allow(dead_code)]
 pub mod diagnostic;
 pub mod diff;
@@ -15,6 +16,7 @@ mod matches;
 mod page;
 pub mod recorder;
 pub mod review;
+pub mod rules;
 pub mod runner;
 #[allow(dead_code)]
 pub mod sarif;

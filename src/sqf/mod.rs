@@ -1,5 +1,6 @@
 //! An interpreter of Arma 2 OA 1.64 SQF over a [`crate::wasp::world::World`]. It does no I/O of its own.
 
+pub mod analysis;
 mod assumptions;
 mod commands;
 #[allow(dead_code, unused_imports)]

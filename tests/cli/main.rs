@@ -2,9 +2,11 @@
 
 mod audits;
 mod cases;
+mod checks;
 mod diffs;
 mod following;
 mod forms;
+mod gate;
 mod hunts;
 mod inert_names;
 mod locks;

@@ -1,0 +1,113 @@
+//! Decides which findings count: those that are new against a base, once for all maps, and not accepted.
+
+use indexmap::IndexMap;
+use std::collections::BTreeMap;
+
+use super::{Checked, is_syntax_error};
+use crate::diagnostic::{Baseline, Diagnostic, Severity};
+
+pub struct Finding {
+    pub diagnostic: Diagnostic,
+    /// The missions that have it, by their index. Its place is that in the first.
+    pub missions: Vec<usize>,
+}
+
+#[derive(Default)]
+pub struct Verdict {
+    /// Code that does not parse comes first, and then the worst.
+    pub findings: Vec<Finding>,
+    /// How many more the base has too.
+    pub in_base: usize,
+    /// How many more a baseline or a comment accepts.
+    pub accepted: usize,
+}
+
+impl Verdict {
+    /// Each mission is compared with the base of the same map, or else with the first base.
+    pub fn new(missions: &[Checked], bases: &[Checked]) -> Verdict {
+        let mut verdict = Verdict::default();
+        let mut findings = IndexMap::<(String, u8), Finding>::new();
+        for (index, mission) in missions.iter().enumerate() {
+            let base = bases.iter().find(|base| base.world_name == mission.world_name).or(bases.first());
+            let new = base.map_or_else(|| mission.findings.clone(), |base| new_findings(mission, base));
+            verdict.in_base = verdict.in_base.max(counted(&mission.findings) - counted(&new));
+            verdict.accepted = verdict.accepted.max(mission.accepted);
+            for diagnostic in new {
+                let finding = findings.entry((diagnostic.id.clone(), diagnostic.severity as u8));
+                finding.or_insert(Finding { diagnostic, missions: Vec::new() }).missions.push(index);
+            }
+        }
+        verdict.findings = findings.into_values().collect();
+        verdict.findings.sort_by_key(|it| (!is_syntax_error(&it.diagnostic), it.diagnostic.severity));
+        verdict
+    }
+
+    pub fn drop_accepted(&mut self, baseline: &Baseline) {
+        let before = self.findings.len();
+        self.findings.retain(|finding| !baseline.accepts(&finding.diagnostic.id));
+        self.accepted += before - self.findings.len();
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.diagnostic.severity == severity).count()
+    }
+}
+
+fn counted(findings: &[Diagnostic]) -> usize {
+    findings.iter().filter(|finding| finding.severity != Severity::Note).count()
+}
+
+/// What tells one finding from another. A part that is `None` is not compared.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Likeness<'a> {
+    code: &'a str,
+    subject: &'a str,
+    file: Option<String>,
+    line_text: Option<String>,
+}
+
+/// Pairs each finding with one of the base's, closest likeness first, and returns those that are left.
+/// So a finding stays old when its line is moved, edited or taken to another file.
+fn new_findings(mission: &Checked, base: &Checked) -> Vec<Diagnostic> {
+    let mut new: Vec<&Diagnostic> = mission.findings.iter().collect();
+    let mut old: Vec<&Diagnostic> = base.findings.iter().collect();
+    for (same_file, same_text) in [(true, true), (true, false), (false, true)] {
+        let mut unpaired = BTreeMap::<Likeness, Vec<&Diagnostic>>::new();
+        for &finding in old.iter().rev() {
+            unpaired.entry(likeness(finding, same_file, same_text)).or_default().push(finding);
+        }
+        // Both lists have the worst first. A finding that has grown worse is new.
+        new.retain(|finding| {
+            let alike = unpaired.get_mut(&likeness(finding, same_file, same_text));
+            alike.and_then(|alike| alike.pop_if(|old| old.severity <= finding.severity)).is_none()
+        });
+        old = unpaired.into_values().flatten().collect();
+        old.sort_by_key(|finding| finding.severity);
+    }
+    let unparsed = base.unparsed_files();
+    let judged = |finding: &Diagnostic| {
+        if finding.severity > Severity::Warning
+            || is_syntax_error(finding)
+            || !unparsed.contains(&finding.location.file.to_lowercase())
+        {
+            return finding.clone();
+        }
+        let severity = if finding.severity == Severity::Error { Severity::Unknown } else { Severity::Note };
+        Diagnostic { severity, ..finding.clone() }
+            .with_note("the base's file does not parse, so this may be old or new")
+    };
+    new.into_iter().map(judged).collect()
+}
+
+fn likeness(finding: &Diagnostic, same_file: bool, same_text: bool) -> Likeness<'_> {
+    let subject = finding.id.splitn(3, ':').last().unwrap_or_default();
+    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let subject = subject.rsplit_once('#').filter(|(_, copy)| is_number(copy)).map_or(subject, |(first, _)| first);
+    let line_text = finding.location.excerpt.as_ref().map(ToString::to_string).unwrap_or_default();
+    Likeness {
+        code: &finding.code,
+        subject,
+        file: same_file.then(|| finding.location.file.to_lowercase()),
+        line_text: same_text.then(|| line_text.split_whitespace().collect()),
+    }
+}
