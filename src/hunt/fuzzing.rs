@@ -9,10 +9,11 @@ use super::oracle::Check;
 use super::stats::Stats;
 use super::{Kind, Oracle};
 use crate::log::{self, Event, Reader, Record};
-use crate::mission::MissionFiles;
+use crate::mission::{MissionCode, MissionFiles};
 use crate::replay::{Audience, Clock, Inquiry, MatchVerdict, Scene, Session, Settings};
 use crate::search::check_forms;
 use crate::search::themed::generate;
+use crate::sqf::config::{Config, ConfigBuilder};
 use crate::sqf::syntax::{self, Script, Source};
 use crate::sqf::{Value, Vm};
 use crate::wasp::model::{Function, Quirks};
@@ -147,6 +148,33 @@ pub fn log(bytes: &[u8]) {
 pub fn binary_log(bytes: &[u8]) {
     log(bytes);
     log(&log::binary_file_of_block(bytes).expect("writing to memory cannot fail"));
+}
+
+/// The bytes as a PBO, and again without a checksum at their end, since no mutation keeps one right.
+pub fn pbo(bytes: &[u8]) {
+    for bytes in [bytes, &bytes[..bytes.len().saturating_sub(1)]] {
+        if let Ok(files) = MissionFiles::unpack("fuzz.pbo", bytes) {
+            assert!(files.all_paths().all(|path| files.exists(path)));
+            MissionCode::read(&files, Assumptions::default()).lint();
+        }
+    }
+}
+
+/// The text under each name that has a reader of its own. A config that is read stays whole when merged into nothing.
+pub fn config(bytes: &[u8]) {
+    let mut files = MissionFiles::new("fuzz");
+    for path in ["description.ext", "mission.sqm", "a.fsm", "stringtable.xml"] {
+        files.insert(path, bytes.to_vec()).expect("an input is small");
+    }
+    let Some(description) = MissionCode::read(&files, Assumptions::default()).description else { return };
+    let config = &description.config;
+    let mut builder = ConfigBuilder::default();
+    if builder.merge(config).is_ok() {
+        let merged = builder.finish();
+        for id in config.descendants(Config::ROOT).filter(|&id| config.value(id).is_some()) {
+            assert_eq!(merged.find(&config.path(id)).and_then(|found| merged.value(found)), config.value(id));
+        }
+    }
 }
 
 /// Any map that is read makes a world.

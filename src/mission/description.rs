@@ -85,9 +85,10 @@ fn function_path(config: &Config, category: NodeId, function: NodeId) -> String 
 
 /// The properties of dialogs and controls that hold code: `action`, and event handlers such as `onLoad`.
 pub(super) fn handlers(config: &Config) -> impl Iterator<Item = NodeId> {
-    // At the root, names such as `onLoadMission` hold plain text.
-    let in_classes = config.classes(Config::ROOT).flat_map(|class| config.descendants(class));
-    in_classes.filter(|&node| {
+    // At the root and in classes such as `CfgSounds`, names of this form hold plain text or paths.
+    let is_dialog = |class: &NodeId| !config.name(*class).to_ascii_lowercase().starts_with("cfg");
+    let in_dialogs = config.classes(Config::ROOT).filter(is_dialog).flat_map(|class| config.descendants(class));
+    in_dialogs.filter(|&node| {
         let text = config.value(node).and_then(ConfigValue::as_text);
         is_handler_name(config.name(node)) && text.is_some_and(|text| !text.starts_with("__EVAL"))
     })

@@ -115,3 +115,30 @@ fn split_outside_quotes(text: &str, separator: char) -> impl Iterator<Item = &st
         c == separator && !in_quotes
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts<const N: usize>(path: &str, content: &str, keys: [&str; N]) -> [Option<String>; N] {
+        let mut files = MissionFiles::new("test");
+        files.insert(path, content.into()).unwrap();
+        let table = Stringtable::read(&files).unwrap();
+        keys.map(|key| table.get(key).map(str::to_owned))
+    }
+
+    #[test]
+    fn xml_gives_english_or_else_the_first_text() {
+        let xml =
+            "\u{FEFF}<Project><Key ID=\"STR_a\"><!-- note --><German>Stadt</German><English>a &lt; b</English></Key>
+            <Key id='STR_b'><German>Lager & Stadt</German><French>Camp</French></Key></Project>";
+        let expected = [Some("a < b".into()), Some("Lager & Stadt".into()), None];
+        assert_eq!(texts("Stringtable.xml", xml, ["str_A", "STR_b", "STR_c"]), expected);
+    }
+
+    #[test]
+    fn csv_has_quotes_padding_and_comments() {
+        let csv = "LANGUAGE,German,English\r\n// note\r\nSTR_a, Stadt,\t\"a, \"\"b\"\"\"\r\nSTR_b,Lager";
+        assert_eq!(texts("stringtable.csv", csv, ["STR_a", "STR_b"]), [Some("a, \"b\"".into()), Some("Lager".into())]);
+    }
+}

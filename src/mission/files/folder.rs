@@ -46,11 +46,20 @@ impl Folder {
         Ok(files)
     }
 
+    fn contains(&self, place: &Path) -> Result<bool, MissionError> {
+        Ok(real_path(place)?.starts_with(real_path(&self.root)?))
+    }
+
+    fn outward_link(&self) -> String {
+        let root = self.root.display();
+        format!("this link leads out of {root}, and is not followed: name a repository that holds both, or copy it in")
+    }
+
     fn add_entry(&self, entry: &DirEntry, path: &str, files: &mut MissionFiles) -> Result<(), MissionError> {
         let place = entry.path();
         let is_folder = entry.file_type().is_dir();
-        let cause = if entry.path_is_symlink() && !real_path(place)?.starts_with(real_path(&self.root)?) {
-            Some(format!("this link leads out of {}, and is not followed: copy its files in", self.root.display()))
+        let cause = if entry.path_is_symlink() && !self.contains(place)? {
+            Some(self.outward_link())
         } else if !is_folder && !entry.file_type().is_file() {
             Some("this is no ordinary file".into())
         } else {
@@ -98,6 +107,11 @@ impl Store for Folder {
     fn load(&self, paths: &[String]) -> Result<Vec<MissionFiles>, MissionError> {
         let load = |path: &String| {
             let place = if path.is_empty() { self.root.clone() } else { self.root.join(path) };
+            // The user may lead out with `--map ../other`, but a link may not.
+            let leads_down = Path::new(path).components().all(|step| matches!(step, Component::Normal(_)));
+            if leads_down && !self.contains(&place)? {
+                return Err(MissionError::new(place.display(), self.outward_link()));
+            }
             if place.is_dir() { self.load_folder(&place) } else { load_pbo(&place) }
         };
         paths.iter().map(load).collect()

@@ -2,10 +2,7 @@
 
 use smol_str::{SmolStr, StrExt};
 
-use super::{Class, Config, ConfigValue, Key, Node, NodeId, NodeKind, Origin, Redefinition};
-
-/// Bounds the cost of every lookup. The game's own classes have under 20 ancestors.
-const ANCESTORS_MAX: usize = 256;
+use super::{ANCESTORS_MAX, Class, Config, ConfigValue, Key, Node, NodeId, NodeKind, Origin, Redefinition};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum InheritanceError {
@@ -135,7 +132,7 @@ impl ConfigBuilder {
     pub(super) fn delete(&mut self, owner: NodeId, name: &str) -> NodeId {
         let deleted = self.config.key(name).and_then(|key| self.config.members.remove(&(owner, key)));
         if let (Some(deleted), NodeKind::Class(class)) = (deleted, &mut self.node_mut(owner).kind)
-            && let Some(index) = class.entries.iter().rposition(|&entry| entry == deleted)
+            && let Ok(index) = class.entries.binary_search(&deleted)
         {
             class.entries.remove(index);
         }

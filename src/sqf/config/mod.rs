@@ -17,8 +17,10 @@ use smol_str::{SmolStr, StrExt};
 use super::syntax::{self, Files, Place, Source, SyntaxError, SyntaxErrorKind};
 use crate::encoding::decode_text;
 
-/// A dump of all the game's classes has some tens of MiB.
+/// Leaves room for a dump of all the game's classes.
 pub const CONFIG_BYTES_MAX: usize = 256 << 20;
+/// Bounds the cost of every lookup.
+const ANCESTORS_MAX: usize = 256;
 const BINARIZED_MARK: &[u8] = b"\0raP";
 
 /// A class or property of one [`Config`].
@@ -67,6 +69,7 @@ enum NodeKind {
 #[derive(Clone, Debug, Default)]
 struct Class {
     parent: Option<NodeId>,
+    /// In rising order.
     entries: Vec<NodeId>,
     /// False after `class Name;` alone.
     has_body: bool,
@@ -159,7 +162,7 @@ impl Config {
 
     /// The class itself, its parent, and so on.
     pub fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        std::iter::successors(Some(id), |&class| self.parent(class))
+        std::iter::successors(Some(id), |&class| self.parent(class)).take(ANCESTORS_MAX + 1)
     }
 
     /// The class in whose braces the entry stands.

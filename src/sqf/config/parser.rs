@@ -7,7 +7,7 @@ use super::{Config, ConfigBuilder, ConfigValue, NodeId};
 use crate::sqf::syntax::{Source, SyntaxError, SyntaxErrorKind};
 
 const DEPTH_MAX: usize = 64;
-/// Entries and array items together, which bounds memory. The game's classes have about two million.
+/// Entries and array items together, which bounds memory.
 const ITEMS_MAX: usize = 12_000_000;
 
 type Parsed<T> = Result<T, SyntaxError>;

@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 
 use crate::sqf::signatures::{self, Arity};
 
-/// Bounds the memory of a syntax tree. The real mission's largest script has under 50,000.
+/// Bounds the memory of a syntax tree.
 pub const TOKENS_MAX: usize = 4_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -66,8 +66,7 @@ impl Revision {
             return Ok(files);
         }
         files.folder = if root.is_empty() { String::new() } else { format!("{root}/") };
-        let repository = self.repository.canonicalize().unwrap_or_default();
-        files.name_world_after(if root.is_empty() { repository.to_str().unwrap_or_default() } else { root });
+        files.name_world_after(&if root.is_empty() { self.root_name() } else { root.into() });
         for entry in &self.entries {
             let Some(path) = entry.path.strip_prefix(&files.folder) else { continue };
             let file_type = FileType::of(path);
@@ -88,6 +87,16 @@ impl Revision {
             return Err(MissionError::new(files.describe_place(path, 0), format!("{cause}: name a checkout instead")));
         }
         Ok(files)
+    }
+
+    /// The path of the folder that the revision stands for. Git takes `REV:FOLDER` for a revision too.
+    fn root_name(&self) -> String {
+        match self.revision.split_once(':') {
+            Some((_, folder)) => folder.into(),
+            None => {
+                self.repository.canonicalize().unwrap_or_default().to_string_lossy().trim_end_matches(".git").into()
+            }
+        }
     }
 
     /// A partial clone would fetch each missing file when it is read. This asks for them all at once.

@@ -64,6 +64,9 @@ struct Parser<'a> {
     tokens: Vec<Token>,
     next: usize,
     depth: usize,
+    /// What the open arrays and blocks hold so far. Each is moved out at its exact size, which keeps the tree small.
+    items: Vec<Expr>,
+    statements: Vec<Statement>,
 }
 
 impl<'a> Parser<'a> {
@@ -78,7 +81,7 @@ impl<'a> Parser<'a> {
                 }
             }
         }
-        Ok(Parser { source, engine, tokens, next: 0, depth: 0 })
+        Ok(Parser { source, engine, tokens, next: 0, depth: 0, items: Vec::new(), statements: Vec::new() })
     }
 
     /// Reads up to and including a separator. `None` is an empty statement.
@@ -169,6 +172,7 @@ impl<'a> Parser<'a> {
             }
             links.push(Link { command: command.into(), at: token.start, right });
         }
+        links.shrink_to_fit();
         Ok(if links.is_empty() { first } else { Expr { at: first.at, kind: ExprKind::Chain(Box::new(first), links) } })
     }
 
@@ -209,27 +213,29 @@ impl<'a> Parser<'a> {
     }
 
     fn array(&mut self) -> Parsed<ExprKind> {
-        let mut items = Vec::new();
+        let start = self.items.len();
         while !self.eat(b']') {
-            if !items.is_empty() && !self.eat(b',') {
+            if self.items.len() > start && !self.eat(b',') {
                 return Err(self.unexpected(", or ]"));
             }
-            items.push(self.binary(0)?);
+            let item = self.binary(0)?;
+            self.items.push(item);
         }
-        Ok(ExprKind::Array(items))
+        Ok(ExprKind::Array(self.items.drain(start..).collect()))
     }
 
     fn code(&mut self, opening: Token) -> Parsed<ExprKind> {
-        let mut statements = Vec::new();
+        let start = self.statements.len();
         while !self.is_at(b'}') {
             if self.peek().kind == TokenKind::End {
                 return Err(self.error(SyntaxErrorKind::Unclosed, opening.start, "this { is never closed"));
             }
-            statements.extend(self.statement(TokenKind::Mark(b'}'))?);
+            let statement = self.statement(TokenKind::Mark(b'}'))?;
+            self.statements.extend(statement);
         }
         let closing = self.peek().start;
         self.next += 1;
-        Ok(ExprKind::Code(statements, closing))
+        Ok(ExprKind::Code(self.statements.drain(start..).collect(), closing))
     }
 
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
