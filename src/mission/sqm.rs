@@ -37,7 +37,9 @@ pub struct Object {
     pub class: SmolStr,
     /// The global variable that holds it.
     pub name: Option<SmolStr>,
+    /// The map's corner, if the file gives none.
     pub position: Position,
+    pub has_position: bool,
     /// Degrees clockwise from north.
     pub direction: f32,
     pub slot: Slot,
@@ -63,7 +65,7 @@ pub enum Slot {
 }
 
 /// In metres. The height is above the sea.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Position {
     pub east: f32,
     pub north: f32,
@@ -181,6 +183,7 @@ impl<'a> Class<'a> {
             class: self.text("vehicle", ""),
             name: self.variable_name("text"),
             position: self.position()?,
+            has_position: self.config.child(self.node, "position").is_some(),
             direction: self.number("azimut", 0.0),
             slot: self.slot(),
             is_leader: self.flag("leader"),
@@ -242,6 +245,9 @@ impl<'a> Class<'a> {
 
     /// The file has east, height, north.
     fn position(self) -> Result<Position, SyntaxError> {
+        if self.config.child(self.node, "position").is_none() {
+            return Ok(Position::default());
+        }
         let numbers: Vec<_> = self.config.array(self.node, "position").iter().map(ConfigValue::to_number).collect();
         match numbers[..] {
             [Some(east), Some(height), Some(north)] => Ok(Position { east, north, height }),

@@ -76,6 +76,9 @@ impl Map {
         if depots.len() + camps.len() > PLACES_MAX {
             return Err(format!("there are more than {PLACES_MAX} towns and camps"));
         }
+        if let Some(object) = depots.iter().chain(&camps).find(|object| !object.has_position) {
+            return Err(format!("line {}: position[] must be three numbers", object.line));
+        }
         let mut map = Map { towns: Vec::new(), warnings: Vec::new() };
         let camps_by_depot = map.assign_camps(&depots, &camps);
         let mut ids = BTreeSet::new();

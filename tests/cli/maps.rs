@@ -81,6 +81,7 @@ fn a_bad_file_is_refused_with_its_cause() {
         ("class Mission {};", "no Warfare mission"),
         (&deep, "deeper than 64"),
         (&SQM.replace("{70,5,200}", "{70,5}"), "line 17: position[] must be three numbers"),
+        (&SQM.replace("position[]={70,5,200};", ""), "line 17: position[] must be three numbers"),
     ];
     for (text, cause) in faults {
         wasp(&["map", &scratch.write("mission.sqm", text)]).is_refusal(cause);

@@ -47,7 +47,7 @@ fn what_came_with_arma_3_is_rejected() {
 
 #[test]
 fn a_later_commands_name_is_free_for_a_variable() {
-    let sqm = r#"class Mission { class Vehicles { class Item0 { position[]={0,0,0}; text="waves"; }; }; };"#;
+    let sqm = r#"class Mission { class Vehicles { class Item0 { text="waves"; }; }; };"#;
     let setters =
         r#"missionNamespace setVariable ["humidity", 1]; call compile "gusts = 2"; if (true) then {rainbow = 3};"#;
     let reader = "a = [waves, humidity, gusts, rainbow, difficulty];\nb = worldSize;";
@@ -154,6 +154,12 @@ fn a_description_that_the_game_would_refuse_is_an_error() {
     finds(&[("description.ext", "#include \"gone.hpp\"")], &["missing-include description.ext:1"]);
     finds(&[("stringtable.xml", "<Key ID='a'>\n<English>b</German></Key>")], &["bad-xml stringtable.xml:2"]);
     wasp(&["sqf", "check", &mission(&[("mission.sqm", "\0raP\0\0\0\0")]).path("")]).says(3, "binarized");
+}
+
+#[test]
+fn slips_that_are_hard_to_see_are_explained() {
+    wasp_fed(&["sqf", "check", "-"], "a =\u{A0}1;".as_bytes()).says(1, "U+00A0");
+    wasp_fed(&["sqf", "check", "-"], b"a = 1;\n<<<<<<< HEAD\n").says(1, "merge conflict");
 }
 
 #[test]

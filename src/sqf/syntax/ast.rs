@@ -42,14 +42,15 @@ pub struct Link {
 impl Expr {
     /// The expressions directly inside this one, those of a code block's statements included.
     pub fn children(&self) -> impl Iterator<Item = &Expr> {
-        let (first, links, items): (Option<&Expr>, &[Link], &[Expr]) = match &self.kind {
-            ExprKind::Array(items) => (None, &[], items),
-            ExprKind::Unary(_, operand) => (Some(operand), &[], &[]),
-            ExprKind::Chain(first, links) => (Some(first), links, &[]),
-            _ => (None, &[], &[]),
+        let operand = match &self.kind {
+            ExprKind::Unary(_, operand) | ExprKind::Chain(operand, _) => Some(&**operand),
+            _ => None,
         };
-        let statements = self.statements().iter().map(|statement| &statement.value);
-        first.into_iter().chain(links.iter().map(|link| &link.right)).chain(items).chain(statements)
+        let links = if let ExprKind::Chain(_, links) = &self.kind { links.as_slice() } else { &[] };
+        let items = if let ExprKind::Array(items) = &self.kind { items.as_slice() } else { &[] };
+        let right_operands = links.iter().map(|link| &link.right);
+        let values = self.statements().iter().map(|statement| &statement.value);
+        operand.into_iter().chain(right_operands).chain(items).chain(values)
     }
 
     /// Empty unless this is a code block.
@@ -60,7 +61,9 @@ impl Expr {
     /// Visits this expression and all inside it, outer ones first.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         visit(self);
-        self.children().for_each(|child| child.walk(visit));
+        for child in self.children() {
+            child.walk(visit);
+        }
     }
 
     /// The operand, if this is that unary command.
@@ -76,7 +79,9 @@ impl Statement {
     /// These statements and all inside them, outer ones first.
     pub fn all_in(script: &[Statement]) -> Vec<&Statement> {
         let mut found: Vec<&Statement> = script.iter().collect();
-        script.iter().for_each(|statement| statement.value.walk(&mut |expr| found.extend(expr.statements())));
+        for statement in script {
+            statement.value.walk(&mut |expr| found.extend(expr.statements()));
+        }
         found
     }
 
@@ -84,11 +89,13 @@ impl Statement {
     pub fn mentions(&self, part: &str) -> bool {
         let part = part.to_ascii_lowercase();
         let holds = |text: &SmolStr| text.to_ascii_lowercase().contains(&part);
-        let mut found = self.target.as_ref().is_some_and(holds);
+        let target_holds = |statement: &Statement| statement.target.as_ref().is_some_and(holds);
+        let mut found = target_holds(self);
         self.value.walk(&mut |expr| {
-            found = found
-                || matches!(&expr.kind, ExprKind::Variable(text) | ExprKind::Text(text) if holds(text))
-                || expr.statements().iter().any(|statement| statement.target.as_ref().is_some_and(holds));
+            found |= match &expr.kind {
+                ExprKind::Variable(text) | ExprKind::Text(text) => holds(text),
+                _ => expr.statements().iter().any(target_holds),
+            };
         });
         found
     }

@@ -84,6 +84,12 @@ impl From<&SyntaxError> for Diagnostic {
         if error.place.excerpt.starts_with("<<<<<<<") {
             return diagnostic.with_remedy("This is the mark of a merge conflict: finish the merge.");
         }
-        diagnostic
+        // A no-break space or a curly quote, pasted from a web page, looks like the right character.
+        match error.place.excerpt.chars().nth(error.place.caret) {
+            Some(found) if !found.is_ascii() => {
+                diagnostic.with_note(format!("the character is U+{:04X}", u32::from(found)))
+            }
+            _ => diagnostic,
+        }
     }
 }
