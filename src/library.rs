@@ -47,7 +47,8 @@ pub struct Error(LogError);
 /// If the input cannot be read, is none of the three forms, or is damaged beyond single telemetry lines.
 pub fn replay(log: impl Read) -> Result<Verdict, Error> {
     let played = || {
-        let (settings, mut json) = (Settings::default(), Vec::new());
+        let settings = Settings::default();
+        let mut json = Vec::new();
         let mut report = Report::new(Style::Json, Choice::All, [settings.reference.name(), settings.variant.name()]);
         let rest = Session::play(Reader::with(log, Reading::ForVerdict)?, settings, 0, &mut report)?;
         report.end_log(&rest)?;

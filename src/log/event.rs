@@ -135,7 +135,10 @@ impl<'de> de::Visitor<'de> for EntryVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Entry, A::Error> {
-        let (mut line, mut event, mut cut, mut is_header) = (None, None, None, false);
+        let mut line = None;
+        let mut event = None;
+        let mut cut = None;
+        let mut is_header = false;
         while let Some(key) = map.next_key::<SmolStr>()? {
             match key.as_str() {
                 "line" => line = Some(map.next_value()?),

@@ -58,8 +58,12 @@ impl<'a> Objects<'a> {
             let cause = "the file ends inside this object: it is truncated, or a closing bracket is missing";
             return if self.depth == 0 { Ok(false) } else { Err(self.unclosed(cause)) };
         };
-        let (number, text) = (line.number, decode_line(line.bytes));
-        let (mut from, mut to, mut in_string, mut is_escaped) = (0, text.len(), false, false);
+        let number = line.number;
+        let text = decode_line(line.bytes);
+        let mut from = 0;
+        let mut to = text.len();
+        let mut in_string = false;
+        let mut is_escaped = false;
         for (at, c) in text.char_indices() {
             match c {
                 _ if in_string => {
@@ -70,7 +74,11 @@ impl<'a> Objects<'a> {
                     to = at;
                     break;
                 }
-                '{' if self.depth == 0 => (from, self.open.0, self.depth) = (at, number, 1),
+                '{' if self.depth == 0 => {
+                    from = at;
+                    self.open.0 = number;
+                    self.depth = 1;
+                }
                 _ if self.depth == 0 && (c.is_whitespace() || c == ',') => {}
                 _ if self.depth == 0 => {
                     let cause = format!("found {c:?} where an object should start with '{{', or a comment with '#'");

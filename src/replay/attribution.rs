@@ -54,19 +54,40 @@ impl Difference {
     }
 }
 
-/// The faithful model's answers to one call, under each set of switches that has been tried.
+/// The faithful model's answers to one call, under the sets of switches that have been tried.
 struct Trials<'a> {
     turn: &'a Turn,
     engine: Assumptions,
-    answers: BTreeMap<Quirks, Topics>,
+    answers: Vec<Trial>,
+}
+
+struct Trial {
+    switched_on: Quirks,
+    /// Those of them that the model asked about. With any of the others off, it would answer the same.
+    fired: Quirks,
+    topics: Topics,
 }
 
 impl Trials<'_> {
     fn reproduces(&mut self, quirks: Quirks, topic: Topic, facts: &[Fact]) -> bool {
-        let Turn { before, call, .. } = self.turn;
-        let answer = || Faithful(quirks).answer(before, call, self.engine).facts_by_topic(before);
-        let given = facts_on(self.answers.entry(quirks).or_insert_with(answer), topic);
-        given.len() == facts.len() && surplus(given, facts).is_empty()
+        let given = facts_on(self.answer_with(quirks), topic);
+        given.len() == facts.len() && (given == facts || surplus(given, facts).is_empty())
+    }
+
+    fn answer_with(&mut self, quirks: Quirks) -> &Topics {
+        let stands_for = |trial: &Trial| trial.fired.is_subset(quirks) && quirks.is_subset(trial.switched_on);
+        let known = self.answers.iter().position(stands_for);
+        let at = known.unwrap_or_else(|| {
+            let Turn { before, call, .. } = self.turn;
+            let outcome = Faithful(quirks).answer(before, call, self.engine);
+            self.answers.push(Trial {
+                switched_on: quirks,
+                fired: outcome.fired,
+                topics: outcome.facts_by_topic(before),
+            });
+            self.answers.len() - 1
+        });
+        &self.answers[at].topics
     }
 
     /// Drops quirks in catalogue order until none can go. One drop can free an earlier quirk.
@@ -98,30 +119,38 @@ fn facts_on(topics: &Topics, topic: Topic) -> &[Fact] {
     topics.get(&topic).map_or(&[], Vec::as_slice)
 }
 
-/// Where the turn's outcome and another answer to the same call part.
+/// Where the result's outcome and another answer to the same call differ.
 pub fn differences(turn: &Turn, other: &Outcome, engine: Assumptions) -> Vec<Difference> {
     if !turn.outcome.differs_from(other) {
         return Vec::new();
     }
-    let [ours, theirs] = [&turn.outcome, other].map(|outcome| outcome.facts_by_topic(&turn.before));
-    let fired = match turn.outcome.fired {
-        fired if fired.is_empty() => Faithful::MISSION.answer(&turn.before, &turn.call, engine).fired,
-        fired => fired,
-    };
-    let mut trials = Trials { turn, engine, answers: BTreeMap::new() };
+    let ours = turn.outcome.facts_by_topic(&turn.before);
+    let theirs = other.facts_by_topic(&turn.before);
+    let mut trials = Trials { turn, engine, answers: Vec::new() };
+    let mut fired = turn.outcome.fired;
+    if fired.is_empty() {
+        fired = Faithful::MISSION.answer(&turn.before, &turn.call, engine).fired;
+    } else {
+        // Only the faithful model fires quirks, so the outcome is one of its own.
+        trials.answers.push(Trial { switched_on: fired, fired, topics: ours.clone() });
+    }
     let mut topics: BTreeSet<Topic> = ours.keys().chain(theirs.keys()).copied().collect();
     if turn.outcome.acts.is_none() || other.acts.is_none() {
         topics.remove(&Topic::Acts);
     }
-    let difference = |topic| {
-        let (ours, theirs) = (facts_on(&ours, topic), facts_on(&theirs, topic));
+    let mut found = Vec::new();
+    for topic in topics {
+        let ours = facts_on(&ours, topic);
+        let theirs = facts_on(&theirs, topic);
+        if ours == theirs {
+            continue;
+        }
         let facts = [surplus(ours, theirs), surplus(theirs, ours)];
-        facts.iter().any(|facts| !facts.is_empty()).then(|| {
+        if facts.iter().any(|facts| !facts.is_empty()) {
             let cause = trials.cause(fired, topic, ours, theirs).or_else(|| trials.cause(fired, topic, theirs, ours));
-            Difference { topic, cause: cause.unwrap_or(Cause::UNEXPLAINED), facts }
-        })
-    };
-    let mut found: Vec<Difference> = topics.into_iter().filter_map(difference).collect();
+            found.push(Difference { topic, cause: cause.unwrap_or(Cause::UNEXPLAINED), facts });
+        }
+    }
     if found.is_empty() {
         // The same facts in another order, which no topic shows.
         let facts = turn.outcome.contrast(other, &turn.before);

@@ -65,7 +65,8 @@ impl Case {
             Some(expect) if is_same(&got, &in_order(function, expect.clone())) => Grade::Passed,
             Some(_) => Grade::Failed,
         };
-        let (expect, error_places) = (self.expect.filter(|_| grade == Grade::Failed), turn.outcome.error_places);
+        let expect = self.expect.filter(|_| grade == Grade::Failed);
+        let error_places = turn.outcome.error_places;
         Ok(CaseResult { id: self.id, got, expect, error_places, grade })
     }
 }
@@ -79,7 +80,9 @@ fn answer(function: Function, before: &World, outcome: &Outcome) -> Json {
         got["errors"] = outcome.errors.iter().map(|kind| kind.to_string()).collect();
     }
     if function == Function::GroupsGC {
-        let (mut deleted, mut vars, mut joined) = (Vec::new(), Map::new(), Map::new());
+        let mut deleted = Vec::new();
+        let mut vars = Map::new();
+        let mut joined = Map::new();
         for change in before.changes(&outcome.world) {
             match change {
                 Change::Deleted(name) => deleted.push(name.to_string()),
@@ -88,14 +91,18 @@ fn answer(function: Function, before: &World, outcome: &Outcome) -> Json {
                 }
                 Change::Listed { side, group } => {
                     let groups = joined.entry(side.to_string()).or_insert(json!([])).as_array_mut();
-                    groups.into_iter().for_each(|groups| groups.push(group.to_string().into()));
+                    if let Some(groups) = groups {
+                        groups.push(group.to_string().into());
+                    }
                 }
                 _ => {}
             }
         }
         let lines = outcome.log.iter().map(ToString::to_string);
         got["log"] = lines.filter(|line| RECORDED_TAGS.iter().any(|tag| line.starts_with(tag))).collect();
-        (got["deleted"], got["vars"], got["joined"]) = (deleted.into(), vars.into(), joined.into());
+        got["deleted"] = deleted.into();
+        got["vars"] = vars.into();
+        got["joined"] = joined.into();
     }
     in_order(function, got)
 }

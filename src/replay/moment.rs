@@ -89,7 +89,8 @@ impl Moment {
     ) -> Moment {
         // Only the faithful model says by which rule it decided, so its reason serves where it decides alike.
         let explained = |why: &dyn Fn(Asker<'_>) -> Why| {
-            let (own, model) = (why(Asker(reference, engine)), why(Asker(&Faithful::MISSION, engine)));
+            let own = why(Asker(reference, engine));
+            let model = why(Asker(&Faithful::MISSION, engine));
             match own.answer {
                 answer if answer == model.answer => model,
                 Answer::Unknown => own,
@@ -187,7 +188,9 @@ fn why_take(world: &World, town: &Town, side: Side, asker: Asker<'_>) -> Why {
     }
     let outcome = asker.ask(&world, Function::CaptureTick, town.id);
     // With the least supply left, the town falls to whichever side drains it.
-    world.town_mut(town.id).into_iter().for_each(|town| town.supply = Some(1.0));
+    if let Some(town) = world.town_mut(town.id) {
+        town.supply = Some(1.0);
+    }
     let taker = asker.ask(&world, Function::CaptureTick, town.id).world.town(town.id).and_then(|town| town.owner);
     let rules = words::joined(outcome.rules.iter().map(|&(rule, _)| cited(town.name(), rule)), "; ");
     let (answer, reason) = match (outcome.unknown, outcome.errors.iter().next()) {

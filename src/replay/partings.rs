@@ -100,7 +100,8 @@ fn entities(differences: &[&Difference]) -> Vec<Name> {
 
 /// Where the first of these entities is, or else what the call names.
 pub fn place(turn: &Turn, entities: &[Name]) -> Option<Pos> {
-    let (world, mut names) = (&turn.before, entities.to_vec());
+    let world = &turn.before;
+    let mut names = entities.to_vec();
     turn.call.args.mentions(&mut names);
     let of_entity = |name: Name| match world.leader(GroupId(name)) {
         Some(leader) => Some(world.unit_pos(leader)),

@@ -73,7 +73,8 @@ pub struct SourceLine {
 
 impl SourceLine {
     fn of(site: &ErrorSite, mission: &MissionFiles) -> Option<SourceLine> {
-        let (file, number) = (site.file.as_deref()?, site.line? as usize);
+        let file = site.file.as_deref()?;
+        let number = site.line? as usize;
         // The game's and the addons' own scripts are no mission's.
         let text = mission.get(file).map(|file| decode_text(&file.bytes));
         if text.is_none() && !site.is_in_mission {

@@ -1,15 +1,15 @@
 //! Splits a stream of records into matches, and tells an audience what happens in each.
 
-use super::game::Game;
+use super::game::{Game, WRAPPED_PASS};
 use super::host::HostClues;
 use super::script_errors::ErrorSites;
 use super::verdict::{LIST_MAX, Stop, clipped};
-use super::{Clock, Difference, ErrorCode, Inquiry, Known, LogVerdict, MatchVerdict, Miss, PassLines, TownState, Turn};
-use crate::log::{Cut, EngineMessage, Event, Host, LogError, LogLine, Record, ScriptError, Telemetry, recording};
+use super::{Audience, ErrorCode, Inquiry, Known, LogVerdict, MatchVerdict};
+use crate::log::{Cut, EngineMessage, Event, Host, LogError, LogLine, Record, ScriptError, recording};
 use crate::mission::MissionFiles;
 use crate::wasp::Map;
-use crate::wasp::model::{Faithful, Fixed, Implementation, Outcome, Quirks};
-use crate::wasp::world::{Assumptions, Edit, Name, Pos, World};
+use crate::wasp::model::{Faithful, Fixed, Implementation, Quirks};
+use crate::wasp::world::Assumptions;
 
 #[derive(Clone, Copy)]
 pub struct Settings<'a> {
@@ -51,59 +51,6 @@ impl Default for Settings<'_> {
     }
 }
 
-/// One thing that happens in a match.
-#[derive(Clone, Copy)]
-pub enum Scene<'a> {
-    World(&'a World),
-    Note(&'a str),
-    Edit(&'a Edit),
-    Turn {
-        turn: &'a Turn,
-        variant: &'a Outcome,
-        differences: &'a [Difference],
-    },
-    /// What each implementation would log in a pass of a stock log. Its world is made up, so it is not told.
-    LoggedPass {
-        reference: &'a PassLines,
-        variant: &'a PassLines,
-        differences: &'a [Difference],
-    },
-    /// The server did otherwise than was just predicted.
-    Miss(&'a Miss),
-    /// The whole world, whenever time is about to pass.
-    State(&'a World),
-    /// The world is unknown until the next state.
-    Blind,
-    Death(Pos),
-    /// A line that the mission logged, or would.
-    Logged(&'a Telemetry<'a>),
-    /// What a stock log implies of a town. These come last, town by town.
-    Town {
-        state: &'a TownState,
-        pos: Option<Pos>,
-        camps: &'a [(Name, Pos)],
-    },
-}
-
-pub trait Audience {
-    fn scene(&mut self, time: Clock, scene: Scene<'_>);
-    fn verdict(&mut self, verdict: MatchVerdict);
-
-    /// Whether [`Scene::Town`] is worth working out.
-    fn draws_map(&self) -> bool {
-        false
-    }
-}
-
-/// A function that takes each verdict is an audience for verdicts alone.
-impl<F: FnMut(MatchVerdict)> Audience for F {
-    fn scene(&mut self, _: Clock, _: Scene<'_>) {}
-
-    fn verdict(&mut self, verdict: MatchVerdict) {
-        self(verdict);
-    }
-}
-
 /// One log being played.
 pub struct Session<'a> {
     settings: Settings<'a>,
@@ -112,8 +59,9 @@ pub struct Session<'a> {
     log: LogVerdict,
     /// Those outside any match.
     errors: ErrorSites<'a>,
-    /// What the last header said, and its time.
-    process: (HostClues, Option<String>),
+    /// What the last header said.
+    process: HostClues,
+    process_started: Option<String>,
     /// What the header that is being read says.
     next_process: HostClues,
 }
@@ -127,7 +75,8 @@ impl<'a> Session<'a> {
             matches_before,
             log: LogVerdict::default(),
             errors: ErrorSites::new(settings.known),
-            process: Default::default(),
+            process: HostClues::default(),
+            process_started: None,
             next_process: HostClues::default(),
         }
     }
@@ -156,7 +105,8 @@ impl<'a> Session<'a> {
                 self.end_match(audience);
                 self.log.server_starts += 1;
                 self.log.last_start_line = line;
-                self.process = (std::mem::take(&mut self.next_process), Some(time.clone()));
+                self.process = std::mem::take(&mut self.next_process);
+                self.process_started = Some(time.clone());
             }
             Event::Error(error) => self.note_error(line, ErrorCode::ScriptError, error),
             Event::Log(logged) if logged.text.starts_with(recording::TAG) => {
@@ -185,6 +135,11 @@ impl<'a> Session<'a> {
             Ok(None) => {
                 if let Some(message) = logged.engine_message() {
                     self.take_message(line, message);
+                } else if logged.wraps_a_pass() {
+                    match &mut self.game {
+                        Some(game) => game.note_wrapped_pass(line),
+                        None => self.log.damaged.note(line, WRAPPED_PASS.into()),
+                    }
                 }
             }
             Err(cause) => {
@@ -235,8 +190,8 @@ impl<'a> Session<'a> {
         }
         self.game.get_or_insert_with(|| {
             self.log.matches += 1;
-            let (clues, started) = self.process.clone();
-            Box::new(Game::new(self.settings, self.matches_before + self.log.matches, line, clues, started))
+            let number = self.matches_before + self.log.matches;
+            Box::new(Game::new(self.settings, number, line, self.process, self.process_started.clone()))
         })
     }
 
@@ -254,7 +209,7 @@ impl<'a> Session<'a> {
 
     /// What has been found outside the matches.
     pub fn log_so_far(&self) -> LogVerdict {
-        let machine = self.process.0.host().unwrap_or_default().max(self.settings.host);
+        let machine = self.process.host().unwrap_or_default().max(self.settings.host);
         let mut log = LogVerdict {
             machine,
             script_error_count: self.errors.count,

@@ -35,13 +35,15 @@ impl Stage {
         let next_pass = world.time + PASS_INTERVAL_S;
         let stage = Stage { opening: world.clone(), added: HashSet::default(), next_pass, world, engine };
         let mut mentioned = Vec::new();
-        let mut note = |vars: &Vars| vars.iter().for_each(|(_, value)| value.mentions(&mut mentioned));
-        spec.towns.iter().for_each(|town| note(&town.vars));
-        spec.camps.iter().filter(|camp| !camp.deleted).for_each(|camp| note(&camp.vars));
-        spec.groups.iter().for_each(|group| note(&group.vars));
-        spec.units.iter().for_each(|unit| note(&unit.vars));
-        spec.vehicles.iter().for_each(|vehicle| note(&vehicle.vars));
-        note(&spec.vars);
+        let towns = spec.towns.iter().map(|town| &town.vars);
+        let camps = spec.camps.iter().filter(|camp| !camp.deleted).map(|camp| &camp.vars);
+        let groups = spec.groups.iter().map(|group| &group.vars);
+        let units = spec.units.iter().map(|unit| &unit.vars);
+        let vehicles = spec.vehicles.iter().map(|vehicle| &vehicle.vars);
+        let all_vars = towns.chain(camps).chain(groups).chain(units).chain(vehicles).chain([&spec.vars]);
+        for (_, value) in all_vars.flat_map(Vars::iter) {
+            value.mentions(&mut mentioned);
+        }
         mentioned.sort_unstable();
         stage.check_declared(&mentioned)?;
         Ok(stage)

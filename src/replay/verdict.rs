@@ -285,7 +285,8 @@ impl LogVerdict {
     /// For a piece of a log that starts and ends within one match.
     pub fn take_errors_as_match(&mut self) -> MatchVerdict {
         let lines = || self.script_errors.iter().map(|site| site.first_log_line);
-        let (first_line, last_line) = (lines().min().unwrap_or(0), lines().max().unwrap_or(0));
+        let first_line = lines().min().unwrap_or(0);
+        let last_line = lines().max().unwrap_or(0);
         self.matches += 1;
         MatchVerdict {
             machine: self.machine,

@@ -64,7 +64,9 @@ pub fn facts<'a>(facts: impl IntoIterator<Item = &'a Fact>) -> Vec<String> {
     let facts: Vec<&Fact> = facts.into_iter().collect();
     let twin_on = |fact: &Fact, machine| match fact {
         Fact::Change(Change::Var { of: Holder::Entity(entity, own), name, value }) if *own != machine => {
-            let (of, name, value) = (Holder::Entity(*entity, machine), name.clone(), value.clone());
+            let of = Holder::Entity(*entity, machine);
+            let name = name.clone();
+            let value = value.clone();
             facts.contains(&&Fact::Change(Change::Var { of, name, value }))
         }
         _ => false,

@@ -35,8 +35,12 @@ impl Story<'_> {
                 self.compare_pass([reference, variant], differences);
             }
             Scene::Miss(miss) => {
-                miss.predicted.iter().for_each(|fact| self.row("not seen", fact));
-                miss.observed.iter().for_each(|fact| self.row("server", fact));
+                for fact in &miss.predicted {
+                    self.row("not seen", fact);
+                }
+                for fact in &miss.observed {
+                    self.row("server", fact);
+                }
             }
             Scene::Blind => self.page.line(format_args!("{time:>7}  a gap in the recorder's lines")),
             Scene::State(_) | Scene::Death(_) | Scene::Logged(_) | Scene::Town { .. } => {}
@@ -53,11 +57,15 @@ impl Story<'_> {
 
     fn describe(&mut self, world: &World) {
         let spec = world.to_spec();
-        spec.vars
-            .iter()
-            .for_each(|(name, value)| self.row("mission", format_args!("{} = {value}", name.to_uppercase())));
-        spec.towns.iter().for_each(|town| self.entity("town", town.id, words::fields(town, &[])));
-        spec.camps.iter().for_each(|camp| self.entity("camp", camp.id, words::fields(camp, &[])));
+        for (name, value) in spec.vars.iter() {
+            self.row("mission", format_args!("{} = {value}", name.to_uppercase()));
+        }
+        for town in &spec.towns {
+            self.entity("town", town.id, words::fields(town, &[]));
+        }
+        for camp in &spec.camps {
+            self.entity("camp", camp.id, words::fields(camp, &[]));
+        }
         for alike in spec.groups.chunk_by(|a, b| words::fields(a, &[]) == words::fields(b, &[])) {
             match alike {
                 [first, .., last] if alike.len() > ALIKE_GROUPS_MAX => {
@@ -67,12 +75,22 @@ impl Story<'_> {
                         words::fields(first, &[]),
                     );
                 }
-                _ => alike.iter().for_each(|group| self.entity("group", group.id, words::fields(group, &[]))),
+                _ => {
+                    for group in alike {
+                        self.entity("group", group.id, words::fields(group, &[]));
+                    }
+                }
             }
         }
-        spec.units.iter().for_each(|unit| self.entity("unit", unit.id, words::fields(unit, &[])));
-        spec.vehicles.iter().for_each(|vehicle| self.entity("vehicle", vehicle.id, words::fields(vehicle, &[])));
-        spec.sides.iter().for_each(|(side, logic)| self.entity("side", side, words::fields(logic, &[])));
+        for unit in &spec.units {
+            self.entity("unit", unit.id, words::fields(unit, &[]));
+        }
+        for vehicle in &spec.vehicles {
+            self.entity("vehicle", vehicle.id, words::fields(vehicle, &[]));
+        }
+        for (side, logic) in &spec.sides {
+            self.entity("side", side, words::fields(logic, &[]));
+        }
     }
 
     fn compare_pass(&mut self, lines: [&PassLines; 2], differences: &[Difference]) {
@@ -91,7 +109,9 @@ impl Story<'_> {
     fn compare(&mut self, turn: &Turn, variant: &Outcome, differences: &[Difference]) {
         let unknown = [&turn.outcome, variant].map(|outcome| outcome.unknown.as_ref());
         for (name, reason) in self.names.into_iter().zip(unknown) {
-            reason.into_iter().for_each(|reason| self.row(name, format_args!("unknown: {reason}")));
+            if let Some(reason) = reason {
+                self.row(name, format_args!("unknown: {reason}"));
+            }
         }
         let (label, outcome) = match unknown {
             [None, None] => ("both", &turn.outcome),
@@ -106,19 +126,25 @@ impl Story<'_> {
             agreed.retain(|fact| *fact != Fact::Value(Value::Nil));
         }
         for (name, outcome) in self.names.into_iter().zip([&turn.outcome, variant]) {
-            outcome.error_places.iter().for_each(|place| self.row(name, format_args!("error at {place}")));
+            for place in &outcome.error_places {
+                self.row(name, format_args!("error at {place}"));
+            }
         }
-        words::facts(&agreed).into_iter().for_each(|fact| self.row(label, fact));
-        Cause::each_in(differences).for_each(|(cause, alike)| {
+        for fact in words::facts(&agreed) {
+            self.row(label, fact);
+        }
+        for (cause, alike) in Cause::each_in(differences) {
             for (side, name) in self.names.into_iter().enumerate() {
                 let facts = words::facts(alike.iter().flat_map(|difference| difference.shown(side)));
                 if facts.is_empty() {
                     self.row(name, "does not");
                 }
-                facts.into_iter().for_each(|fact| self.row(name, fact));
+                for fact in facts {
+                    self.row(name, fact);
+                }
             }
             self.row("cause", cause);
-        });
+        }
     }
 }
 

@@ -192,10 +192,21 @@ fn an_error_behind_a_prefix_keeps_its_place() {
 }
 
 #[test]
+fn no_break_spaces_are_spaces() {
+    let text = healthy() + "9:04:06 Warning Message: Script a.sqf not found\nError in expression <a b>: Missing ;\n";
+    assert_eq!(verdict(text.replace(' ', "\u{A0}"), &[]), verdict(&text, &[]));
+}
+
+#[test]
 fn telemetry_that_cannot_be_read_is_named() {
     let rewritten = [";", ",", "\t", " | ", "\\|", "¦"].map(|bar| at_cap().replace('|', bar));
     for text in rewritten.into_iter().chain([at_cap().replace("GCSTAT", "gcstat")]) {
         wasp_fed(&["replay"], text.as_bytes()).says(1, "does not start with GCSTAT|v");
+    }
+    for text in
+        [at_cap().replace("\"GCSTAT", "\"[Server] GCSTAT"), at_cap().replace("\n\"", "\n\"log: ").replace("##", "")]
+    {
+        wasp_fed(&["replay"], text.as_bytes()).says(1, "line 2: GCSTAT: it stands inside another logged string");
     }
 }
 

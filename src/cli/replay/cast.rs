@@ -1,4 +1,4 @@
-//! Who plays a replay: the two implementations, and the mission behind them.
+//! The two implementations that a replay is put to, and the mission behind them.
 
 use std::path::{Path, PathBuf};
 
@@ -31,25 +31,29 @@ pub struct Casting {
 pub struct Cast {
     pub map: Option<Map>,
     source: Option<MissionFiles>,
-    pair: [Box<dyn Implementation>; 2],
+    reference: Box<dyn Implementation>,
+    variant: Box<dyn Implementation>,
     judged_fixes: Option<Quirks>,
     assumptions: Assumptions,
 }
 
 /// Tells two missions apart.
-struct Renamed(&'static str, Box<dyn Implementation>);
+struct Renamed {
+    name: &'static str,
+    scripts: Box<dyn Implementation>,
+}
 
 impl Implementation for Renamed {
     fn name(&self) -> &str {
-        self.0
+        self.name
     }
 
     fn runs_scripts(&self) -> bool {
-        self.1.runs_scripts()
+        self.scripts.runs_scripts()
     }
 
     fn answer(&self, world: &World, call: &Call, engine: Assumptions) -> Outcome {
-        self.1.answer(world, call, engine)
+        self.scripts.answer(world, call, engine)
     }
 }
 
@@ -62,18 +66,16 @@ impl Casting {
         let judged = self.mission.as_deref().filter(|_| source.is_some() && self.with.is_none());
         let judged = judged.map(|mission| self.which.scripts(mission)).transpose()?;
         let judged_fixes = judged.as_ref().filter(|_| self.against.is_none()).map(fixed_quirks);
-        let reference = match judged {
+        let mut reference: Box<dyn Implementation> = match judged {
             Some(scripts) => Box::new(scripts),
             None => self.implementation(self.with.as_deref(), "faithful")?,
         };
-        let variant = self.implementation(self.against.as_deref(), "fixed")?;
-        let pair: [Box<dyn Implementation>; 2] = match [reference.name(), variant.name()] {
-            ["mission", "mission"] => {
-                [Box::new(Renamed("mission 1", reference)), Box::new(Renamed("mission 2", variant))]
-            }
-            _ => [reference, variant],
-        };
-        Ok(Cast { map, source, pair, judged_fixes, assumptions: self.switches.assuming.assumptions() })
+        let mut variant = self.implementation(self.against.as_deref(), "fixed")?;
+        if reference.name() == "mission" && variant.name() == "mission" {
+            reference = Box::new(Renamed { name: "mission 1", scripts: reference });
+            variant = Box::new(Renamed { name: "mission 2", scripts: variant });
+        }
+        Ok(Cast { map, source, reference, variant, judged_fixes, assumptions: self.switches.assuming.assumptions() })
     }
 
     /// The options that were given, each with its value.
@@ -92,13 +94,13 @@ impl Casting {
 
 impl Cast {
     pub fn names(&self) -> [&str; 2] {
-        self.pair.each_ref().map(|implementation| implementation.name())
+        [self.reference.name(), self.variant.name()]
     }
 
     pub fn settings(&self) -> Settings<'_> {
         Settings {
-            reference: &*self.pair[0],
-            variant: &*self.pair[1],
+            reference: &*self.reference,
+            variant: &*self.variant,
             map: self.map.as_ref(),
             source: self.source.as_ref(),
             judged_fixes: self.judged_fixes,

@@ -16,7 +16,9 @@ fn pending(folder: &Folder) -> Vec<&Entry> {
 /// A rejected change is a finding, and a skipped one is undecided. Both keep the old snapshot.
 pub fn ask(folder: &Folder, input: &mut dyn BufRead, print: &dyn Fn(&str) -> Result<(), Failure>) -> Done {
     let pending = pending(folder);
-    let (mut accepted, mut rejected, mut accepts_all) = (0, 0, false);
+    let mut accepted = 0;
+    let mut rejected = 0;
+    let mut accepts_all = false;
     print(&Summary::of(folder.items()).headlines())?;
     'entries: for (number, entry) in (1..).zip(&pending) {
         let mut lines_max = Some(LINES_MAX);
@@ -72,7 +74,9 @@ mod tests {
     /// Reviews four new matches with these answers, and gives the exit and the matches that are still new.
     fn review(answers: &str) -> (Option<Exit>, Vec<String>) {
         let scratch = tempfile::tempdir().unwrap();
-        (1..=4).for_each(|name| std::fs::write(scratch.path().join(format!("{name}.jsonl")), "{\"wait\":1}").unwrap());
+        for name in 1..=4 {
+            std::fs::write(scratch.path().join(format!("{name}.jsonl")), "{\"wait\":1}").unwrap();
+        }
         let typed = Matches::augment_args(clap::Command::new("")).get_matches_from(["".as_ref(), scratch.path()]);
         let open = || Folder::open(Matches::from_arg_matches(&typed).unwrap(), Purpose::Check).ok().unwrap();
         let exit = ask(&open(), &mut answers.as_bytes(), &|_| Ok(())).ok();

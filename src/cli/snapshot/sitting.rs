@@ -26,11 +26,13 @@ pub struct Sitting {
 impl Sitting {
     /// The options that were typed, or else those that are stored, which then fill `casting`.
     pub fn settle(snapshots: &Path, casting: &mut Casting) -> Result<Sitting, Failure> {
-        let (file, base) = (snapshots.join(FILE), normal(snapshots)?);
+        let file = snapshots.join(FILE);
+        let base = normal(snapshots)?;
         if casting.with.is_some() || casting.against.is_some() || casting.mission.is_some() || !file.exists() {
             let stored = |path: &Option<PathBuf>| path.as_deref().map(|path| from_folder(&base, path)).transpose();
-            let (with, against, mission) =
-                (stored(&casting.with)?, stored(&casting.against)?, stored(&casting.mission)?);
+            let with = stored(&casting.with)?;
+            let against = stored(&casting.against)?;
+            let mission = stored(&casting.mission)?;
             return Ok(Sitting { version: VERSION, with, against, mission, map: casting.which.map.clone() });
         }
         let mut sitting = Sitting::read(&file).map_err(|cause| Failure::in_file(file.display(), cause))?;
@@ -39,8 +41,9 @@ impl Sitting {
                 .map(|name| if is_model(Path::new(name)) { Ok(name.into()) } else { normal(&base.join(name)) })
                 .transpose()
         };
-        (casting.with, casting.against, casting.mission) =
-            (found(&sitting.with)?, found(&sitting.against)?, found(&sitting.mission)?);
+        casting.with = found(&sitting.with)?;
+        casting.against = found(&sitting.against)?;
+        casting.mission = found(&sitting.mission)?;
         sitting.map = casting.which.map.take().or(sitting.map);
         casting.which.map.clone_from(&sitting.map);
         Ok(sitting)

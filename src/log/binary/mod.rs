@@ -39,8 +39,16 @@ pub struct Reader<R> {
 
 impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Result<Reader<R>, LogError> {
-        let (offset, checksum, block, block_offset, records_read, tokens_read, line) = Default::default();
-        let mut reader = Reader { input, offset, checksum, block, block_offset, records_read, tokens_read, line };
+        let mut reader = Reader {
+            input,
+            offset: 0,
+            checksum: crc32fast::Hasher::new(),
+            block: Block::default(),
+            block_offset: 0,
+            records_read: 0,
+            tokens_read: 0,
+            line: 0,
+        };
         if reader.bytes(MAGIC.len())? != MAGIC {
             return Err(reader.fault("the binary replay is damaged: its line ends were converted"));
         }
@@ -87,7 +95,8 @@ impl<R: Read> Reader<R> {
             };
         }
         self.block = unpack(&packed).map_err(|cause| self.fault(format!("the block cannot be decoded: {cause}")))?;
-        (self.records_read, self.tokens_read) = (0, 0);
+        self.records_read = 0;
+        self.tokens_read = 0;
         Ok(true)
     }
 }

@@ -71,7 +71,9 @@ impl BlockBuilder {
             Json::String(text) => self.push_text(text),
             Json::Array(items) => {
                 self.block.tokens.push(Token::Array(items.len() as u32));
-                items.iter().for_each(|item| self.push(item));
+                for item in items {
+                    self.push(item);
+                }
             }
             Json::Object(entries) => {
                 self.block.tokens.push(Token::Object(entries.len() as u32));

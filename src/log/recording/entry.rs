@@ -115,7 +115,8 @@ impl Asked {
                 "rules" => asked.rules = Some((items.flag()?, items.values()?)),
                 "held" => asked.towns.push(items.held()?),
                 "beside" => {
-                    let (kind, side) = (items.named(), items.next(Value::as_side).unwrap_or(Side::Civilian));
+                    let kind = items.named();
+                    let side = items.next(Value::as_side).unwrap_or(Side::Civilian);
                     asked.bystanders.push((kind, side, items.pos()?));
                 }
                 _ => return None,

@@ -22,7 +22,8 @@ impl Id {
 }
 
 pub fn arrays(text: &str) -> Result<Vec<Vec<Value>>, &'static str> {
-    let (mut rest, mut arrays) = (text, Vec::new());
+    let mut rest = text;
+    let mut arrays = Vec::new();
     while !rest.is_empty() {
         arrays.push(array(&mut rest, 0)?);
     }

@@ -160,8 +160,10 @@ impl<'a> Items<'a> {
     }
 
     pub fn held(&mut self) -> Option<Held> {
-        let (id, pos) = (self.id()?, Pos::flat(self.number()?, self.number()?));
-        let (owner, camps_listed) = (self.owner()?, self.flag()?);
+        let id = self.id()?;
+        let pos = Pos::flat(self.number()?, self.number()?);
+        let owner = self.owner()?;
+        let camps_listed = self.flag()?;
         let camps = self.list(|camp| {
             let mut items = Items(camp.as_list()?.iter());
             Some((items.id(), items.owner()?, items.named()?))
@@ -170,7 +172,9 @@ impl<'a> Items<'a> {
     }
 
     fn group(&mut self, members: impl FnOnce(&mut Self) -> Option<Members>) -> Option<Row> {
-        let (id, side, is_local) = (self.id()?, self.next(Value::as_side), self.flag()?);
+        let id = self.id()?;
+        let side = self.next(Value::as_side);
+        let is_local = self.flag()?;
         let side = side.filter(|side| side.as_owner().is_some()).unwrap_or(Side::Civilian);
         Some(Row::Group(id, GroupRow { side, is_local, members: members(self)? }))
     }
@@ -180,19 +184,23 @@ impl<'a> Items<'a> {
             "names" => Row::Names(Names { settings: self.names()?, of_groups: self.names()?, of_hulls: self.names()? }),
             "settings" => Row::Settings { is_three_way: self.flag()?, values: self.values()? },
             "town" => {
-                let (id, name) = (self.id()?, self.text().unwrap_or_default().into());
+                let id = self.id()?;
+                let name = self.text().unwrap_or_default().into();
                 Row::Town(id, TownRow { name, pos: self.pos()?, camps: self.list(Value::as_pos)? })
             }
             "held" => Row::Held(self.held()?),
             "side" => {
-                let (side, hq) = (self.next(Value::as_side)?, self.id());
+                let side = self.next(Value::as_side)?;
+                let hq = self.id();
                 Row::Side(side, SideRow { hq, teams: self.list(|team| Some(Id::of(team))).unwrap_or_default() })
             }
             "groups" => Row::Groups(self.ids()?),
             "hulls" => Row::Hulls(self.ids()?),
             "close" => self.group(|items| items.ids().map(Members::Listed))?,
             "far" => self.group(|items| {
-                let (all, is_leader_alive, players) = (items.count()?, items.flag()?, items.count()?);
+                let all = items.count()?;
+                let is_leader_alive = items.flag()?;
+                let players = items.count()?;
                 Some(Members::Counted { all, living: items.count().unwrap_or(all), players, is_leader_alive })
             })?,
             "at" => Row::At(self.id()?, self.pos()?),

@@ -9,7 +9,8 @@ const VERSION: u32 = 1;
 const PART_BYTES_MAX: usize = 860;
 
 pub fn lines(json: &str) -> Vec<String> {
-    let (mut parts, mut rest) = (Vec::new(), json);
+    let mut parts = Vec::new();
+    let mut rest = json;
     while !rest.is_empty() {
         let (part, after) = rest.split_at(rest.floor_char_boundary(PART_BYTES_MAX));
         parts.push(part);

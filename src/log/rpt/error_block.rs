@@ -53,7 +53,8 @@ impl ErrorBlock {
         let text = decode_line(payload);
         if let Some((file, number)) = file_and_line(&text).filter(|_| self.may_be_closed || line == self.head_line + 1)
         {
-            (self.error.file, self.error.line) = (Some(file.to_owned()), Some(number));
+            self.error.file = Some(file.to_owned());
+            self.error.line = Some(number);
             return Fit::Last;
         }
         if line > self.head_line + EXCERPT_LINES_MAX || text.starts_with(EXPRESSION) {
@@ -71,7 +72,8 @@ impl ErrorBlock {
             self.has_position = true;
             self.may_be_closed = position.ends_with('>');
         } else if let Some(message) = text.strip_prefix("Error ").filter(|_| self.may_be_closed) {
-            (self.error.message, self.has_message) = (message.to_owned(), true);
+            self.error.message = message.to_owned();
+            self.has_message = true;
         } else {
             self.extend_expression(&text);
             self.may_be_closed = text.ends_with('>');

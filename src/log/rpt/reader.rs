@@ -85,6 +85,9 @@ impl Picker {
             if let Some(gap) = line.gap.filter(|&gap| starts_afresh(&line.bytes[gap..])) {
                 return self.take_broken(line, gap).map(|()| None);
             }
+            if let Some(spaced) = repair::with_plain_spaces(line.bytes).filter(|_| !is_embedded(payload)) {
+                return self.take_respaced(line, &spaced).map(|()| None);
+            }
             if let Some(lines) = self.repaired(line, payload) {
                 return self.take_repaired(line, &lines).map(|()| None);
             }
@@ -103,6 +106,11 @@ impl Picker {
         let (before, after) = line.bytes.split_at(gap);
         self.take(&Line::whole(line.number, before))?;
         self.take(&Line { bytes: after, gap: None, ..*line })
+    }
+
+    #[cold]
+    fn take_respaced(&mut self, line: &Line<'_>, text: &str) -> Result<(), LogError> {
+        self.take(&Line { bytes: text.as_bytes(), gap: None, ..*line })
     }
 
     #[inline(always)]

@@ -39,6 +39,14 @@ pub fn lines_in(payload: &[u8]) -> Option<Vec<String>> {
     repaired(&decode_line(payload))
 }
 
+/// A log that was copied from a web page has no-break spaces. `None` if the line has none.
+#[inline]
+pub fn with_plain_spaces(line: &[u8]) -> Option<String> {
+    memchr::memchr(0xA0, line)?;
+    let text = decode_line(line);
+    text.contains('\u{A0}').then(|| text.replace('\u{A0}', " "))
+}
+
 /// A later line of a script error whose first line had a prefix.
 pub fn error_line(payload: &[u8]) -> Option<String> {
     let text = decode_line(payload);

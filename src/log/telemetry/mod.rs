@@ -217,7 +217,15 @@ pub(super) fn kind_of(text: &[u8]) -> Option<Kind> {
         (tag, _) if tag == prose::MISSION_INIT.as_bytes() => true,
         _ => prose::shows_headless(text) || tagged::misspelt_tag(text).is_some(),
     };
-    is_read.then_some(Kind::Read)
+    (is_read || wraps_a_pass(text)).then_some(Kind::Read)
+}
+
+/// Whether a whole `GCSTAT` stands after some other text.
+fn wraps_a_pass(text: &[u8]) -> bool {
+    const TAG: &[u8] = b"GCSTAT";
+    let Some(bar) = memchr::memchr_iter(b'|', text).find(|&bar| text[..bar].ends_with(TAG)) else { return false };
+    let line = String::from_utf8_lossy(&text[bar - TAG.len()..]);
+    matches!(tagged::parse(line.trim_end_matches('"')), Ok(Some(_)))
 }
 
 pub(super) fn is_kept(text: &[u8]) -> bool {
@@ -255,6 +263,10 @@ impl LogLine {
             let tag = fields::excerpt(self.text.split(['|', ':']).next().unwrap_or_default());
             format!("{tag}: {}", if self.cut.is_some() { "the line is cut short" } else { &cause })
         })
+    }
+
+    pub fn wraps_a_pass(&self) -> bool {
+        wraps_a_pass(self.text.as_bytes())
     }
 
     pub fn engine_message(&self) -> Option<EngineMessage<'_>> {

@@ -150,10 +150,13 @@ fn handover(fields: Fields<'_>) -> Result<Handover<'_>, Damage> {
     let mut name_length = rest.next().len();
     loop {
         let mut after = rest;
-        let (from, to) = (after.next(), after.next());
+        let from = after.next();
+        let to = after.next();
         if from.parse::<f32>().is_ok() || after.0.is_empty() || to.contains('=') {
             let town = Some(&fields.0[..name_length]).filter(|town| !town.is_empty()).ok_or("it names no town")?;
-            let (from, to, seconds) = (Some(owner(from)?), owner(to)?, after.optional_count("t")?);
+            let from = Some(owner(from)?);
+            let to = owner(to)?;
+            let seconds = after.optional_count("t")?;
             return Ok(Handover { town, from, to, seconds, source: Source::Statistics });
         }
         name_length += 1 + rest.next().len();
@@ -222,7 +225,8 @@ fn milestone(mut fields: Fields<'_>) -> Read<'_> {
 
 fn town_position(mut fields: Fields<'_>) -> Read<'_> {
     let _world = fields.next();
-    let (whole, mut name_length) = (fields.0, fields.next().len());
+    let whole = fields.0;
+    let mut name_length = fields.next().len();
     while !fields.0.is_empty() {
         let mut after = fields;
         if let (Ok(x), Ok(y)) = (after.next().parse::<f32>(), after.next().parse::<f32>()) {

@@ -12,6 +12,8 @@ use crate::log::{Event, LogLine, MatchStart, ScriptError, Telemetry};
 use crate::wasp::model::{Call, Function};
 use crate::wasp::world::{Edit, Owner, Setting, TownId, UnitId, Value, World, WorldSpec};
 
+pub const WRAPPED_PASS: &str = "GCSTAT: it stands inside another logged string, where it is not read";
+
 pub struct Game<'a> {
     settings: Settings<'a>,
     /// Holds the verdict so far.
@@ -20,6 +22,8 @@ pub struct Game<'a> {
     recorder: Option<recorder::Follower>,
     passes: PassReplay,
     errors: ErrorSites<'a>,
+    /// The first line with a `GCSTAT` inside another string.
+    wrapped_pass_line: Option<u64>,
     has_begun: bool,
     /// The server's own lines are in the log, so the checks do not need the reference's.
     is_observed: bool,
@@ -50,6 +54,7 @@ impl<'a> Game<'a> {
             recorder: None,
             passes: PassReplay::default(),
             errors: ErrorSites::new(settings.known),
+            wrapped_pass_line: None,
             has_begun: false,
             is_observed: false,
         }
@@ -95,6 +100,11 @@ impl<'a> Game<'a> {
         let verdict = &mut self.stock.verdict;
         verdict.last_line = line;
         self.errors.note(code, error, line, Some(verdict.duration_s).filter(|&time| time > Clock(0)));
+    }
+
+    /// That can be a player's doing. But if no pass can be read, it is the collector's own line behind a prefix.
+    pub fn note_wrapped_pass(&mut self, line: u64) {
+        self.wrapped_pass_line.get_or_insert(line);
     }
 
     pub fn note_stop(&mut self, line: u64, message: String) {
@@ -257,6 +267,9 @@ impl<'a> Game<'a> {
 
     pub fn finish(mut self, audience: &mut dyn Audience) -> MatchVerdict {
         self.passes.finish(Context { settings: &self.settings, verdict: &mut self.stock.verdict, audience });
+        if let Some(line) = self.wrapped_pass_line.filter(|_| self.stock.verdict.collector.passes == 0) {
+            self.stock.verdict.damaged.note(line, WRAPPED_PASS.into());
+        }
         let doubts = self.finish_recording();
         let Game { settings, mut stock, stage, errors, is_observed, .. } = self;
         match &stage {

@@ -56,7 +56,8 @@ impl Game<'_> {
     pub fn follow_recorder(&mut self, line: u64, logged: &LogLine, audience: &mut dyn Audience) {
         self.is_observed = true;
         let mut follower = self.recorder.take().unwrap_or_default();
-        let (has_start, last_time) = (self.stock.start != Start::Unseen, follower.recorded.time);
+        let has_start = self.stock.start != Start::Unseen;
+        let last_time = follower.recorded.time;
         let all_news = follower.recorded.take(line, logged, has_start, &mut self.stock.verdict);
         // What the user assumes outranks what the probe found.
         let verdict = &mut self.stock.verdict;

@@ -106,7 +106,8 @@ impl PassLines {
         match logged.line {
             // Every pass has these, so they skip the detour through their text.
             Line::Sweep { reaped, empty, groups, untagged } => {
-                let (groups, untagged) = (narrow(groups), narrow(untagged));
+                let groups = narrow(groups);
+                let untagged = narrow(untagged);
                 self.take(
                     0,
                     &Telemetry::Sweep { reaped: reaped as u32, empty: empty as u32, groups, untagged, minute: 0 },

@@ -3,6 +3,7 @@
 //! `GCSTAT`, `EMPTYGRP`, the limit in `GUERCAP` and two counts of `DELEGSTAT` make the world, so they are no
 //! predictions. What is predicted holds at `f8a76de3` and at `c2cb5bb7` alike.
 
+mod judge;
 mod lines;
 mod score;
 mod timers;
@@ -15,14 +16,14 @@ use super::{Audience, Clock, MatchVerdict, Scene, Settings, Turn, partings};
 use crate::log::Telemetry;
 use crate::wasp::model::{Call, Function, Implementation, Line, Logged, Outcome, PASS_INTERVAL_S};
 use crate::wasp::world::{Assumptions, Setting, World};
-use lines::{Counters, Warning};
+use judge::score_counts;
+use lines::Counters;
 use score::Score;
 use timers::Timers;
 use world::{Implied, ImpliedWorld};
 
 /// A match lasts 14 days at most.
 const MINUTE_MAX: u32 = 14 * 24 * 60;
-const AUDIT: &str = "logs the audit";
 
 #[derive(Clone, Default)]
 pub struct PassReplay {
@@ -65,8 +66,15 @@ impl PassReplay {
             }
             let mut lines = PassLines::default();
             lines.take(line, telemetry);
-            let (is_unfiltered, is_broken, is_whole) = (false, false, false);
-            self.open = Some(LoggedPass { line, minute, lines, has_start, is_unfiltered, is_broken, is_whole });
+            self.open = Some(LoggedPass {
+                line,
+                minute,
+                lines,
+                has_start,
+                is_unfiltered: false,
+                is_broken: false,
+                is_whole: false,
+            });
         } else if let Some(pass) = self.open.as_mut().filter(|pass| !pass.is_broken) {
             pass.take(line, telemetry, context.verdict.duration_s);
         }
@@ -163,76 +171,6 @@ impl PassReplay {
         }
         Some(implied)
     }
-
-    /// Whether the audit came in its turn, where that can be told and either side has one.
-    fn judge_audit_turn(
-        &self,
-        pass: &LoggedPass,
-        predicted: &PassLines,
-        turn: &Turn,
-        reference: &dyn Implementation,
-        engine: Assumptions,
-    ) -> Option<bool> {
-        let slack = self.timers.audit_slack?;
-        match (predicted.audit_line(), pass.lines.audit_line()) {
-            (None, None) => None,
-            (Some(_), Some(_)) => Some(true),
-            (Some(_), None) => {
-                let would_show = pass.is_unfiltered || self.has_seen_audit;
-                (pass.lacks_nothing() && would_show && pass.lines.delegation.is_none()).then_some(false)
-            }
-            (None, Some(_)) => {
-                let later = Call::new(Function::GroupsGC, slack as usize);
-                let audits_soon =
-                    || PassLines::of(&reference.answer(&turn.outcome.world, &later, engine).log).audit_line();
-                let is_excused = pass.lines.share.is_none() || (slack > 0 && audits_soon().is_some());
-                (!is_excused).then_some(false)
-            }
-        }
-    }
-
-    fn score_audit(
-        &mut self,
-        score: &mut Score<'_>,
-        pass: &LoggedPass,
-        predicted: &PassLines,
-        is_in_turn: Option<bool>,
-        has_units: bool,
-    ) {
-        let logged_on = pass.lines.audit_line();
-        match (is_in_turn, logged_on) {
-            (None, _) => {}
-            (Some(true), _) => score.agree(),
-            (Some(false), Some(line)) => score.miss("audit-turn", line, None, Some(AUDIT.into())),
-            (Some(false), None) => score.miss("audit-turn", pass.line, Some(AUDIT.into()), None),
-        }
-        if logged_on.is_some() {
-            self.has_seen_audit = true;
-            self.timers.note_audit();
-            if predicted.audit_line().is_some() {
-                score.audit_sums(predicted, &pass.lines, has_units);
-            }
-        }
-    }
-
-    fn score_warnings(&mut self, score: &mut Score<'_>, pass: &LoggedPass, predicted: &PassLines, turn: &Turn) {
-        for warning in Warning::all() {
-            let foreseen = predicted.warnings[warning.index()].map(|line| line.fields);
-            match (foreseen, pass.lines.warnings[warning.index()]) {
-                (None, None) => {}
-                (_, Some(observed)) => {
-                    if foreseen.is_some() || !self.timers.may_have_run_out(warning, pass.minute) {
-                        score.line("cap-warning", foreseen, observed, |&groups| warning.text(groups));
-                    }
-                    self.timers.note_warning(warning, pass.minute, turn.outcome.world.time);
-                }
-                (Some(groups), None) if self.timers.knows_warnings() && pass.lacks_nothing() => {
-                    score.miss("cap-warning", pass.line, Some(warning.text(groups)), None);
-                }
-                (Some(_), None) => self.timers.take_back_warning(warning, &turn.before),
-            }
-        }
-    }
 }
 
 impl LoggedPass {
@@ -284,20 +222,6 @@ fn check_reproduced(
         (None, None) => Err("the collector logs no GCSTAT line that can be read".into()),
         (counters, _) if counters == pass.lines.counters || has_stuck => Ok(()),
         _ => Err("the collector logs another GCSTAT in the world that this one implies".into()),
-    }
-}
-
-fn score_counts(score: &mut Score<'_>, pass: &LoggedPass, predicted: &PassLines) {
-    if predicted.counters != pass.lines.counters {
-        let text = |counters: Option<Counters>| counters.as_ref().map(Counters::text);
-        score.miss("GCSTAT", pass.line, text(predicted.counters), text(pass.lines.counters));
-    }
-    match (pass.lines.share, predicted.share) {
-        (Some(observed), _) => score.share(predicted, observed),
-        (None, Some(_)) if pass.is_unfiltered && pass.lacks_nothing() => {
-            score.miss("GUERCAP", pass.line, Some("logs GUERCAP".into()), None);
-        }
-        (None, _) => {}
     }
 }
 

@@ -42,7 +42,9 @@ impl Mirror {
 
     pub fn take(&mut self, rows: Vec<Row>) -> Result<(), String> {
         self.gone.clear();
-        rows.into_iter().for_each(|row| self.take_row(row));
+        for row in rows {
+            self.take_row(row);
+        }
         let sizes = [self.held.len(), self.towns.len(), self.groups.len(), self.spots.len(), self.units.len()];
         if sizes.iter().sum::<usize>() + self.hulls.len() + self.flags.len() > ROWS_MAX {
             *self = Mirror::default();

@@ -83,7 +83,8 @@ impl Recorded {
                 return news;
             }
         };
-        let (expected, found) = (self.last_number + 1, numbered.number);
+        let expected = self.last_number + 1;
+        let found = numbered.number;
         if found != expected && (has_start || self.last_number > 0) {
             self.lines = Lines::default();
             news.push(self.lose_track(line, format!("line number {found} stands where {expected} should")));
@@ -140,7 +141,9 @@ impl Recorded {
             self.mirror.start_over();
             self.is_known = true;
             let open = self.recording.gaps.iter_mut().rev().take_while(|gap| gap.until_s.is_none());
-            open.for_each(|gap| gap.until_s = Some(Clock::from(self.time)));
+            for gap in open {
+                gap.until_s = Some(Clock::from(self.time));
+            }
         }
         if self.is_known { self.mirror.take(rows) } else { Ok(()) }
     }

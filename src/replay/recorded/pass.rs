@@ -36,22 +36,29 @@ impl Pass {
         // The engine does not tell who owns an empty group. That a deletion worked does.
         for &name in &gone {
             if before.size(GroupId(name)) == 0 {
-                before.group_mut(GroupId(name)).into_iter().for_each(|group| group.local = true);
+                if let Some(group) = before.group_mut(GroupId(name)) {
+                    group.local = true;
+                }
             }
         }
-        let (mut after, watched) = (before.clone(), [mirror.names.of_groups.clone(), mirror.names.of_hulls.clone()]);
+        let mut after = before.clone();
+        let watched = [mirror.names.of_groups.clone(), mirror.names.of_hulls.clone()];
         for (ids, names) in [&mirror.group_order, &mirror.hull_order].into_iter().zip(&watched) {
             for (id, entity) in ids.iter().filter_map(|&id| Some((id, naming.of(Some(id))?))) {
                 let vars = naming.vars(names, mirror.flags.get(&id));
-                names.iter().for_each(|name| match vars.get(name) {
-                    Some(value) => after.set_var(entity, name, value.clone()),
-                    None => after.clear_var(entity, name),
-                });
+                for name in names {
+                    match vars.get(name) {
+                        Some(value) => after.set_var(entity, name, value.clone()),
+                        None => after.clear_var(entity, name),
+                    }
+                }
             }
         }
         for (&side, row) in &mirror.sides {
             let teams: Vec<_> = row.teams.iter().map(|&team| naming.of(team).map(GroupId)).collect();
-            after.logic_mut(side).into_iter().for_each(|logic| logic.teams.clone_from(&teams));
+            if let Some(logic) = after.logic_mut(side) {
+                logic.teams.clone_from(&teams);
+            }
         }
         gone.into_iter().try_for_each(|name| after.apply(&Edit::Remove(name))).map_err(|error| error.to_string())?;
         after.time = time;

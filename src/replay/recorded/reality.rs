@@ -93,11 +93,13 @@ fn comparable(mut change: Change, before: &World, passed: &Passed) -> Option<(Op
                 // A pass takes time on a server, and none in a prediction.
                 Value::Number(stamp) if (start..=passed.after.time).contains(stamp) => *stamp = start,
                 // An order's height is over the ground there, and over the sea here.
-                Value::List(items) => items.iter_mut().for_each(|item| {
-                    if let Some(pos) = item.as_pos() {
-                        *item = Value::list([pos.x, pos.y]);
+                Value::List(items) => {
+                    for item in items {
+                        if let Some(pos) = item.as_pos() {
+                            *item = Value::list([pos.x, pos.y]);
+                        }
                     }
-                }),
+                }
                 _ => {}
             }
             Some(*entity)

@@ -97,7 +97,9 @@ impl Recording {
         if self.misses.len() == LIST_MAX {
             return None;
         }
-        [&mut found.predicted, &mut found.observed].into_iter().for_each(|facts| facts.truncate(FACTS_MAX));
+        for facts in [&mut found.predicted, &mut found.observed] {
+            facts.truncate(FACTS_MAX);
+        }
         found.subjects.truncate(FACTS_MAX);
         self.misses.push(Miss {
             function: turn.call.function,

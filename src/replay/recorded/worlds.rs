@@ -48,8 +48,10 @@ impl Naming {
 impl Mirror {
     /// The settings, towns and camps. A town in `view` is as that machine saw it, and is named by its ids.
     fn map(&self, view: &[Held], time: f32) -> Result<(WorldSpec, Naming), String> {
-        let (mut spec, mut naming) = (WorldSpec { time, ..WorldSpec::default() }, Naming::default());
-        let (mut taken, mut seen) = (HashSet::<Name>::default(), 0);
+        let mut spec = WorldSpec { time, ..WorldSpec::default() };
+        let mut naming = Naming::default();
+        let mut taken = HashSet::<Name>::default();
+        let mut seen = 0;
         for own in self.held.values() {
             let row = self.towns.get(&own.id).ok_or("a town's place was not recorded")?;
             let viewed = view.iter().find(|it| it.pos.distance(own.pos) < SAME_PLACE_M);
@@ -110,14 +112,13 @@ impl Mirror {
             self.add_members(&mut spec, &mut naming, (id, group), &row.members)?;
         }
         for &(id, hull, row) in &hulls {
-            let (vars, damage) = (naming.vars(&self.names.of_hulls, self.flags.get(&id)), Some(row.damage));
-            let (alive, speed, can_move, local) = (row.alive, row.speed, row.can_move, row.local);
+            let vars = naming.vars(&self.names.of_hulls, self.flags.get(&id));
             spec.vehicles.push(Vehicle {
-                alive,
-                damage,
-                speed,
-                can_move,
-                local,
+                alive: row.alive,
+                damage: Some(row.damage),
+                speed: row.speed,
+                can_move: row.can_move,
+                local: row.local,
                 vars,
                 ..Vehicle::new(hull, row.kind, row.pos)
             });
@@ -149,9 +150,14 @@ impl Mirror {
                     let row = self.units.get(&unit).ok_or("a unit was not recorded")?;
                     // One that changed groups while the recorder went through them is listed twice.
                     if naming.of(Some(unit)).is_none() {
-                        let (alive, player, playable, behaviour) = (row.alive, row.player, row.playable, row.behaviour);
-                        let blank = Unit::new(UnitId(naming.give(unit, "unit-")), group, row.pos);
-                        spec.units.push(Unit { alive, damage: Some(row.damage), player, playable, behaviour, ..blank });
+                        spec.units.push(Unit {
+                            alive: row.alive,
+                            damage: Some(row.damage),
+                            player: row.player,
+                            playable: row.playable,
+                            behaviour: row.behaviour,
+                            ..Unit::new(UnitId(naming.give(unit, "unit-")), group, row.pos)
+                        });
                     }
                 }
             }
@@ -184,7 +190,9 @@ impl Mirror {
         let stranger = Value::Ref(Name::cut("an unrecorded object"));
         let mut args = naming.translated(&asked.args, &stranger);
         if let (Value::List(args), Some(spot)) = (&mut args, asked.spot) {
-            args.iter_mut().take(1).for_each(|death| *death = spot.into());
+            if let Some(death) = args.first_mut() {
+                *death = spot.into();
+            }
         }
         if args.any(&mut |leaf| *leaf == stranger) {
             return Err(format!("{} was asked about an object that is no town", asked.function));

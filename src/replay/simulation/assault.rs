@@ -65,7 +65,8 @@ impl Script<'_> {
         self.move_group(assault.team, outskirts)?;
         let owner = self.world().town(assault.town).and_then(|town| town.owner?.side()).unwrap_or(Side::Resistance);
         let post = self.pick(|world| world.camps_of(assault.town).map(|camp| camp.pos).collect());
-        let (post, gun) = (self.near(post.unwrap_or(assault.centre), 30.0), self.rng.chance(0.3));
+        let post = self.near(post.unwrap_or(assault.centre), 30.0);
+        let gun = self.rng.chance(0.3);
         let men = 2 + self.rng.below(3);
         self.raise(owner, "town-ai", post, men, gun.then_some(Kind::StaticWeapon), Vars::default())
     }

@@ -130,7 +130,8 @@ impl Script<'_> {
         group.local = group.vars.get(flags::DRIVEN) != Some(&true.into());
         let hull =
             ride.map(|kind| Vehicle { local: group.local, ..Vehicle::new(VehicleId(self.new_id("hull-")), kind, pos) });
-        let (id, vehicle) = (group.id, hull.as_ref().map(|hull| hull.id));
+        let id = group.id;
+        let vehicle = hull.as_ref().map(|hull| hull.id);
         let pos = if vehicle.is_some() { Pos::default() } else { pos };
         let units = (0..men).map(|_| Unit { vehicle, ..Unit::new(UnitId(self.new_id("man-")), id, pos) }).collect();
         self.edit(Edit::Add(Entities {

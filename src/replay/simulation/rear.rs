@@ -21,8 +21,8 @@ impl Script<'_> {
             self.run_patrol(side, base)?;
         }
         if self.every(15.0) && self.has_room(side) {
-            let (spot, ride) =
-                (self.near(base, 200.0), self.rng.pick(&[None, Some(Kind::Tank), Some(Kind::WheeledApc)]));
+            let spot = self.near(base, 200.0);
+            let ride = self.rng.pick(&[None, Some(Kind::Tank), Some(Kind::WheeledApc)]);
             self.raise(side, "misc", spot, 2, ride.flatten(), Vars::default())?;
         }
         if self.every(8.0) {
@@ -63,7 +63,8 @@ impl Script<'_> {
     fn found_team(&mut self, side: Side, base: Pos) -> Played {
         let mut vars: Vars = [(flags::FOUNDED, true), (flags::DRIVEN, self.rng.chance(0.6))].into_iter().collect();
         vars.set(flags::STRIKES, 0.0);
-        let (spot, men) = (self.near(base, 150.0), 3 + self.rng.below(3));
+        let spot = self.near(base, 150.0);
+        let men = 3 + self.rng.below(3);
         let ride = self.rng.pick(&[None, Some(Kind::Car), Some(Kind::Apc)]).flatten();
         let team = self.raise(side, TEAM_SOURCE, spot, men, ride, vars)?;
         self.edit(Edit::Enlist(team))
@@ -79,7 +80,8 @@ impl Script<'_> {
                 self.move_group(patrol, beat)
             }
             None => {
-                let (spot, vars) = (self.near(base, 200.0), [(flags::PATROL, true)].into_iter().collect());
+                let spot = self.near(base, 200.0);
+                let vars = [(flags::PATROL, true)].into_iter().collect();
                 self.raise(side, PATROL_SOURCE, spot, 2, Some(Kind::Apc), vars).map(drop)
             }
         }

@@ -43,9 +43,9 @@ impl Stock<'_> {
             Telemetry::Sweep { reaped, empty, groups, untagged, minute } => {
                 self.take_pass(Pass { line, minute, reaped, empty, groups });
                 self.check_at_most(line, "reaped", reaped, "emptyFound", empty);
-                (0..3).for_each(|slot| {
-                    self.check_at_most(line, "untagged groups", untagged[slot], "its side's count", groups[slot])
-                });
+                for slot in 0..3 {
+                    self.check_at_most(line, "untagged groups", untagged[slot], "its side's count", groups[slot]);
+                }
             }
             Telemetry::SoftCap { groups, limit, minute, .. } => self.take_soft_cap(line, groups, limit, minute),
             Telemetry::Base { adopted, retasked, hulls, .. } => {
@@ -72,7 +72,9 @@ impl Stock<'_> {
             }
             Telemetry::Budget { groups, .. } => {
                 raise(&mut self.verdict.groups.peak_between_passes, groups);
-                Side::WARRING.into_iter().zip(groups).for_each(|(side, groups)| self.check_cap(line, side, groups));
+                for (side, groups) in Side::WARRING.into_iter().zip(groups) {
+                    self.check_cap(line, side, groups);
+                }
             }
             Telemetry::EmergencySweep(side) => self.find(Check::EmergencySweep, Subject::Side(side), line, || {
                 format!("CreateGroup ran an emergency sweep for {side}, as it does from {EMERGENCY_GROUPS} groups.")
@@ -109,13 +111,16 @@ impl Stock<'_> {
             }
             None => self.collector.first_minute = pass.minute,
         }
-        let (totals, trend) = (&mut self.verdict.collector, &mut self.verdict.groups);
+        let totals = &mut self.verdict.collector;
+        let trend = &mut self.verdict.groups;
         totals.passes += 1;
         totals.reaped += u64::from(pass.reaped);
         raise(&mut trend.peak, pass.groups);
         trend.last = Some(GroupSample { time_s: Clock(pass.minute.saturating_mul(60)), groups: pass.groups });
         trend.samples.extend(trend.last.filter(|_| trend.samples.len() < LIST_MAX));
-        Side::WARRING.into_iter().zip(pass.groups).for_each(|(side, groups)| self.check_cap(pass.line, side, groups));
+        for (side, groups) in Side::WARRING.into_iter().zip(pass.groups) {
+            self.check_cap(pass.line, side, groups);
+        }
     }
 
     fn check_cap(&mut self, line: u64, side: Side, groups: u32) {
@@ -176,9 +181,9 @@ impl Stock<'_> {
 
     /// The audit comes after the sweep of its pass, so it should find persistent groups only.
     fn check_leftovers(&mut self, line: u64, empty: [u32; 3], persistent: [u32; 3], minute: u32) {
-        (0..3).for_each(|slot| {
-            self.check_at_most(line, "persistent empty groups", persistent[slot], "the empty count", empty[slot])
-        });
+        for slot in 0..3 {
+            self.check_at_most(line, "persistent empty groups", persistent[slot], "the empty count", empty[slot]);
+        }
         let Some(pass) = self.collector.last.filter(|pass| minute.abs_diff(pass.minute) <= 1) else { return };
         let left = [0, 1, 2].map(|slot| empty[slot].saturating_sub(persistent[slot]));
         // A group that the sweep did not find has emptied since, and is no leftover.
@@ -201,7 +206,8 @@ impl Stock<'_> {
     }
 
     pub(super) fn check_collector_alive(&mut self) {
-        let (now, clock_line) = (self.verdict.duration_s.0 / 60, self.clock_line);
+        let now = self.verdict.duration_s.0 / 60;
+        let clock_line = self.clock_line;
         let is_whole = self.start == Start::Banner
             && self.is_ready
             && self.machine() == Host::Server

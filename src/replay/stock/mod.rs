@@ -99,7 +99,10 @@ impl<'a> Stock<'a> {
         verdict.health.take(telemetry);
         let kept = |text: &str| Some(clipped(text).to_owned());
         match *telemetry {
-            Telemetry::Island(world) => (verdict.world, self.start) = (kept(world), Start::Banner),
+            Telemetry::Island(world) => {
+                verdict.world = kept(world);
+                self.start = Start::Banner;
+            }
             Telemetry::MissionName(name) => verdict.title = kept(name),
             Telemetry::Build(build) => verdict.build = kept(build),
             Telemetry::Release { git } => verdict.release = kept(git),

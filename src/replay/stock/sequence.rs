@@ -28,7 +28,8 @@ impl Stock<'_> {
         let before_first = if self.start == Start::Unseen { number.saturating_sub(1) } else { 0 };
         let is_first = self.verdict.sequence.is_none();
         let sequence = self.verdict.sequence.get_or_insert(Sequence { last: before_first, gaps: 0 });
-        let (last, open) = (sequence.last, &mut self.sequence.open);
+        let last = sequence.last;
+        let open = &mut self.sequence.open;
         if let Some(at) = open.iter().position(|gap| gap.missing.contains(&number)) {
             let gap = open.remove(at);
             let rest =
@@ -58,7 +59,9 @@ impl Stock<'_> {
 
     pub(super) fn report_gaps(&mut self) {
         for Gap { missing, line, time } in std::mem::take(&mut self.sequence.open) {
-            self.verdict.sequence.iter_mut().for_each(|sequence| sequence.gaps += 1);
+            if let Some(sequence) = &mut self.verdict.sequence {
+                sequence.gaps += 1;
+            }
             self.find_at(Check::SequenceGap, Subject::Match, line, time, || {
                 let lost = if missing.len() == 1 {
                     missing.start.to_string()

@@ -1,22 +1,24 @@
 //! The verdict on one match, worst news first.
 
+mod groups;
 pub mod health;
+mod moment;
+mod partings;
 pub mod recording;
+mod script_errors;
+
+pub use script_errors::{error_place, source_lines};
 
 use super::Page;
 use crate::log::Host;
 use crate::replay::words::{counted, joined};
-use crate::replay::{
-    Cause, Damaged, ErrorCode, ErrorSite, Finding, GroupTrend, LogVerdict, MatchVerdict, Moment, Origin, Parting,
-};
-use crate::wasp::model::{Quirks, REVISION};
-use crate::wasp::world::{GROUP_CAP, Owner, Side};
+use crate::replay::{Damaged, Finding, LogVerdict, MatchVerdict, Origin};
+use crate::wasp::model::REVISION;
+use crate::wasp::world::Owner;
 
 /// Items of a list on the screen. The JSON report has them all.
 const ITEMS_MAX: usize = 8;
 const SUBJECTS_MAX: usize = 3;
-/// The trend is the change over this many of the last passes.
-const TREND_PASSES: usize = 10;
 
 pub struct Screen<'a> {
     pub page: &'a mut Page,
@@ -114,32 +116,12 @@ impl Screen<'_> {
     }
 
     fn list<T>(&mut self, items: &[T], most: usize, line: impl Fn(&T) -> String) {
-        items.iter().take(most).for_each(|item| self.page.line(format_args!("  {}", line(item))));
+        for item in items.iter().take(most) {
+            self.page.line(format_args!("  {}", line(item)));
+        }
         if items.len() > most {
             self.page.line(format_args!("  and {} more, which --format json lists", items.len() - most));
         }
-    }
-
-    fn script_errors(&mut self, count: u64, sites: &[ErrorSite], names_machine: bool) {
-        if count == 0 {
-            return;
-        }
-        self.page.heading(format_args!("Script errors: {count}"));
-        for site in sites.iter().take(ITEMS_MAX) {
-            let ErrorSite { count, message, first_log_line, .. } = site;
-            let place = error_place(site);
-            let modelled = if site.modelled { " (modelled)" } else { "" };
-            let machine = if names_machine { format!("on the {}, ", site.machine) } else { String::new() };
-            let log = site.log.as_ref().map(|log| format!(" of {log}")).unwrap_or_default();
-            let after = site.first_time_s.map(|time| format!(", after {time}")).unwrap_or_default();
-            self.page.line(format_args!(
-                "  {count} x {place}{modelled}: {message} [{machine}first on line {first_log_line}{log}{after}]"
-            ));
-            for line in quoted_code(site).into_iter().chain(source_lines(site)) {
-                self.page.line(format_args!("      {line}"));
-            }
-        }
-        self.list(&sites[sites.len().min(ITEMS_MAX)..], 0, |_| String::new());
     }
 
     fn damaged(&mut self, damaged: &Damaged) {
@@ -155,89 +137,9 @@ impl Screen<'_> {
         }
     }
 
-    fn groups(&mut self, trend: &GroupTrend) {
-        let (Some(last), Some(peak)) = (trend.last, trend.peak) else {
-            if let Some([west, east, resistance]) = trend.peak_between_passes {
-                self.page.heading(format_args!(
-                    "Most groups, of {GROUP_CAP} a side: west {west}, east {east}, resistance {resistance}"
-                ));
-            }
-            return;
-        };
-        self.page.heading(format_args!("Groups, of {GROUP_CAP} a side    last  peak  trend"));
-        let earlier = trend.samples[trend.samples.len().saturating_sub(TREND_PASSES + 1)..].first().unwrap_or(&last);
-        let minutes = last.time_s.0.saturating_sub(earlier.time_s.0) / 60;
-        for (slot, side) in Side::WARRING.into_iter().enumerate() {
-            let (now, change) = (last.groups[slot], i64::from(last.groups[slot]) - i64::from(earlier.groups[slot]));
-            let mut notes = vec![match change {
-                _ if minutes == 0 => "unknown".into(),
-                0 => "steady".into(),
-                _ => format!("{} {} in {minutes} min", if change > 0 { "up" } else { "down" }, change.abs()),
-            }];
-            let to_cap = ((GROUP_CAP as i64 - i64::from(now)) * i64::from(minutes)).checked_div(change);
-            notes.extend(
-                to_cap
-                    .filter(|to_cap| change > 0 && (1..=60).contains(to_cap))
-                    .map(|it| format!("at the cap in {it} min at that rate")),
-            );
-            let between =
-                trend.peak_between_passes.map(|between| between[slot]).filter(|&between| between > peak[slot]);
-            notes.extend(between.map(|between| format!("{between} between passes")));
-            notes.extend(
-                trend.resistance_limit.filter(|_| side == Side::Resistance).map(|limit| format!("own limit {limit}")),
-            );
-            self.page.line(format_args!("  {side:<22} {now:>4}  {:>4}  {}", peak[slot], notes.join("; ")));
-        }
-    }
-
-    fn partings(&mut self, verdict: &MatchVerdict) {
-        let ([reference, variant], calls) =
-            ([0, 1].map(|side| self.called(side)), counted(verdict.calls_compared, "call"));
-        let models = match self.names.iter().filter(|name| !name.starts_with("mission")).collect::<Vec<_>>()[..] {
-            [] => String::new(),
-            [model] => format!(" ({model} is a model of {REVISION})"),
-            _ => format!(" (the models are those of {REVISION})"),
-        };
-        self.page.heading(match (verdict.partings.is_empty(), verdict.calls_compared) {
-            (_, 0) => format!("No call could be put to {reference} and {variant}{models}."),
-            (true, _) if !verdict.changes.is_empty() => format!("No known quirk of {reference} shows in {calls}."),
-            (true, _) => format!("{reference} and {variant} agree on {calls}{models}."),
-            (false, _) => format!("Where {reference} and {variant} part, in {calls}{models}"),
-        });
-        let causes = verdict.partings.iter().map(|parting| parting.cause.0);
-        let seen_alone: Quirks = causes.filter(|quirks| quirks.len() == 1).flatten().collect();
-        let is_mix = |parting: &&Parting| parting.cause.0.len() > 1 && parting.cause.0.is_subset(seen_alone);
-        let (mixes, plain): (Vec<&Parting>, _) = verdict.partings.iter().partition(is_mix);
-        plain.into_iter().for_each(|parting| {
-            self.parting(
-                parting,
-                if self.names.iter().all(|name| name.starts_with("mission")) { "differs" } else { "UNEXPLAINED" },
-            )
-        });
-        if !mixes.is_empty() {
-            let times = counted(mixes.iter().map(|parting| parting.count).sum::<u64>(), "more time");
-            self.page.line(format_args!("  and {times} through several of these at once, which --format json lists"));
-        }
-        if !verdict.changes.is_empty() {
-            self.page.heading(format_args!(
-                "Not counted as faults: where {reference} has moved on from the models of {REVISION}"
-            ));
-            verdict.changes.iter().for_each(|change| self.parting(change, "changed"));
-        }
-    }
-
     /// An implementation's name in a sentence.
     fn called(&self, side: usize) -> String {
         if self.names[side] == "mission" { "the mission".into() } else { self.names[side].into() }
-    }
-
-    /// `unexplained` stands for the cause where no quirk is one.
-    fn parting(&mut self, parting: &Parting, unexplained: &str) {
-        let subjects = subjects(&parting.subjects);
-        let cause = if parting.cause == Cause::UNEXPLAINED { unexplained.into() } else { parting.cause.to_string() };
-        let Parting { function, time_s, line, count, .. } = parting;
-        self.page.line(format_args!("  {cause}: {function}{subjects}, line {line}, {time_s}{}", repeats(*count)));
-        self.sides(self.names, [&parting.reference, &parting.variant]);
     }
 
     fn sides(&mut self, names: [&str; 2], facts: [&[String]; 2]) {
@@ -284,39 +186,6 @@ impl Screen<'_> {
                 collector.retasked,
                 counted(collector.hulls_deleted, "hull"),
             ));
-        }
-    }
-
-    fn moment(&mut self, moment: &Moment) {
-        let groups = moment
-            .groups
-            .map_or("unknown".into(), |[west, east, guer]| format!("west {west}, east {east}, resistance {guer}"));
-        self.page.heading(format_args!("At {}, groups: {groups}", moment.time_s));
-        let owner = |owner: Option<Owner>| owner.map_or("unknown".into(), |owner| owner.to_string());
-        for town in &moment.towns {
-            let basis = town.basis.as_ref().map(|basis| format!(" ({basis})")).unwrap_or_default();
-            let camps = town.camps.iter().flatten().map(|camp| {
-                let bunker = camp.bunker.map(<&str>::from).filter(|&bunker| bunker != "alive");
-                format!(
-                    "{} {}{}",
-                    camp.name,
-                    owner(camp.owner),
-                    bunker.map(|it| format!(" (bunker {it})")).unwrap_or_default()
-                )
-            });
-            let camps = match &town.camps {
-                None => "unknown".into(),
-                Some(known) if known.is_empty() => "none".into(),
-                Some(_) => joined(camps, ", "),
-            };
-            self.page.line(format_args!("  {}: {}{basis}; camps: {camps}", town.name, owner(town.owner)));
-        }
-        if moment.towns.is_empty() {
-            self.page.line("  no such town is known");
-        }
-        for why in &moment.answers {
-            self.page.heading(format_args!("  {} {}:", why.question, why.answer));
-            self.page.line(format_args!("    {}", why.reason));
         }
     }
 }
@@ -378,33 +247,6 @@ pub fn particulars(verdict: &MatchVerdict, file: Option<&str>) -> String {
         (!assumptions.is_empty()).then(|| format!("assuming {assumptions}")),
     ];
     joined(parts.into_iter().flatten(), ", ")
-}
-
-pub fn error_place(site: &ErrorSite) -> String {
-    match (&site.file, site.line) {
-        (Some(file), Some(line)) => format!("{file}:{line}"),
-        (file, _) => file.as_deref().unwrap_or("(no file named)").into(),
-    }
-}
-
-/// What stands in for a place, where the engine gives none.
-fn quoted_code(site: &ErrorSite) -> Vec<String> {
-    if site.code == ErrorCode::LoadFailure {
-        return vec!["the engine could not load this, so it never ran".into()];
-    }
-    let parts = [("at", &site.position), ("in", &site.expression)];
-    let shown = parts.into_iter().filter(|(_, code)| site.file.is_none() && !code.is_empty());
-    shown.map(|(word, code)| format!("{word}: {code}")).collect()
-}
-
-/// The error's line in the user's mission, and any doubt about it.
-pub fn source_lines(site: &ErrorSite) -> Vec<String> {
-    let Some((source, number)) = site.source.as_ref().zip(site.line) else { return Vec::new() };
-    let Some(text) = &source.text else {
-        return vec!["--mission has no such line: did another build write the log?".into()];
-    };
-    let doubt = "that is not the code which the error quotes: did another build write the log?";
-    [format!("{number} | {text}")].into_iter().chain((!source.is_quoted).then(|| doubt.into())).collect()
 }
 
 /// In brackets after a space, or nothing.

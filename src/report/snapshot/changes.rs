@@ -43,9 +43,12 @@ type Found = (Weight, String, &'static str, String);
 
 impl Changes {
     pub fn between(old: &str, new: &str, variant: &str) -> Changes {
-        let (old, new, mut changes) = (steps(old), steps(new), Changes::default());
+        let old = steps(old);
+        let new = steps(new);
+        let mut changes = Changes::default();
         let mut unmatched: HashMap<Key<'_>, &Step<'_>> = old.iter().map(|step| (step.key, step)).collect();
-        let (mut places, mut verdicts) = (Places::default(), Vec::new());
+        let mut places = Places::default();
+        let mut verdicts = Vec::new();
         for step in &new {
             if step.head == "the world" {
                 places = places_in(step);
@@ -63,7 +66,9 @@ impl Changes {
         }
         // A verdict sums up the steps, so it is news only where none of them is.
         let news = Vec::from_iter(changes.all.is_empty().then(|| (telling("verdict", "changed"), String::new())));
-        verdicts.into_iter().for_each(|(before, verdict)| changes.add(&before.lines, verdict, news.clone()));
+        for (before, verdict) in verdicts {
+            changes.add(&before.lines, verdict, news.clone());
+        }
         changes
     }
 
@@ -112,7 +117,8 @@ fn of_step(old: &Step<'_>, new: &Step<'_>, variant: &str, places: &Places<'_>) -
     }
     for of_variant in [false, true] {
         let [old_facts, new_facts] = [old, new].map(|step| step.facts(variant, of_variant));
-        let (lost, gained) = (without(&old_facts, &new_facts), without(&new_facts, &old_facts));
+        let lost = without(&old_facts, &new_facts);
+        let gained = without(&new_facts, &old_facts);
         if lost.len() + gained.len() > 0 {
             let whose = if of_variant { format!(" by {variant}") } else { String::new() };
             let kind =

@@ -19,8 +19,10 @@ pub struct Step<'a> {
 pub type Key<'a> = (usize, &'a str, &'a str, usize);
 
 pub fn steps(text: &str) -> Vec<Step<'_>> {
-    let (mut steps, mut seen) = (Vec::<Step<'_>>::new(), HashMap::<_, usize>::default());
-    let (mut verdicts, mut is_in_story) = (0, false);
+    let mut steps = Vec::<Step<'_>>::new();
+    let mut seen = HashMap::<_, usize>::default();
+    let mut verdicts = 0;
+    let mut is_in_story = false;
     for line in text.lines() {
         let starts_verdict = steps.is_empty() || line.starts_with("=====");
         is_in_story &= !starts_verdict;
@@ -32,7 +34,11 @@ pub fn steps(text: &str) -> Vec<Step<'_>> {
             steps.push(Step { time, head, lines: Vec::new(), key: (verdicts, time, head, *alike) });
         }
         is_in_story |= line == HEADING;
-        steps.last_mut().into_iter().filter(|_| !line.is_empty()).for_each(|step| step.lines.push(line));
+        if !line.is_empty()
+            && let Some(step) = steps.last_mut()
+        {
+            step.lines.push(line);
+        }
     }
     steps
 }

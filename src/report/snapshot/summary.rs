@@ -59,7 +59,9 @@ impl Item {
             Standing::New => format!("{} is new: it has no snapshot yet.", self.name),
             Standing::Orphaned => format!("{} is gone: accepting deletes its snapshot.", self.name),
         });
-        Summary::of([self]).changes.iter().for_each(|folded| page.line(format_args!("  {}", folded.sentence())));
+        for folded in &Summary::of([self]).changes {
+            page.line(format_args!("  {}", folded.sentence()));
+        }
         if let Some(changes) = self.changes() {
             page.line("");
             some_lines(&mut page, &changes.hunks.concat(), lines_max);
@@ -69,7 +71,9 @@ impl Item {
 }
 
 fn some_lines(page: &mut Page, lines: &[String], most: usize) {
-    lines.iter().take(most).for_each(|line| page.line(line));
+    for line in lines.iter().take(most) {
+        page.line(line);
+    }
     if lines.len() > most {
         page.line(format_args!("  and {}", counted(lines.len() - most, "more line")));
     }
@@ -87,10 +91,13 @@ impl<'a> Summary<'a> {
     pub fn of(items: impl IntoIterator<Item = &'a Item> + Clone) -> Summary<'a> {
         let mut kinds = BTreeMap::<&Kind, Vec<(&str, &Changes, &Change)>>::new();
         for (name, changes) in items.clone().into_iter().filter_map(|item| Some((&item.name, item.changes()?))) {
-            changes.all.iter().for_each(|change| kinds.entry(&change.kind).or_default().push((name, changes, change)));
+            for change in &changes.all {
+                kinds.entry(&change.kind).or_default().push((name, changes, change));
+            }
         }
         let fold = |(kind, alike): (&Kind, Vec<(&'a str, &'a Changes, &'a Change)>)| {
-            let (mut matches, (_, changes, first)) = (alike.iter().map(|it| it.0).collect::<Vec<_>>(), alike[0]);
+            let mut matches = alike.iter().map(|it| it.0).collect::<Vec<_>>();
+            let (_, changes, first) = alike[0];
             matches.dedup();
             let what = format!("{} {}", counted(alike.len(), &kind.noun), kind.rest);
             let first_lines = &changes.hunks[first.hunk];
@@ -121,7 +128,8 @@ impl<'a> Summary<'a> {
 
     /// The news in words, without any lines.
     pub fn headlines(&self) -> String {
-        let (mut page, all) = (Page::default(), counted(self.matches, "match"));
+        let mut page = Page::default();
+        let all = counted(self.matches, "match");
         if self.is_clean() {
             page.line(format_args!("{all}, and nothing changed."));
         }
