@@ -15,7 +15,7 @@ pub struct Verdict {
 
 impl Verdict {
     /// Whether `wasp-replay replay` would exit with 1: a script error, a finding, a damaged line, or a place where the
-    /// two models part.
+    /// two models differ.
     pub fn has_findings(&self) -> bool {
         self.has_findings
     }

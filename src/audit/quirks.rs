@@ -6,7 +6,7 @@ use serde::Serialize;
 use std::collections::BTreeSet;
 
 use super::{Class, Reproduction, Retried};
-use crate::replay::{Stage, Turn, words};
+use crate::replay::{CallResult, Runner, words};
 use crate::search::{MissionIndex, Reach, Scenario, reach_of};
 use crate::sqf::syntax::Place;
 use crate::wasp::Scripts;
@@ -46,7 +46,7 @@ pub struct QuirkState {
 type Mission<'a> = (&'a Scripts, Option<&'a MissionIndex>);
 
 /// Each thing that an outcome says, in words. A line of telemetry is its fields, since later versions add some.
-fn atoms(outcome: &Outcome, turn: &Turn) -> BTreeSet<String> {
+fn atoms(outcome: &Outcome, result: &CallResult) -> BTreeSet<String> {
     let split = |fact: Fact| match &fact {
         Fact::Log(logged) => {
             let line = logged.to_string();
@@ -55,19 +55,19 @@ fn atoms(outcome: &Outcome, turn: &Turn) -> BTreeSet<String> {
         }
         _ => words::facts([&fact]),
     };
-    outcome.facts(&turn.before).filter(|fact| !words::is_bookkeeping(fact)).flat_map(split).collect()
+    outcome.facts(&result.before).filter(|fact| !words::is_bookkeeping(fact)).flat_map(split).collect()
 }
 
 /// `None` if the quirk makes no difference to the turn.
 fn judge(
     quirk: Quirk,
-    turn: &Turn,
+    result: &CallResult,
     (mission, index): Mission<'_>,
     engine: Assumptions,
 ) -> Option<(Presence, Vec<String>)> {
-    let plain = Faithful(Quirks::all() - quirk).answer(&turn.before, &turn.call, engine);
-    let with = atoms(&turn.outcome, turn);
-    let without = atoms(&plain, turn);
+    let plain = Faithful(Quirks::all() - quirk).answer(&result.before, &result.call, engine);
+    let with = atoms(&result.outcome, result);
+    let without = atoms(&plain, result);
     // What only the quirk gives, and what only its fix does.
     let mut of_quirk = &with - &without;
     let mut of_fix = &without - &with;
@@ -80,19 +80,19 @@ fn judge(
     if of_quirk.is_empty() && of_fix.is_empty() {
         return None;
     }
-    let function = turn.call.function;
+    let function = result.call.function;
     if function.is_model_only() || function == Function::GroupGetVariable {
         return Some((Presence::ModelOnly, Vec::new()));
     }
     if index.is_some_and(|index| index.look_up(&function.to_string()).is_none() && index.unreadable.is_empty()) {
         return Some((Presence::Removed, Vec::new()));
     }
-    let answer = mission.answer(&turn.before, &turn.call, engine);
+    let answer = mission.answer(&result.before, &result.call, engine);
     if let Some(reason) = answer.unknown {
         return Some((Presence::Unknown, vec![reason]));
     }
-    let done = atoms(&answer, turn);
-    let has_lost_error = answer.errors.is_empty() && plain.errors.is_empty() && !turn.outcome.errors.is_empty();
+    let done = atoms(&answer, result);
+    let has_lost_error = answer.errors.is_empty() && plain.errors.is_empty() && !result.outcome.errors.is_empty();
     let presence = if of_quirk.is_subset(&done) && of_fix.is_disjoint(&done) {
         Presence::Present
     } else if (of_fix.is_subset(&done) && of_quirk.is_disjoint(&done)) || has_lost_error {
@@ -112,10 +112,10 @@ fn judge(
 fn state(quirk: Quirk, scenario: &Scenario, mission: Mission<'_>) -> QuirkState {
     let name = quirk.entry().name;
     let mut states = Vec::new();
-    if let Ok(mut stage) = Stage::new(&scenario.world, scenario.engine) {
-        for turn in scenario.steps.iter().filter_map(|step| stage.play(step, &Faithful::MISSION).ok()?) {
-            if let Some((state, detail)) = judge(quirk, &turn, mission, scenario.engine) {
-                states.push(QuirkState { name, state, detail, function: Some(turn.call.function) });
+    if let Ok(mut runner) = Runner::new(&scenario.world, scenario.engine) {
+        for result in scenario.steps.iter().filter_map(|step| runner.play(step, &Faithful::MISSION).ok()?) {
+            if let Some((state, detail)) = judge(quirk, &result, mission, scenario.engine) {
+                states.push(QuirkState { name, state, detail, function: Some(result.call.function) });
             }
         }
     }

@@ -85,7 +85,7 @@ impl Searching {
             }
         }
         let pinned = crate::wasp::world::WorldSpec { vars: settings.pins.clone(), ..Default::default() };
-        crate::replay::Stage::new(&pinned, self.assuming.assumptions())
+        crate::replay::Runner::new(&pinned, self.assuming.assumptions())
             .map_err(|cause| Failure::in_file("--set", cause))?;
         Ok(settings)
     }

@@ -10,7 +10,7 @@ use super::stats::Stats;
 use super::{Kind, Oracle};
 use crate::log::{self, Event, Reader, Record};
 use crate::mission::{MissionCode, MissionFiles};
-use crate::replay::{Audience, Clock, Inquiry, MatchVerdict, Scene, Session, Settings};
+use crate::replay::{Clock, Inquiry, MatchVerdict, Observer, ReplayEvent, Session, Settings};
 use crate::search::check_forms;
 use crate::search::themed::generate;
 use crate::sqf::config::{Config, ConfigBuilder};
@@ -120,8 +120,8 @@ pub fn vm(bytes: &[u8]) {
 
 struct Nobody;
 
-impl Audience for Nobody {
-    fn scene(&mut self, _: Clock, _: Scene<'_>) {}
+impl Observer for Nobody {
+    fn on_event(&mut self, _: Clock, _: ReplayEvent<'_>) {}
 
     fn verdict(&mut self, _: MatchVerdict) {}
 }

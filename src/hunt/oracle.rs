@@ -4,7 +4,7 @@ use enumset::{EnumSet, EnumSetType};
 
 use super::stats::Stats;
 use super::{Kind, panics};
-use crate::replay::{Cause, Stage, Turn, differences, words};
+use crate::replay::{CallResult, Cause, Runner, differences, words};
 use crate::search::invariants::Probe;
 use crate::search::{Scenario, check_forms};
 use crate::wasp::model::{Faithful, Fixed, Implementation, Outcome, Quirks};
@@ -95,15 +95,15 @@ impl Examination<'_> {
     }
 
     fn play(&mut self, scenario: &Scenario, stats: &mut Stats) -> Result<(), String> {
-        let mut stage = Stage::new(&scenario.world, self.engine)?;
+        let mut runner = Runner::new(&scenario.world, self.engine)?;
         for step in &scenario.steps {
-            let Some(turn) = stage.play(step, &Faithful::MISSION)? else { continue };
-            let is_compared = turn.outcome.unknown.is_none()
+            let Some(result) = runner.play(step, &Faithful::MISSION)? else { continue };
+            let is_compared = result.outcome.unknown.is_none()
                 && match self.oracle.mission {
-                    Some(mission) => !turn.call.function.is_model_only() && self.hold_to_faithful(mission, &turn),
-                    None => self.judge(&turn),
+                    Some(mission) => !result.call.function.is_model_only() && self.hold_to_faithful(mission, &result),
+                    None => self.judge(&result),
                 };
-            if is_compared { stats.note(&turn) } else { stats.note_unanswered() }
+            if is_compared { stats.note(&result) } else { stats.note_unanswered() }
         }
         if let Some(Err(cause)) =
             self.checks.contains(Check::Determinism).then(|| check_forms(&scenario.records("scenario")))
@@ -113,22 +113,22 @@ impl Examination<'_> {
         Ok(())
     }
 
-    fn with(&self, quirks: Quirks, turn: &Turn) -> Outcome {
-        Faithful(quirks).answer(&turn.before, &turn.call, self.engine)
+    fn with(&self, quirks: Quirks, result: &CallResult) -> Outcome {
+        Faithful(quirks).answer(&result.before, &result.call, self.engine)
     }
 
     /// Says whether the mission gave an answer.
-    fn hold_to_faithful(&mut self, mission: &dyn Implementation, turn: &Turn) -> bool {
-        let (answer, function) = (mission.answer(&turn.before, &turn.call, self.engine), turn.call.function);
+    fn hold_to_faithful(&mut self, mission: &dyn Implementation, result: &CallResult) -> bool {
+        let (answer, function) = (mission.answer(&result.before, &result.call, self.engine), result.call.function);
         if let Some(reason) = answer.unknown {
             self.report(Kind::Unanswered(function), vec![reason]);
             return false;
         }
-        for difference in differences(turn, &answer, self.engine) {
+        for difference in differences(result, &answer, self.engine) {
             match difference.cause {
                 Cause::UNEXPLAINED => self.report(
                     Kind::Unlike(function),
-                    contrast(turn, [("mission", &answer), ("faithful", &turn.outcome)]),
+                    contrast(result, [("mission", &answer), ("faithful", &result.outcome)]),
                 ),
                 cause => self.report(Kind::FixedInMission(cause), Vec::new()),
             }
@@ -136,22 +136,22 @@ impl Examination<'_> {
         true
     }
 
-    fn judge(&mut self, turn: &Turn) -> bool {
-        let Turn { before, call, outcome } = turn;
+    fn judge(&mut self, result: &CallResult) -> bool {
+        let CallResult { before, call, outcome } = result;
         let fixed = self.oracle.fixed.answer(before, call, self.engine);
         // If no switch was consulted, turning them off changes nothing.
-        let plain = (!outcome.fired.is_empty()).then(|| self.with(Quirks::empty(), turn));
+        let plain = (!outcome.fired.is_empty()).then(|| self.with(Quirks::empty(), result));
         let plain = plain.as_ref().unwrap_or(outcome);
         if plain.differs_from(&fixed) || fixed.unknown.is_some() {
-            let detail = contrast(turn, [("faithful, quirks off", plain), ("fixed", &fixed)]);
+            let detail = contrast(result, [("faithful, quirks off", plain), ("fixed", &fixed)]);
             self.report(Kind::Unexplained(call.function), detail);
         } else if !outcome.fired.is_empty() {
             if self.checks.contains(Check::Attribution) && outcome.differs_from(&fixed) {
-                self.attribute(turn, &fixed);
+                self.attribute(result, &fixed);
             }
             // An error ends the call, and so hides everything after it in a way that is no news.
             if self.checks.contains(Check::Hiding) && outcome.errors.is_empty() {
-                self.uncover(turn, &fixed);
+                self.uncover(result, &fixed);
             }
         }
         let probe = Probe { subject: self.oracle.fixed, engine: self.engine, world: before, call, outcome: &fixed };
@@ -159,7 +159,7 @@ impl Examination<'_> {
             self.report(Kind::Broken(invariant), vec![format!("Of fixed, this does not hold: {claim}.")]);
         }
         if self.checks.contains(Check::Determinism)
-            && (self.with(Quirks::all(), turn).differs_from(outcome)
+            && (self.with(Quirks::all(), result).differs_from(outcome)
                 || self.oracle.fixed.answer(before, call, self.engine).differs_from(&fixed))
         {
             self.report(
@@ -172,16 +172,16 @@ impl Examination<'_> {
 
     /// A quirk gets its own bucket where it alone explains something. A set gets one only where none
     /// of its quirks diverges alone, or every mix of two faults would be a finding.
-    fn attribute(&mut self, turn: &Turn, fixed: &Outcome) {
-        let fired = turn.outcome.fired;
+    fn attribute(&mut self, result: &CallResult, fixed: &Outcome) {
+        let fired = result.outcome.fired;
         if !fired.is_subset(self.known) {
             for (cause, _) in
-                Cause::each_in(&differences(turn, fixed, self.engine)).filter(|(cause, _)| cause.0.len() == 1)
+                Cause::each_in(&differences(result, fixed, self.engine)).filter(|(cause, _)| cause.0.len() == 1)
             {
                 self.report(Kind::Explained(cause), Vec::new());
             }
         }
-        let diverges = |quirks: Quirks| self.with(quirks, turn).differs_from(fixed);
+        let diverges = |quirks: Quirks| self.with(quirks, result).differs_from(fixed);
         if fired.len() > 1 && !fired.iter().any(|quirk| diverges(quirk.into())) {
             let mut needed = fired;
             while let Some(spare) = needed.iter().find(|&quirk| diverges(needed - quirk)) {
@@ -192,14 +192,14 @@ impl Examination<'_> {
     }
 
     /// Looks for something that the mission gets right, and would get wrong with one quirk fixed.
-    fn uncover(&mut self, turn: &Turn, fixed: &Outcome) {
-        let today = differences(turn, fixed, self.engine);
+    fn uncover(&mut self, result: &CallResult, fixed: &Outcome) {
+        let today = differences(result, fixed, self.engine);
         let wrong_today: Vec<_> = Cause::each_in(&today).flat_map(|(_, alike)| alike).map(|it| it.topic).collect();
-        for by in turn.outcome.fired {
-            let then = Turn {
-                before: turn.before.clone(),
-                call: turn.call.clone(),
-                outcome: self.with(Quirks::all() - by, turn),
+        for by in result.outcome.fired {
+            let then = CallResult {
+                before: result.before.clone(),
+                call: result.call.clone(),
+                outcome: self.with(Quirks::all() - by, result),
             };
             for (cause, alike) in Cause::each_in(&differences(&then, fixed, self.engine)) {
                 let was_unseen =
@@ -214,8 +214,8 @@ impl Examination<'_> {
 }
 
 /// The facts that only one of two outcomes has.
-fn contrast(turn: &Turn, outcomes: [(&str, &Outcome); 2]) -> Vec<String> {
-    let facts = outcomes[0].1.contrast(outcomes[1].1, &turn.before);
+fn contrast(result: &CallResult, outcomes: [(&str, &Outcome); 2]) -> Vec<String> {
+    let facts = outcomes[0].1.contrast(outcomes[1].1, &result.before);
     let line = |side: usize| {
         let own = words::facts(&facts[side]);
         format!("{}: {}", outcomes[side].0, if own.is_empty() { "does not".into() } else { own.join("; ") })

@@ -4,7 +4,7 @@ use enumset::EnumSet;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::replay::Turn;
+use crate::replay::CallResult;
 use crate::wasp::model::{Function, Quirk, Rule};
 
 /// The fast form, indexed by each enum's discriminant.
@@ -40,10 +40,10 @@ impl Stats {
         self.unanswered += 1;
     }
 
-    pub fn note(&mut self, turn: &Turn) {
-        self.functions[turn.call.function as usize] += 1;
-        turn.outcome.rules.iter().for_each(|&(rule, _)| self.rules[rule as usize] += 1);
-        turn.outcome.fired.iter().for_each(|quirk| self.quirks[quirk as usize] += 1);
+    pub fn note(&mut self, result: &CallResult) {
+        self.functions[result.call.function as usize] += 1;
+        result.outcome.rules.iter().for_each(|&(rule, _)| self.rules[rule as usize] += 1);
+        result.outcome.fired.iter().for_each(|quirk| self.quirks[quirk as usize] += 1);
     }
 
     pub fn counts(&self) -> Counts {

@@ -156,9 +156,9 @@ fn freeze_outcomes_of_the_real_scripts() {
     let mission = real_mission().expect("WASP_MISSION is set");
     let (mut seen, mut lines) = (std::collections::BTreeMap::<String, usize>::new(), Vec::new());
     for scenario in (0..300_000).map(|number| campaign(Oracle::default(), 0).input(number).0) {
-        let mut stage = crate::replay::Stage::new(&scenario.world, scenario.engine).unwrap();
+        let mut runner = crate::replay::Runner::new(&scenario.world, scenario.engine).unwrap();
         for step in scenario.steps.iter().filter(|_| scenario.engine.is_default()) {
-            let Some(turn) = stage.play(step, &crate::wasp::model::Faithful::MISSION).unwrap() else { continue };
+            let Some(turn) = runner.play(step, &crate::wasp::model::Faithful::MISSION).unwrap() else { continue };
             let (function, outcome) = (turn.call.function, &turn.outcome);
             let traits = (outcome.fired.iter().map(|quirk| quirk.to_string()))
                 .chain(outcome.rules.iter().map(|(rule, _)| rule.to_string()))

@@ -81,7 +81,7 @@ pub struct ScriptError {
 }
 
 /// One JSON object of a replay: an event, or the header alone.
-pub struct Entry {
+pub struct JsonRecord {
     pub line: Option<u64>,
     pub event: Option<Event>,
 }
@@ -119,8 +119,8 @@ impl Serialize for Written<'_> {
     }
 }
 
-impl<'de> Deserialize<'de> for Entry {
-    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Entry, D::Error> {
+impl<'de> Deserialize<'de> for JsonRecord {
+    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<JsonRecord, D::Error> {
         deserializer.deserialize_map(EntryVisitor)
     }
 }
@@ -128,13 +128,13 @@ impl<'de> Deserialize<'de> for Entry {
 struct EntryVisitor;
 
 impl<'de> de::Visitor<'de> for EntryVisitor {
-    type Value = Entry;
+    type Value = JsonRecord;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(r#"an event, such as {"wait": 60}"#)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Entry, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<JsonRecord, A::Error> {
         let mut line = None;
         let mut event = None;
         let mut cut = None;
@@ -160,7 +160,7 @@ impl<'de> de::Visitor<'de> for EntryVisitor {
             _ if cut.is_some() => return Err(de::Error::custom(r#""cut" belongs with "log""#)),
             _ => {}
         }
-        Ok(Entry { line, event })
+        Ok(JsonRecord { line, event })
     }
 }
 
@@ -208,6 +208,6 @@ impl Serialize for Event {
 
 impl<'de> Deserialize<'de> for Event {
     fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Event, D::Error> {
-        Entry::deserialize(deserializer)?.event.ok_or_else(|| de::Error::custom("the object holds no event"))
+        JsonRecord::deserialize(deserializer)?.event.ok_or_else(|| de::Error::custom("the object holds no event"))
     }
 }

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use std::collections::VecDeque;
 use std::io::{Read, Write};
 
-use super::event::{Entry, VERSION, VERSION_KEY, Written};
+use super::event::{JsonRecord, VERSION, VERSION_KEY, Written};
 use super::lines::Lines;
 use super::{LogError, RECORD_BYTES_MAX, ReadRecords, Record, WriteRecords, json, peek};
 use crate::encoding::decode_line;
@@ -147,7 +147,7 @@ fn located(first_line: u64, error: &serde_json::Error) -> LogError {
 
 impl ReadRecords for Objects<'_> {
     fn next_record(&mut self) -> Result<Option<Record>, LogError> {
-        while let Some((here, Entry { line, event })) = self.read()? {
+        while let Some((here, JsonRecord { line, event })) = self.read()? {
             if let Some(event) = event {
                 return Ok(Some(Record { line: line.unwrap_or(here), event }));
             }

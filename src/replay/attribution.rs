@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::{Turn, words};
+use super::{CallResult, words};
 use crate::wasp::model::{Fact, Faithful, Implementation, Outcome, Quirks, Topic, surplus};
 use crate::wasp::world::Assumptions;
 
@@ -56,7 +56,7 @@ impl Difference {
 
 /// The faithful model's answers to one call, under the sets of switches that have been tried.
 struct Trials<'a> {
-    turn: &'a Turn,
+    result: &'a CallResult,
     engine: Assumptions,
     answers: Vec<Trial>,
 }
@@ -78,7 +78,7 @@ impl Trials<'_> {
         let stands_for = |trial: &Trial| trial.fired.is_subset(quirks) && quirks.is_subset(trial.switched_on);
         let known = self.answers.iter().position(stands_for);
         let at = known.unwrap_or_else(|| {
-            let Turn { before, call, .. } = self.turn;
+            let CallResult { before, call, .. } = self.result;
             let outcome = Faithful(quirks).answer(before, call, self.engine);
             self.answers.push(Trial {
                 switched_on: quirks,
@@ -120,22 +120,22 @@ fn facts_on(topics: &Topics, topic: Topic) -> &[Fact] {
 }
 
 /// Where the result's outcome and another answer to the same call differ.
-pub fn differences(turn: &Turn, other: &Outcome, engine: Assumptions) -> Vec<Difference> {
-    if !turn.outcome.differs_from(other) {
+pub fn differences(result: &CallResult, other: &Outcome, engine: Assumptions) -> Vec<Difference> {
+    if !result.outcome.differs_from(other) {
         return Vec::new();
     }
-    let ours = turn.outcome.facts_by_topic(&turn.before);
-    let theirs = other.facts_by_topic(&turn.before);
-    let mut trials = Trials { turn, engine, answers: Vec::new() };
-    let mut fired = turn.outcome.fired;
+    let ours = result.outcome.facts_by_topic(&result.before);
+    let theirs = other.facts_by_topic(&result.before);
+    let mut trials = Trials { result, engine, answers: Vec::new() };
+    let mut fired = result.outcome.fired;
     if fired.is_empty() {
-        fired = Faithful::MISSION.answer(&turn.before, &turn.call, engine).fired;
+        fired = Faithful::MISSION.answer(&result.before, &result.call, engine).fired;
     } else {
         // Only the faithful model fires quirks, so the outcome is one of its own.
         trials.answers.push(Trial { switched_on: fired, fired, topics: ours.clone() });
     }
     let mut topics: BTreeSet<Topic> = ours.keys().chain(theirs.keys()).copied().collect();
-    if turn.outcome.acts.is_none() || other.acts.is_none() {
+    if result.outcome.acts.is_none() || other.acts.is_none() {
         topics.remove(&Topic::Acts);
     }
     let mut found = Vec::new();
@@ -153,7 +153,7 @@ pub fn differences(turn: &Turn, other: &Outcome, engine: Assumptions) -> Vec<Dif
     }
     if found.is_empty() {
         // The same facts in another order, which no topic shows.
-        let facts = turn.outcome.contrast(other, &turn.before);
+        let facts = result.outcome.contrast(other, &result.before);
         found.push(Difference { topic: Topic::Mission, cause: Cause::UNEXPLAINED, facts });
     }
     found

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
-use super::{Stage, words};
+use super::{Runner, words};
 use crate::log::Event;
 use crate::log::json::to_tree;
 use crate::wasp::model::{Call, Fact, Function, Implementation, Outcome};
@@ -48,25 +48,25 @@ pub enum Grade {
 impl Case {
     pub fn run(self, actor: &dyn Implementation, engine: Assumptions) -> Result<CaseResult, String> {
         let function = self.call.function;
-        let turn =
-            Stage::new(&self.world, engine)?.play(&Event::Ask(self.call), actor)?.ok_or("the call was not made")?;
-        let got = match &turn.outcome.unknown {
+        let result =
+            Runner::new(&self.world, engine)?.play(&Event::Ask(self.call), actor)?.ok_or("the call was not made")?;
+        let got = match &result.outcome.unknown {
             Some(reason) => json!({ "unknown": reason }),
             None if self.expect.as_ref().is_some_and(|expect| expect.get("did").is_some()) => {
                 let facts: Vec<Fact> =
-                    turn.outcome.facts(&turn.before).filter(|it| !matches!(it, Fact::Act(_))).collect();
+                    result.outcome.facts(&result.before).filter(|it| !matches!(it, Fact::Act(_))).collect();
                 in_order(function, json!({ "did": words::facts(&facts) }))
             }
-            None => answer(function, &turn.before, &turn.outcome),
+            None => answer(function, &result.before, &result.outcome),
         };
         let grade = match &self.expect {
-            _ if turn.outcome.unknown.is_some() => Grade::Unknown,
+            _ if result.outcome.unknown.is_some() => Grade::Unknown,
             None => Grade::Unchecked,
             Some(expect) if is_same(&got, &in_order(function, expect.clone())) => Grade::Passed,
             Some(_) => Grade::Failed,
         };
         let expect = self.expect.filter(|_| grade == Grade::Failed);
-        let error_places = turn.outcome.error_places;
+        let error_places = result.outcome.error_places;
         Ok(CaseResult { id: self.id, got, expect, error_places, grade })
     }
 }

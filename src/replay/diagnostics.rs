@@ -1,7 +1,7 @@
 //! A verdict as diagnostics, and the ids by which two logs show the same thing.
 
 use super::verdict::{Check, DamagedLine, Finding, Stop, Unanswered};
-use super::{Cause, Damaged, ErrorCode, ErrorSite, Gap, LogVerdict, MatchVerdict, Miss, Parting};
+use super::{Cause, Damaged, Divergence, ErrorCode, ErrorSite, Gap, LogVerdict, MatchVerdict, Miss};
 use crate::diagnostic::{Diagnostic, Location, Severity};
 use crate::log::Host;
 
@@ -16,7 +16,7 @@ impl Finding {
     }
 }
 
-impl Parting {
+impl Divergence {
     pub fn id(&self) -> String {
         format!("divergence::{}:{}", self.cause, self.function)
     }
@@ -62,9 +62,9 @@ impl MatchVerdict {
         all.extend(labels.damage(&self.damaged));
         all.extend(self.recording.iter().flat_map(|recording| &recording.gaps).map(|gap| labels.gap(gap)));
         all.extend(self.misses().map(|miss| labels.miss(miss)));
-        all.extend(self.partings.iter().map(|parting| labels.parting(parting, Severity::Error)));
+        all.extend(self.divergences.iter().map(|divergence| labels.divergence(divergence, Severity::Error)));
         all.extend(self.unanswered.iter().map(|call| labels.unanswered(call)));
-        all.extend(self.changes.iter().map(|change| labels.parting(change, Severity::Note)));
+        all.extend(self.changes.iter().map(|change| labels.divergence(change, Severity::Note)));
         all.sort_by_key(|diagnostic| diagnostic.severity);
         all
     }
@@ -159,17 +159,18 @@ impl Labels<'_> {
     }
 
     /// A note is a change of the user's own.
-    fn parting(self, parting: &Parting, severity: Severity) -> Diagnostic {
+    fn divergence(self, divergence: &Divergence, severity: Severity) -> Diagnostic {
         let [reference, variant] = self.names;
-        let cause = match parting.cause {
+        let cause = match divergence.cause {
             Cause::UNEXPLAINED => "no known quirk explains it".into(),
             quirks => quirks.to_string(),
         };
-        let message = format!("{reference} and {variant} differ in {}: {cause}", parting.function);
+        let message = format!("{reference} and {variant} differ in {}: {cause}", divergence.function);
         let code = if severity == Severity::Note { "changed" } else { "divergence" };
-        let diagnostic = Diagnostic::new(severity, code, self.place(None, parting.line), "", message);
-        let diagnostic = diagnostic.with_id(parting.id()).with_note(format!("at {}, {}", parting.time_s, parting.call));
-        with_sides(with_count(diagnostic, parting.count), self.names, [&parting.reference, &parting.variant])
+        let diagnostic = Diagnostic::new(severity, code, self.place(None, divergence.line), "", message);
+        let diagnostic =
+            diagnostic.with_id(divergence.id()).with_note(format!("at {}, {}", divergence.time_s, divergence.call));
+        with_sides(with_count(diagnostic, divergence.count), self.names, [&divergence.reference, &divergence.variant])
     }
 
     fn unanswered(self, call: &Unanswered) -> Diagnostic {

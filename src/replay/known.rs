@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Audience, Clock, Damaged, ErrorSite, LogVerdict, MatchVerdict, Miss, Scene, Tally};
+use super::{Clock, Damaged, ErrorSite, LogVerdict, MatchVerdict, Miss, Observer, ReplayEvent, Tally};
 
 const GAP: &str = "gap";
 const OPEN_CHECK: &str = "open-check";
@@ -10,13 +10,13 @@ const OPEN_CHECK: &str = "open-check";
 #[derive(Default)]
 pub struct Known(BTreeSet<String>);
 
-impl Audience for Known {
-    fn scene(&mut self, _: Clock, _: Scene<'_>) {}
+impl Observer for Known {
+    fn on_event(&mut self, _: Clock, _: ReplayEvent<'_>) {}
 
     fn verdict(&mut self, verdict: MatchVerdict) {
         self.add_errors(&verdict.script_errors, &verdict.damaged);
         self.0.extend(verdict.findings.iter().map(|finding| finding.id()));
-        self.0.extend(verdict.partings.iter().chain(&verdict.changes).map(|parting| parting.id()));
+        self.0.extend(verdict.divergences.iter().chain(&verdict.changes).map(|divergence| divergence.id()));
         self.0.extend(verdict.unanswered.iter().map(|call| call.id()));
         self.0.extend(verdict.misses().map(Miss::id));
         if let Some(recording) = &verdict.recording {
@@ -45,7 +45,7 @@ impl Known {
     pub(super) fn leave_out(&self, verdict: &mut MatchVerdict) -> u64 {
         let mut count = self.leave_out_damage(&mut verdict.damaged);
         count += self.remove(&mut verdict.findings, |finding| finding.id());
-        count += self.remove(&mut verdict.partings, |parting| parting.id());
+        count += self.remove(&mut verdict.divergences, |divergence| divergence.id());
         count += self.remove(&mut verdict.changes, |change| change.id());
         count += self.remove(&mut verdict.unanswered, |call| call.id());
         if let Some(passes) = &mut verdict.logged_passes {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::verdict::{Joined, LIST_MAX};
-use super::{Audience, Clock, MatchVerdict, Scene};
+use super::{Clock, MatchVerdict, Observer, ReplayEvent};
 
 /// A client can be started a little before its server.
 const EARLY_START_S: i64 = 10 * 60;
@@ -106,9 +106,9 @@ impl Pairing {
         self.paired.is_empty()
     }
 
-    /// Passes all on to `audience`, with the clients' matches joined to the server's.
-    pub fn joining<'a>(&'a mut self, audience: &'a mut dyn Audience) -> impl Audience {
-        Joining { pairing: self, audience }
+    /// Passes all on to `observer`, with the clients' matches joined to the server's.
+    pub fn joining<'a>(&'a mut self, observer: &'a mut dyn Observer) -> impl Observer {
+        Joining { pairing: self, observer }
     }
 }
 
@@ -160,23 +160,23 @@ fn range_by_start(candidates: &[&Outline], matches: &[MatchVerdict]) -> Range<us
 
 struct Joining<'a> {
     pairing: &'a mut Pairing,
-    audience: &'a mut dyn Audience,
+    observer: &'a mut dyn Observer,
 }
 
-impl Audience for Joining<'_> {
-    fn scene(&mut self, time: Clock, scene: Scene<'_>) {
-        self.audience.scene(time, scene);
+impl Observer for Joining<'_> {
+    fn on_event(&mut self, time: Clock, event: ReplayEvent<'_>) {
+        self.observer.on_event(time, event);
     }
 
     fn verdict(&mut self, mut verdict: MatchVerdict) {
         for (log, client) in self.pairing.paired.remove(&verdict.number).unwrap_or_default() {
             join(&mut verdict, log, client);
         }
-        self.audience.verdict(verdict);
+        self.observer.verdict(verdict);
     }
 
     fn draws_map(&self) -> bool {
-        self.audience.draws_map()
+        self.observer.draws_map()
     }
 }
 

@@ -1,18 +1,18 @@
 //! What a report is told while a match is played.
 
-use super::{Clock, Difference, MatchVerdict, Miss, PassLines, TownState, Turn};
+use super::{CallResult, Clock, Difference, MatchVerdict, Miss, PassLines, TownState};
 use crate::log::Telemetry;
 use crate::wasp::model::Outcome;
 use crate::wasp::world::{Edit, Name, Pos, World};
 
 /// One thing that happens in a match.
 #[derive(Clone, Copy)]
-pub enum Scene<'a> {
+pub enum ReplayEvent<'a> {
     World(&'a World),
     Note(&'a str),
     Edit(&'a Edit),
-    Turn {
-        turn: &'a Turn,
+    Call {
+        result: &'a CallResult,
         variant: &'a Outcome,
         differences: &'a [Difference],
     },
@@ -39,19 +39,19 @@ pub enum Scene<'a> {
     },
 }
 
-pub trait Audience {
-    fn scene(&mut self, time: Clock, scene: Scene<'_>);
+pub trait Observer {
+    fn on_event(&mut self, time: Clock, event: ReplayEvent<'_>);
     fn verdict(&mut self, verdict: MatchVerdict);
 
-    /// Whether [`Scene::Town`] is worth working out.
+    /// Whether [`ReplayEvent::Town`] is worth working out.
     fn draws_map(&self) -> bool {
         false
     }
 }
 
-/// A function that takes each verdict is an audience for verdicts alone.
-impl<F: FnMut(MatchVerdict)> Audience for F {
-    fn scene(&mut self, _: Clock, _: Scene<'_>) {}
+/// A function that takes each verdict is an observer for verdicts alone.
+impl<F: FnMut(MatchVerdict)> Observer for F {
+    fn on_event(&mut self, _: Clock, _: ReplayEvent<'_>) {}
 
     fn verdict(&mut self, verdict: MatchVerdict) {
         self(verdict);

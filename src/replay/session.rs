@@ -1,10 +1,10 @@
-//! Splits a stream of records into matches, and tells an audience what happens in each.
+//! Splits a stream of records into matches, and tells an observer what happens in each.
 
 use super::game::{Game, WRAPPED_PASS};
 use super::host::HostClues;
 use super::script_errors::ErrorSites;
 use super::verdict::{LIST_MAX, Stop, clipped};
-use super::{Audience, ErrorCode, Inquiry, Known, LogVerdict, MatchVerdict};
+use super::{ErrorCode, Inquiry, Known, LogVerdict, MatchVerdict, Observer};
 use crate::log::{Cut, EngineMessage, Event, Host, LogError, LogLine, Record, ScriptError, recording};
 use crate::mission::MissionFiles;
 use crate::wasp::Map;
@@ -86,23 +86,23 @@ impl<'a> Session<'a> {
         records: impl IntoIterator<Item = Result<Record, LogError>>,
         settings: Settings<'a>,
         matches_before: u64,
-        audience: &mut dyn Audience,
+        observer: &mut dyn Observer,
     ) -> Result<LogVerdict, LogError> {
         let mut session = Session::new(settings, matches_before);
         for record in records {
             match record {
-                Ok(ref record) => session.take(record, audience)?,
+                Ok(ref record) => session.take(record, observer)?,
                 Err(error) => return Err(error),
             }
         }
-        Ok(session.finish(audience))
+        Ok(session.finish(observer))
     }
 
     #[inline]
-    pub fn take(&mut self, &Record { line, ref event }: &Record, audience: &mut dyn Audience) -> Result<(), LogError> {
+    pub fn take(&mut self, &Record { line, ref event }: &Record, observer: &mut dyn Observer) -> Result<(), LogError> {
         match event {
             Event::Server(time) => {
-                self.end_match(audience);
+                self.end_match(observer);
                 self.log.server_starts += 1;
                 self.log.last_start_line = line;
                 self.process = std::mem::take(&mut self.next_process);
@@ -110,27 +110,27 @@ impl<'a> Session<'a> {
             }
             Event::Error(error) => self.note_error(line, ErrorCode::ScriptError, error),
             Event::Log(logged) if logged.text.starts_with(recording::TAG) => {
-                let game = self.open(line, |game| game.is_ended_by_recorder(logged), audience);
-                game.follow_recorder(line, logged, audience);
+                let game = self.open(line, |game| game.is_ended_by_recorder(logged), observer);
+                game.follow_recorder(line, logged, observer);
             }
-            Event::Log(logged) => self.take_logged(line, logged, audience),
-            Event::Match(start) => self.open(line, Game::has_begun, audience).begin(start),
+            Event::Log(logged) => self.take_logged(line, logged, observer),
+            Event::Match(start) => self.open(line, Game::has_begun, observer).begin(start),
             _ => {
-                let game = self.open(line, |game| matches!(event, Event::World(_)) && game.has_world(), audience);
-                game.play(line, event, audience).map_err(|cause| LogError::at(line, cause))?;
+                let game = self.open(line, |game| matches!(event, Event::World(_)) && game.has_world(), observer);
+                game.play(line, event, observer).map_err(|cause| LogError::at(line, cause))?;
             }
         }
         Ok(())
     }
 
     #[inline]
-    fn take_logged(&mut self, line: u64, logged: &LogLine, audience: &mut dyn Audience) {
+    fn take_logged(&mut self, line: u64, logged: &LogLine, observer: &mut dyn Observer) {
         match logged.telemetry() {
             Ok(Some(ref telemetry)) => {
-                let game = self.open(line, |game| game.is_ended_by(telemetry), audience);
-                game.observe(line, telemetry, audience);
+                let game = self.open(line, |game| game.is_ended_by(telemetry), observer);
+                game.observe(line, telemetry, observer);
                 game.note_sequence(line, logged);
-                game.ask_what_follows(line, telemetry, audience);
+                game.ask_what_follows(line, telemetry, observer);
             }
             Ok(None) => {
                 if let Some(message) = logged.engine_message() {
@@ -184,9 +184,9 @@ impl<'a> Session<'a> {
 
     /// The match that the line belongs to: a new one, if there is none or `is_over` says so.
     #[inline]
-    fn open(&mut self, line: u64, is_over: impl Fn(&Game<'a>) -> bool, audience: &mut dyn Audience) -> &mut Game<'a> {
+    fn open(&mut self, line: u64, is_over: impl Fn(&Game<'a>) -> bool, observer: &mut dyn Observer) -> &mut Game<'a> {
         if self.game.as_deref().is_some_and(is_over) {
-            self.end_match(audience);
+            self.end_match(observer);
         }
         self.game.get_or_insert_with(|| {
             self.log.matches += 1;
@@ -195,10 +195,10 @@ impl<'a> Session<'a> {
         })
     }
 
-    pub fn end_match(&mut self, audience: &mut dyn Audience) {
+    pub fn end_match(&mut self, observer: &mut dyn Observer) {
         if let Some(game) = self.game.take() {
-            let verdict = game.finish(audience);
-            audience.verdict(verdict);
+            let verdict = game.finish(observer);
+            observer.verdict(verdict);
         }
     }
 
@@ -222,8 +222,8 @@ impl<'a> Session<'a> {
         log
     }
 
-    pub fn finish(mut self, audience: &mut dyn Audience) -> LogVerdict {
-        self.end_match(audience);
+    pub fn finish(mut self, observer: &mut dyn Observer) -> LogVerdict {
+        self.end_match(observer);
         self.log_so_far()
     }
 }

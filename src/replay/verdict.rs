@@ -52,9 +52,10 @@ pub struct MatchVerdict {
     pub predicted: bool,
     pub findings: Vec<Finding>,
     pub damaged: Damaged,
-    pub partings: Vec<Parting>,
-    /// Where the mission that is judged parts from the variant through no known quirk. These are no faults.
-    pub changes: Vec<Parting>,
+    #[serde(rename = "partings")]
+    pub divergences: Vec<Divergence>,
+    /// Where the mission that is judged differs from the variant through no known quirk. These are no faults.
+    pub changes: Vec<Divergence>,
     /// The check against the recorder's lines, if the log has any.
     pub recording: Option<Recording>,
     /// The same check for the passes of a stock log.
@@ -179,9 +180,9 @@ pub struct DamagedLine {
     pub cause: String,
 }
 
-/// Where two implementations part. Those with one function and cause are folded into the first.
+/// Where two implementations differ. Those with one function and cause are folded into the first.
 #[derive(Clone, Debug, Serialize)]
-pub struct Parting {
+pub struct Divergence {
     #[serde(rename = "quirks")]
     pub cause: Cause,
     pub function: Function,
@@ -312,7 +313,7 @@ impl MatchVerdict {
     pub fn has_bad_news(&self) -> bool {
         self.script_error_count + self.damaged.count > 0
             || !self.findings.is_empty()
-            || !self.partings.is_empty()
+            || !self.divergences.is_empty()
             || self.recording.as_ref().is_some_and(Recording::has_bad_news)
             || self.logged_passes.as_ref().is_some_and(|passes| passes.predictions.missed > 0)
     }

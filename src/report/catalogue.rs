@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Page, Story};
 use crate::log::{LogError, Reader};
-use crate::replay::{Audience, Clock, MatchVerdict, Scene, Session, Settings};
+use crate::replay::{Clock, MatchVerdict, Observer, ReplayEvent, Session, Settings};
 use crate::wasp::model::{Grade, Quirk, Quirks, REVISION, Remedy};
 
 #[derive(Serialize)]
@@ -114,9 +114,9 @@ impl Catalogue {
 /// Hears a replay's story, and keeps no verdict.
 pub struct Narrator<'a>(pub Story<'a>);
 
-impl Audience for Narrator<'_> {
-    fn scene(&mut self, time: Clock, scene: Scene<'_>) {
-        self.0.tell(time, scene);
+impl Observer for Narrator<'_> {
+    fn on_event(&mut self, time: Clock, event: ReplayEvent<'_>) {
+        self.0.tell(time, event);
     }
 
     fn verdict(&mut self, verdict: MatchVerdict) {

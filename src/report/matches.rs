@@ -8,7 +8,7 @@ use super::html::MatchPage;
 use super::screen::Screen;
 use super::{JSON_VERSION, Page, Story, match_markdown};
 use crate::log::{Host, json};
-use crate::replay::{Audience, Clock, Labels, LogVerdict, MatchVerdict, Scene};
+use crate::replay::{Clock, Labels, LogVerdict, MatchVerdict, Observer, ReplayEvent};
 use crate::wasp::model::REVISION;
 
 /// A longer report goes to a temporary file.
@@ -38,7 +38,8 @@ pub struct Summary {
     pub collector_passes: u64,
     pub kills: u64,
     pub findings: u64,
-    pub partings: u64,
+    #[serde(rename = "partings")]
+    pub divergences: u64,
     pub damaged_lines: u64,
     pub unanswered_calls: u64,
     pub server_starts: u64,
@@ -225,14 +226,14 @@ impl<'a> Report<'a> {
     }
 }
 
-impl Audience for Report<'_> {
-    fn scene(&mut self, time: Clock, scene: Scene<'_>) {
+impl Observer for Report<'_> {
+    fn on_event(&mut self, time: Clock, event: ReplayEvent<'_>) {
         if let Some(page) = &mut self.page {
-            page.scene(time, scene);
+            page.on_event(time, event);
         }
         if self.style == Style::Story && self.failure.is_ok() {
             let mut page = Page::default();
-            Story { page: &mut page, names: self.names }.tell(time, scene);
+            Story { page: &mut page, names: self.names }.tell(time, event);
             self.failure = self.story.write_all(page.take().as_bytes());
         }
     }
@@ -257,7 +258,7 @@ impl Summary {
         self.collector_passes += verdict.collector.passes;
         self.kills += verdict.kills;
         self.findings += verdict.findings.len() as u64;
-        self.partings += verdict.partings.len() as u64;
+        self.divergences += verdict.divergences.len() as u64;
         self.damaged_lines += verdict.damaged.count;
         self.unanswered_calls += verdict.unanswered.iter().map(|call| call.count).sum::<u64>();
         if let Some(passes) = &verdict.logged_passes {
@@ -274,7 +275,13 @@ impl Summary {
     }
 
     pub fn has_bad_news(&self) -> bool {
-        self.script_errors + self.findings + self.partings + self.damaged_lines + self.misses + self.gaps + self.stops
+        self.script_errors
+            + self.findings
+            + self.divergences
+            + self.damaged_lines
+            + self.misses
+            + self.gaps
+            + self.stops
             > 0
     }
 }

@@ -5,7 +5,7 @@ use super::html::findings_page;
 use super::{Page, Story};
 use crate::diagnostic::{Detail, Diagnostic, Severity};
 use crate::log::{Event, json};
-use crate::replay::{Clock, Scene, words};
+use crate::replay::{Clock, ReplayEvent, words};
 use crate::search::Scenario;
 
 /// Of one label's rows, such as all that a version does.
@@ -21,7 +21,7 @@ pub struct Review {
 pub fn setting(scenario: &Scenario) -> Vec<Detail> {
     let world = scenario.world.build().unwrap_or_default();
     let mut page = Page::default();
-    Story { page: &mut page, names: ["", ""] }.tell(Clock::from(world.time), Scene::World(&world));
+    Story { page: &mut page, names: ["", ""] }.tell(Clock::from(world.time), ReplayEvent::World(&world));
     let mut details = Vec::new();
     let mut row = |label: &str, text: String| details.push(Detail { label: label.into(), text });
     for line in page.take().lines().skip(1) {

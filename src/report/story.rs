@@ -1,7 +1,7 @@
 //! A match told one fact a line. Snapshots lock this text.
 
 use super::Page;
-use crate::replay::{Cause, Clock, Difference, PassLines, Scene, Turn, words};
+use crate::replay::{CallResult, Cause, Clock, Difference, PassLines, ReplayEvent, words};
 use crate::wasp::model::{Fact, Function, Line, Logged, Outcome};
 use crate::wasp::world::{Value, World};
 
@@ -18,23 +18,23 @@ pub struct Story<'a> {
 }
 
 impl Story<'_> {
-    pub fn tell(&mut self, time: Clock, scene: Scene<'_>) {
-        match scene {
-            Scene::World(world) => {
+    pub fn tell(&mut self, time: Clock, event: ReplayEvent<'_>) {
+        match event {
+            ReplayEvent::World(world) => {
                 self.page.line(format_args!("{time:>7}  the world"));
                 self.describe(world);
             }
-            Scene::Note(note) => self.page.line(format_args!("{time:>7}  # {note}")),
-            Scene::Edit(edit) => self.page.line(format_args!("{time:>7}  {}", words::edit(edit))),
-            Scene::Turn { turn, variant, differences } => {
-                self.page.line(format_args!("{time:>7}  {}", words::call(&turn.call)));
-                self.compare(turn, variant, differences);
+            ReplayEvent::Note(note) => self.page.line(format_args!("{time:>7}  # {note}")),
+            ReplayEvent::Edit(edit) => self.page.line(format_args!("{time:>7}  {}", words::edit(edit))),
+            ReplayEvent::Call { result, variant, differences } => {
+                self.page.line(format_args!("{time:>7}  {}", words::call(&result.call)));
+                self.compare(result, variant, differences);
             }
-            Scene::LoggedPass { reference, variant, differences } => {
+            ReplayEvent::LoggedPass { reference, variant, differences } => {
                 self.page.line(format_args!("{time:>7}  the collector makes 1 pass"));
                 self.compare_pass([reference, variant], differences);
             }
-            Scene::Miss(miss) => {
+            ReplayEvent::Miss(miss) => {
                 for fact in &miss.predicted {
                     self.row("not seen", fact);
                 }
@@ -42,8 +42,8 @@ impl Story<'_> {
                     self.row("server", fact);
                 }
             }
-            Scene::Blind => self.page.line(format_args!("{time:>7}  a gap in the recorder's lines")),
-            Scene::State(_) | Scene::Death(_) | Scene::Logged(_) | Scene::Town { .. } => {}
+            ReplayEvent::Blind => self.page.line(format_args!("{time:>7}  a gap in the recorder's lines")),
+            ReplayEvent::State(_) | ReplayEvent::Death(_) | ReplayEvent::Logged(_) | ReplayEvent::Town { .. } => {}
         }
     }
 
@@ -106,26 +106,26 @@ impl Story<'_> {
         }
     }
 
-    fn compare(&mut self, turn: &Turn, variant: &Outcome, differences: &[Difference]) {
-        let unknown = [&turn.outcome, variant].map(|outcome| outcome.unknown.as_ref());
+    fn compare(&mut self, result: &CallResult, variant: &Outcome, differences: &[Difference]) {
+        let unknown = [&result.outcome, variant].map(|outcome| outcome.unknown.as_ref());
         for (name, reason) in self.names.into_iter().zip(unknown) {
             if let Some(reason) = reason {
                 self.row(name, format_args!("unknown: {reason}"));
             }
         }
         let (label, outcome) = match unknown {
-            [None, None] => ("both", &turn.outcome),
-            [None, _] => (self.names[0], &turn.outcome),
+            [None, None] => ("both", &result.outcome),
+            [None, _] => (self.names[0], &result.outcome),
             [_, None] => (self.names[1], variant),
             _ => return,
         };
         let is_disputed = |fact: &Fact| differences.iter().any(|difference| difference.facts[0].contains(fact));
         let mut agreed: Vec<Fact> =
-            outcome.facts(&turn.before).filter(|fact| !is_routine(fact) && !is_disputed(fact)).collect();
-        if agreed.len() > 1 || !differences.is_empty() || turn.call.function == Function::GroupsGC {
+            outcome.facts(&result.before).filter(|fact| !is_routine(fact) && !is_disputed(fact)).collect();
+        if agreed.len() > 1 || !differences.is_empty() || result.call.function == Function::GroupsGC {
             agreed.retain(|fact| *fact != Fact::Value(Value::Nil));
         }
-        for (name, outcome) in self.names.into_iter().zip([&turn.outcome, variant]) {
+        for (name, outcome) in self.names.into_iter().zip([&result.outcome, variant]) {
             for place in &outcome.error_places {
                 self.row(name, format_args!("error at {place}"));
             }

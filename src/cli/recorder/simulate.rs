@@ -10,7 +10,7 @@ use crate::cli::progress::Progress;
 use crate::cli::{Done, Exit, Failure, files, print, say};
 use crate::log::{Event, Reader, Record, server_lines};
 use crate::mission::MissionFiles;
-use crate::replay::{Cost, Rehearsal, Stop, simulate};
+use crate::replay::{Cost, RecorderCheck, Stop, simulate};
 use crate::report;
 use crate::wasp::recorder::{self, Installation};
 use crate::wasp::world::Assumptions;
@@ -112,19 +112,19 @@ impl Simulate {
         let spec = spec.ok_or_else(|| Failure("--from: the replay holds no world to start from".into()))?;
         let engine = named.iter().chain(self.assuming.assumptions().iter()).collect();
         // The probe is to find the readings out, so it is not told them.
-        write(&Rehearsal::label(title, if self.probe.probe { Assumptions::default() } else { engine }))?;
-        let mut rehearsal = match Rehearsal::start(missions, spec, engine) {
-            Ok(rehearsal) => rehearsal,
+        write(&RecorderCheck::label(title, if self.probe.probe { Assumptions::default() } else { engine }))?;
+        let mut recorder_check = match RecorderCheck::start(missions, spec, engine) {
+            Ok(recorder_check) => recorder_check,
             Err(stop) => return Ok(Err(stop)),
         };
         for event in
             events.take_while(|event| !matches!(event, Event::Match(_) | Event::World(_))).chain([&Event::Wait(0.0)])
         {
-            match rehearsal.play(event) {
+            match recorder_check.play(event) {
                 Ok(log) => log.iter().try_for_each(&mut write)?,
                 Err(stop) => return Ok(Err(stop)),
             }
         }
-        Ok(Ok(rehearsal.finish()))
+        Ok(Ok(recorder_check.finish()))
     }
 }

@@ -1,8 +1,8 @@
 //! `replay`.
 
-pub mod cast;
 mod follow;
 pub mod night;
+pub mod selection;
 
 use std::path::PathBuf;
 
@@ -13,8 +13,8 @@ use crate::replay::words::counted;
 use crate::replay::{Clock, Inquiry, Known, Settings};
 use crate::report::{Choice, Report, Style};
 use crate::wasp::world::Side;
-use cast::{Cast, Casting};
 use night::Night;
+use selection::{ImplSelection, Implementations};
 
 const EXAMPLE: &[u8] = include_bytes!("../../../replays/example.rpt");
 
@@ -50,7 +50,7 @@ pub struct Replay {
     #[arg(long, conflicts_with_all = ["example", "choice", "at", "town", "story", "html"])]
     follow: bool,
     #[command(flatten)]
-    casting: Casting,
+    selection: ImplSelection,
     /// Show the world at this match time: 41:07, 1:05:00, 21m, or seconds
     #[arg(long, value_name = "TIME")]
     at: Option<Clock>,
@@ -84,15 +84,15 @@ fn side(text: &str) -> Result<Side, &'static str> {
 
 impl Replay {
     pub fn run(self) -> Done {
-        let cast = self.casting.load()?;
-        let known = self.known(&cast)?;
-        let inquiry = self.inquiry(&cast);
-        let settings = Settings { inquiry: inquiry.as_ref(), known: known.as_ref(), ..cast.settings() };
+        let implementations = self.selection.load()?;
+        let known = self.known(&implementations)?;
+        let inquiry = self.inquiry(&implementations);
+        let settings = Settings { inquiry: inquiry.as_ref(), known: known.as_ref(), ..implementations.settings() };
         if self.follow {
             return follow::follow(&self.logs, settings, self.format);
         }
         let logs = if self.example { vec![LogFile::built_in("example.rpt", EXAMPLE)] } else { logs::find(&self.logs)? };
-        let mut report = Report::new(self.style()?, self.choice.unwrap_or(Choice::All), cast.names());
+        let mut report = Report::new(self.style()?, self.choice.unwrap_or(Choice::All), implementations.names());
         if let Some(page) = &self.html {
             files::reserve(page, files::Output::Report)?;
             report.draw_page();
@@ -128,17 +128,18 @@ impl Replay {
         })
     }
 
-    fn known(&self, cast: &Cast) -> Result<Option<Known>, Failure> {
+    fn known(&self, implementations: &Implementations) -> Result<Option<Known>, Failure> {
         if self.since.is_empty() {
             return Ok(None);
         }
         let night = Night::of(logs::find(&self.since)?)?;
-        Progress::during("reading the earlier log", || night.known(cast.settings())).map(Some)
+        Progress::during("reading the earlier log", || night.known(implementations.settings())).map(Some)
     }
 
-    fn inquiry(&self, cast: &Cast) -> Option<Inquiry> {
-        let as_on_map =
-            |name: &String| cast.map.as_ref().and_then(|map| map.town(name)).map_or(name, |it| &it.name).clone();
+    fn inquiry(&self, implementations: &Implementations) -> Option<Inquiry> {
+        let as_on_map = |name: &String| {
+            implementations.map.as_ref().and_then(|map| map.town(name)).map_or(name, |it| &it.name).clone()
+        };
         let town = self.town.as_ref().map(as_on_map);
         (self.at.is_some() || town.is_some()).then_some(Inquiry { at: self.at, town, side: self.side })
     }

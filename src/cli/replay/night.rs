@@ -4,7 +4,7 @@ use crate::cli::logs::LogFile;
 use crate::cli::{Failure, say};
 use crate::log::{Host, LogError, Reading};
 use crate::replay::night::{ClientLog, Outline, Pairing, seconds_of};
-use crate::replay::{Audience, Known, LogSurvey, LogVerdict, MatchVerdict, Session, Settings};
+use crate::replay::{Known, LogSurvey, LogVerdict, MatchVerdict, Observer, Session, Settings};
 use crate::report::Report;
 
 pub struct Night {
@@ -18,10 +18,10 @@ struct NightLog {
 }
 
 impl NightLog {
-    fn play(&self, settings: Settings<'_>, before: u64, audience: &mut dyn Audience) -> Result<LogVerdict, Failure> {
+    fn play(&self, settings: Settings<'_>, before: u64, observer: &mut dyn Observer) -> Result<LogVerdict, Failure> {
         let settings = Settings { host: self.host, ..settings };
         self.file
-            .read(Reading::ForVerdict, |records| Session::play(records, settings, before, audience))
+            .read(Reading::ForVerdict, |records| Session::play(records, settings, before, observer))
             .map_err(|error| self.file.failure(error))
     }
 

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-use super::sitting::Sitting;
+use super::config::SnapshotConfig;
 use super::{Matches, version1};
 use crate::cli::progress::Progress;
-use crate::cli::replay::cast::Cast;
 use crate::cli::replay::night::Night;
+use crate::cli::replay::selection::Implementations;
 use crate::cli::{Failure, files, logs, say};
 use crate::encoding::decode_text;
 use crate::replay::words::{counted, joined};
@@ -24,8 +24,8 @@ const SNAPSHOT_MIB_MAX: u64 = 1024;
 
 pub struct Folder {
     root: PathBuf,
-    pub entries: Vec<Entry>,
-    sitting: Sitting,
+    pub entries: Vec<MatchSnapshot>,
+    config: SnapshotConfig,
     /// The options as the user typed them, to be typed again.
     options: String,
     answered_calls: u64,
@@ -34,7 +34,7 @@ pub struct Folder {
     outdated: u64,
 }
 
-pub struct Entry {
+pub struct MatchSnapshot {
     pub item: Item,
     /// What accepting would lock, if that is not what the snapshot holds.
     story: Option<String>,
@@ -48,30 +48,29 @@ pub enum Purpose {
 }
 
 impl Folder {
-    pub fn open(Matches { folder: root, mut casting }: Matches, purpose: Purpose) -> Result<Folder, Failure> {
+    pub fn open(Matches { folder: root, mut selection }: Matches, purpose: Purpose) -> Result<Folder, Failure> {
         if !root.is_dir() {
             return Err(Failure::in_file(root.display(), "this is no folder: name the one that holds your matches"));
         }
-        let options = casting.typed().iter().map(|(flag, value)| format!(" --{flag} {}", quoted(value))).collect();
-        let sitting = Sitting::settle(&root.join(SNAPSHOTS), &mut casting)?;
+        let options = selection.typed().iter().map(|(flag, value)| format!(" --{flag} {}", quoted(value))).collect();
+        let config = SnapshotConfig::settle(&root.join(SNAPSHOTS), &mut selection)?;
         let entries = Vec::new();
-        let mut folder =
-            Folder { root, entries, sitting, options, answered_calls: 0, unanswered_calls: 0, outdated: 0 };
+        let mut folder = Folder { root, entries, config, options, answered_calls: 0, unanswered_calls: 0, outdated: 0 };
         let mut locked = folder.locked_names()?;
         let matches = folder.match_names()?;
         if matches.is_empty() && locked.is_empty() {
             let cause = "the folder holds no .rpt, .log, .jsonl or .wrb file, packed or not";
             return Err(Failure::in_file(folder.root.display(), cause));
         }
-        let cast = casting.load()?;
+        let implementations = selection.load()?;
         let (matches, new_archives): (Vec<String>, Vec<String>) =
             matches.into_iter().partition(|name| locked.contains(name) || !is_archive(name));
-        folder.add_matches(matches, &mut locked, &cast)?;
+        folder.add_matches(matches, &mut locked, &implementations)?;
         // Version 1 did not look into archives, and its folders must stay clean.
         if purpose == Purpose::Check && folder.outdated > 0 && !new_archives.is_empty() {
             say(format_args!("note: not checked until the next accept: {}", joined(new_archives, ", ")));
         } else {
-            folder.add_matches(new_archives, &mut locked, &cast)?;
+            folder.add_matches(new_archives, &mut locked, &implementations)?;
         }
         folder.entries.sort_by(|a, b| a.item.name.cmp(&b.item.name));
         folder.add_orphans(locked)?;
@@ -96,38 +95,48 @@ impl Folder {
     }
 
     /// Takes each name out of `locked`.
-    fn add_matches(&mut self, names: Vec<String>, locked: &mut BTreeSet<String>, cast: &Cast) -> Result<(), Failure> {
+    fn add_matches(
+        &mut self,
+        names: Vec<String>,
+        locked: &mut BTreeSet<String>,
+        implementations: &Implementations,
+    ) -> Result<(), Failure> {
         let mut progress = Progress::new();
         let count = self.entries.len() + names.len();
         for name in names {
             progress.show(|seconds| format!("replaying {} of {count}, {seconds:.0} s", self.entries.len() + 1));
-            let Some(story) = self.story_of(&name, cast)? else {
+            let Some(story) = self.story_of(&name, implementations)? else {
                 say(format_args!("note: {name}: passed over, since it holds no log"));
                 continue;
             };
             let entry = if locked.remove(&name) {
-                self.compare(name, story, cast)?
+                self.compare(name, story, implementations)?
             } else {
-                Entry { item: Item { name, standing: Standing::New }, story: Some(story) }
+                MatchSnapshot { item: Item { name, standing: Standing::New }, story: Some(story) }
             };
             self.entries.push(entry);
         }
         Ok(())
     }
 
-    fn compare(&mut self, name: String, story: String, cast: &Cast) -> Result<Entry, Failure> {
+    fn compare(
+        &mut self,
+        name: String,
+        story: String,
+        implementations: &Implementations,
+    ) -> Result<MatchSnapshot, Failure> {
         let path = self.snapshot_of(&name);
         let stored = Stored::read(&read_text(&path)?).map_err(|cause| Failure::in_file(path.display(), cause))?;
-        let old_form = stored.is_version_1().then(|| self.version_1_story_of(&name, cast)).transpose()?;
+        let old_form = stored.is_version_1().then(|| self.version_1_story_of(&name, implementations)).transpose()?;
         self.outdated += u64::from(old_form.is_some());
         let told = old_form.as_ref().unwrap_or(&story);
         let is_same = stored.story.trim_end() == told.trim_end();
         let standing = match is_same {
             true => Standing::Same,
-            false => Standing::Changed(Changes::between(&stored.story, told, cast.names()[1])),
+            false => Standing::Changed(Changes::between(&stored.story, told, implementations.names()[1])),
         };
         let story = (!is_same || old_form.is_some()).then_some(story);
-        Ok(Entry { item: Item { name, standing }, story })
+        Ok(MatchSnapshot { item: Item { name, standing }, story })
     }
 
     /// They come first, since on Windows a match that was renamed in case alone has the same file as its orphan.
@@ -136,7 +145,7 @@ impl Folder {
         for name in names {
             let path = self.snapshot_of(&name);
             if snapshot::is_ours(&read_text(&path)?) {
-                orphans.push(Entry { item: Item { name, standing: Standing::Orphaned }, story: None });
+                orphans.push(MatchSnapshot { item: Item { name, standing: Standing::Orphaned }, story: None });
             } else {
                 say(format_args!("note: {}: this is no snapshot of ours, and is left alone", path.display()));
             }
@@ -158,25 +167,25 @@ impl Folder {
     }
 
     /// The text of `replay --story`. `None` for a zip file without logs.
-    fn story_of(&mut self, name: &str, cast: &Cast) -> Result<Option<String>, Failure> {
+    fn story_of(&mut self, name: &str, implementations: &Implementations) -> Result<Option<String>, Failure> {
         let path = self.root.join(name);
         let is_zip = name.to_lowercase().ends_with(".zip");
         let logs = if is_zip { logs::find_in_zip(&path)? } else { logs::find(&[path])? };
         if logs.is_empty() {
             return Ok(None);
         }
-        let mut report = Report::new(Style::Story, Choice::All, cast.names());
-        let played = Night::of(logs).and_then(|night| night.play(cast.settings(), &mut report));
+        let mut report = Report::new(Style::Story, Choice::All, implementations.names());
+        let played = Night::of(logs).and_then(|night| night.play(implementations.settings(), &mut report));
         played.map_err(|Failure(cause)| if is_zip { Failure::in_file(name, cause) } else { Failure(cause) })?;
         self.answered_calls += report.summary.calls_compared;
         self.unanswered_calls += report.summary.unanswered_calls;
         text_of(report).map(Some)
     }
 
-    fn version_1_story_of(&self, name: &str, cast: &Cast) -> Result<String, Failure> {
+    fn version_1_story_of(&self, name: &str, implementations: &Implementations) -> Result<String, Failure> {
         let path = self.root.join(name);
-        let mut report = Report::new(Style::Story, Choice::All, cast.names());
-        let rest = version1::play(files::open(&path)?, cast.settings(), &mut report);
+        let mut report = Report::new(Style::Story, Choice::All, implementations.names());
+        let rest = version1::play(files::open(&path)?, implementations.settings(), &mut report);
         report.end_log(&rest.map_err(|error| Failure::in_file(path.display(), error))?)?;
         text_of(report)
     }
@@ -184,10 +193,10 @@ impl Folder {
     /// Keeps the implementations for later commands.
     pub fn remember(&self) -> Result<(), Failure> {
         files::create_folder(&self.snapshots())?;
-        self.sitting.store(&self.snapshots())
+        self.config.store(&self.snapshots())
     }
 
-    pub fn accept(&self, Entry { item, story }: &Entry) -> Result<(), Failure> {
+    pub fn accept(&self, MatchSnapshot { item, story }: &MatchSnapshot) -> Result<(), Failure> {
         let path = self.snapshot_of(&item.name);
         match (story, &item.standing) {
             (Some(story), _) => {
@@ -231,7 +240,7 @@ impl Folder {
     }
 }
 
-impl Entry {
+impl MatchSnapshot {
     pub fn is_written_by_accepting(&self) -> bool {
         self.story.is_some() || matches!(self.item.standing, Standing::Orphaned)
     }

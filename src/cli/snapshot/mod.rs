@@ -1,15 +1,15 @@
 //! `snapshot`.
 
+mod config;
 mod folder;
 mod review;
-mod sitting;
 mod version1;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use super::options::Format;
-use super::replay::cast::Casting;
+use super::replay::selection::ImplSelection;
 use super::{Done, Exit, Failure, print};
 use crate::replay::words::counted;
 use crate::report::snapshot::Summary;
@@ -55,7 +55,7 @@ pub struct Matches {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     #[command(flatten)]
-    casting: Casting,
+    selection: ImplSelection,
 }
 
 impl Snapshot {

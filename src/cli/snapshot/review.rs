@@ -2,14 +2,14 @@
 
 use std::io::BufRead;
 
-use super::folder::{Entry, Folder};
+use super::folder::{Folder, MatchSnapshot};
 use crate::cli::{Done, Exit, Failure, print};
 use crate::report::snapshot::{Standing, Summary};
 
 const LINES_MAX: usize = 30;
 const PROMPT: &str = "\n[a]ccept, [r]eject, [s]kip, accept [A]ll, show all [l]ines, [q]uit: ";
 
-fn pending(folder: &Folder) -> Vec<&Entry> {
+fn pending(folder: &Folder) -> Vec<&MatchSnapshot> {
     folder.entries.iter().filter(|entry| !matches!(entry.item.standing, Standing::Same)).collect()
 }
 
@@ -57,7 +57,7 @@ pub fn ask(folder: &Folder, input: &mut dyn BufRead, print: &dyn Fn(&str) -> Res
 
 pub fn print_commands(folder: &Folder) -> Done {
     let mut text = Summary::of(folder.items()).headlines();
-    for Entry { item, .. } in pending(folder) {
+    for MatchSnapshot { item, .. } in pending(folder) {
         text += &format!("{}\nTo accept it: {}\n", item.text(LINES_MAX), folder.command("accept", Some(&item.name)));
     }
     text += "\nThere is no terminal to ask on, so nothing was changed. To reject or skip a change, leave it.\n";

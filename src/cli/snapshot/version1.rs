@@ -6,7 +6,7 @@
 use std::io::Read;
 
 use crate::log::{Event, Host, LogError, LogLine, Reader, Reading, Record};
-use crate::replay::{Audience, Clock, Health, LogVerdict, MatchVerdict, Scene, Session, Settings};
+use crate::replay::{Clock, Health, LogVerdict, MatchVerdict, Observer, ReplayEvent, Session, Settings};
 
 const TAGS: [&str; 20] = [
     "AICOMSTAT",
@@ -32,9 +32,9 @@ const TAGS: [&str; 20] = [
 ];
 const PROSE_STARTS: [&str; 3] = ["## ", "[AICOM ", "MISSINIT"];
 
-pub fn play(input: impl Read, settings: Settings<'_>, audience: &mut dyn Audience) -> Result<LogVerdict, LogError> {
+pub fn play(input: impl Read, settings: Settings<'_>, observer: &mut dyn Observer) -> Result<LogVerdict, LogError> {
     let records = Reader::with(input, Reading::Unrepaired)?.filter_map(|record| record.map(as_it_was_read).transpose());
-    Session::play(records, Settings { replays_passes: false, ..settings }, 0, &mut AsItWasShown(audience))
+    Session::play(records, Settings { replays_passes: false, ..settings }, 0, &mut AsItWasShown(observer))
 }
 
 fn as_it_was_read(mut record: Record) -> Option<Record> {
@@ -63,11 +63,11 @@ fn date_like_an_event(logged: &mut LogLine) {
     }
 }
 
-struct AsItWasShown<'a>(&'a mut dyn Audience);
+struct AsItWasShown<'a>(&'a mut dyn Observer);
 
-impl Audience for AsItWasShown<'_> {
-    fn scene(&mut self, time: Clock, scene: Scene<'_>) {
-        self.0.scene(time, scene);
+impl Observer for AsItWasShown<'_> {
+    fn on_event(&mut self, time: Clock, event: ReplayEvent<'_>) {
+        self.0.on_event(time, event);
     }
 
     fn verdict(&mut self, verdict: MatchVerdict) {

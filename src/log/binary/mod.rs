@@ -6,7 +6,7 @@ use bincode::config::{Config, standard};
 use serde::Deserialize;
 use std::io::{ErrorKind, Read, Write};
 
-use super::event::{Entry, Written, check_version};
+use super::event::{JsonRecord, Written, check_version};
 use super::{LogError, RECORD_BYTES_MAX, ReadRecords, Record, WriteRecords};
 use tokens::{Block, BlockBuilder, Cursor};
 
@@ -118,7 +118,8 @@ impl<R: Read> ReadRecords for Reader<R> {
         self.line = self.line.wrapping_add_signed(self.block.line_steps[self.records_read]);
         self.records_read += 1;
         let mut cursor = Cursor::new(&self.block, self.tokens_read);
-        let entry = Entry::deserialize(&mut cursor).map_err(|error| self.fault(format!("a bad event: {error}")))?;
+        let entry =
+            JsonRecord::deserialize(&mut cursor).map_err(|error| self.fault(format!("a bad event: {error}")))?;
         self.tokens_read = cursor.at;
         let event = entry.event.ok_or_else(|| self.fault("a record holds no event"))?;
         Ok(Some(Record { line: self.line, event }))

@@ -7,7 +7,7 @@ use super::{Held, Row, notation};
 use crate::wasp::model::Function;
 use crate::wasp::world::{Kind, Pos, Side, TIME_S_MAX, Value};
 
-pub enum Entry {
+pub enum RecorderEntry {
     Start,
     State {
         is_full: bool,
@@ -56,9 +56,9 @@ fn unreadable(kind: &str) -> String {
     format!("a row {}cannot be read", if is_word { format!("of the kind {kind:?} ") } else { String::new() })
 }
 
-impl Entry {
+impl RecorderEntry {
     /// The entry and its mission time.
-    pub fn read(text: &str) -> Result<(f32, Entry), String> {
+    pub fn read(text: &str) -> Result<(f32, RecorderEntry), String> {
         let arrays = notation::arrays(text)?;
         let (head, body) = arrays.split_first().ok_or("it is empty")?;
         let (kind, mut head) = opened(head);
@@ -72,16 +72,19 @@ impl Entry {
             Some((items.text()?.into(), items.text()?.into()))
         };
         let entry = match kind {
-            "start" => Some(Entry::Start),
-            "state" => head.flag().zip(Some(rows()?)).map(|(is_full, rows)| Entry::State { is_full, rows }),
-            "before" => head.flag().zip(Some(rows()?)).map(|(is_full, rows)| Entry::Before { is_full, rows }),
-            "after" => {
-                head.number().zip(Some(rows()?)).map(|(frames, rows)| Entry::After { frames: frames as u32, rows })
+            "start" => Some(RecorderEntry::Start),
+            "state" => head.flag().zip(Some(rows()?)).map(|(is_full, rows)| RecorderEntry::State { is_full, rows }),
+            "before" => head.flag().zip(Some(rows()?)).map(|(is_full, rows)| RecorderEntry::Before { is_full, rows }),
+            "after" => head
+                .number()
+                .zip(Some(rows()?))
+                .map(|(frames, rows)| RecorderEntry::After { frames: frames as u32, rows }),
+            "call" => Asked::read(body).map(RecorderEntry::Call),
+            "death" => {
+                head.number().and(head.number().zip(head.number())).map(|(x, y)| RecorderEntry::Death(Pos::flat(x, y)))
             }
-            "call" => Asked::read(body).map(Entry::Call),
-            "death" => head.number().and(head.number().zip(head.number())).map(|(x, y)| Entry::Death(Pos::flat(x, y))),
-            "probing" => Some(Entry::Probing),
-            "probed" => body.iter().map(rule).collect::<Option<_>>().map(Entry::Probed),
+            "probing" => Some(RecorderEntry::Probing),
+            "probed" => body.iter().map(rule).collect::<Option<_>>().map(RecorderEntry::Probed),
             _ => None,
         };
         Ok((time, entry.ok_or_else(|| unreadable(kind))?))

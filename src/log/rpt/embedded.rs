@@ -1,6 +1,6 @@
 //! Events that the mission has no line for, carried in an RPT as numbered parts of their JSON.
 
-use crate::log::event::{Entry, check_version};
+use crate::log::event::{JsonRecord, check_version};
 use crate::log::{LogError, RECORD_BYTES_MAX, Record, text};
 
 pub const TAG: &str = "WASPREPLAY|";
@@ -55,7 +55,7 @@ impl Parts {
             return Ok(None);
         }
         let Parts { first_line, json, .. } = std::mem::take(self);
-        let entry: Entry = text::parse_lone(first_line, &json)?;
+        let entry: JsonRecord = text::parse_lone(first_line, &json)?;
         Ok(entry.event.map(|event| Record { line: entry.line.unwrap_or(first_line), event }))
     }
 }

@@ -7,7 +7,10 @@ use super::passes::{Context, PassReplay};
 use super::script_errors::ErrorSites;
 use super::stock::{Start, Stock};
 use super::verdict::{Capture, Damaged, clipped};
-use super::{Audience, Clock, ErrorCode, MatchVerdict, Moment, Origin, Scene, Settings, Stage, Turn, partings, words};
+use super::{
+    CallResult, Clock, ErrorCode, MatchVerdict, Moment, Observer, Origin, ReplayEvent, Runner, Settings, divergences,
+    words,
+};
 use crate::log::{Event, LogLine, MatchStart, ScriptError, Telemetry};
 use crate::wasp::model::{Call, Function};
 use crate::wasp::world::{Edit, Owner, Setting, TownId, UnitId, Value, World, WorldSpec};
@@ -18,7 +21,7 @@ pub struct Game<'a> {
     settings: Settings<'a>,
     /// Holds the verdict so far.
     stock: Stock<'a>,
-    stage: Option<Stage>,
+    runner: Option<Runner>,
     recorder: Option<recorder::Follower>,
     passes: PassReplay,
     errors: ErrorSites<'a>,
@@ -50,7 +53,7 @@ impl<'a> Game<'a> {
         Game {
             settings,
             stock: Stock::new(verdict, settings.map, host),
-            stage: None,
+            runner: None,
             recorder: None,
             passes: PassReplay::default(),
             errors: ErrorSites::new(settings.known),
@@ -66,7 +69,7 @@ impl<'a> Game<'a> {
     }
 
     pub fn has_world(&self) -> bool {
-        self.stage.is_some()
+        self.runner.is_some()
     }
 
     /// A bare `MISSINIT` starts a match only in a log without banners: otherwise it is part of one.
@@ -118,16 +121,16 @@ impl<'a> Game<'a> {
         }
     }
 
-    pub fn observe(&mut self, line: u64, telemetry: &Telemetry<'_>, audience: &mut dyn Audience) {
+    pub fn observe(&mut self, line: u64, telemetry: &Telemetry<'_>, observer: &mut dyn Observer) {
         self.is_observed = true;
         self.stock.take(line, telemetry);
         if let Some(recorder) = &mut self.recorder {
             recorder.observe(telemetry);
         }
-        audience.scene(self.stock.verdict.duration_s, Scene::Logged(telemetry));
+        observer.on_event(self.stock.verdict.duration_s, ReplayEvent::Logged(telemetry));
         if self.replays_passes() {
             let has_start = self.stock.start != Start::Unseen;
-            let context = Context { settings: &self.settings, verdict: &mut self.stock.verdict, audience };
+            let context = Context { settings: &self.settings, verdict: &mut self.stock.verdict, observer };
             self.passes.take(line, telemetry, has_start, context);
         }
     }
@@ -139,7 +142,7 @@ impl<'a> Game<'a> {
 
     /// Asks the calls whose whole input a stock line implies: the counts of a town just taken, and
     /// the warnings for a count of groups.
-    pub fn ask_what_follows(&mut self, line: u64, telemetry: &Telemetry<'_>, audience: &mut dyn Audience) {
+    pub fn ask_what_follows(&mut self, line: u64, telemetry: &Telemetry<'_>, observer: &mut dyn Observer) {
         if self.has_world() || self.recorder.is_some() {
             return;
         }
@@ -147,40 +150,40 @@ impl<'a> Game<'a> {
         world.time = self.stock.verdict.duration_s.0 as f32;
         for call in calls {
             let outcome = self.settings.reference.answer(&world, &call, self.stock.verdict.assumptions);
-            self.compare(line, &Turn { before: world.clone(), call, outcome }, audience);
+            self.compare(line, &CallResult { before: world.clone(), call, outcome }, observer);
         }
     }
 
-    pub fn play(&mut self, line: u64, event: &Event, audience: &mut dyn Audience) -> Result<(), String> {
+    pub fn play(&mut self, line: u64, event: &Event, observer: &mut dyn Observer) -> Result<(), String> {
         self.stock.verdict.last_line = line;
         if let Event::Note(note) = event {
-            audience.scene(self.stock.verdict.duration_s, Scene::Note(note));
+            observer.on_event(self.stock.verdict.duration_s, ReplayEvent::Note(note));
             return Ok(());
         }
-        let mut stage = match (self.stage.take(), event) {
-            (Some(stage), _) => stage,
-            (None, Event::World(spec)) => self.set_stage(spec, audience)?,
-            (None, _) => self.set_stage(&WorldSpec::default(), audience)?,
+        let mut runner = match (self.runner.take(), event) {
+            (Some(runner), _) => runner,
+            (None, Event::World(spec)) => self.start_runner(spec, observer)?,
+            (None, _) => self.start_runner(&WorldSpec::default(), observer)?,
         };
         if duration_s(event) > 0.0 {
-            audience.scene(stage.world.time.into(), Scene::State(&stage.world));
+            observer.on_event(runner.world.time.into(), ReplayEvent::State(&runner.world));
         }
-        self.look_if_due(&stage, event);
+        self.look_if_due(&runner, event);
         if let Event::Edit(edit) = event {
-            self.note_edit(line, &stage.world, edit);
-            audience.scene(stage.world.time.into(), Scene::Edit(edit));
+            self.note_edit(line, &runner.world, edit);
+            observer.on_event(runner.world.time.into(), ReplayEvent::Edit(edit));
         }
-        if let Some(turn) = stage.play(event, self.settings.reference)? {
-            self.compare(line, &turn, audience);
-            self.note_turn(line, &turn, audience);
+        if let Some(result) = runner.play(event, self.settings.reference)? {
+            self.compare(line, &result, observer);
+            self.note_result(line, &result, observer);
         }
-        self.stock.verdict.duration_s = stage.world.time.into();
-        self.stage = Some(stage);
+        self.stock.verdict.duration_s = runner.world.time.into();
+        self.runner = Some(runner);
         Ok(())
     }
 
     /// A world that names no town gets those of the map.
-    fn set_stage(&mut self, spec: &WorldSpec, audience: &mut dyn Audience) -> Result<Stage, String> {
+    fn start_runner(&mut self, spec: &WorldSpec, observer: &mut dyn Observer) -> Result<Runner, String> {
         let mut spec = spec.clone();
         if let Some(map) = self.settings.map.filter(|_| spec.towns.is_empty()) {
             map.add_to(&mut spec);
@@ -189,22 +192,22 @@ impl<'a> Game<'a> {
         if verdict.origin == Origin::Recorded && !self.is_observed {
             verdict.origin = Origin::Written;
         }
-        let stage = Stage::new(&spec, verdict.assumptions)?;
-        audience.scene(stage.world.time.into(), Scene::World(&stage.world));
-        Ok(stage)
+        let runner = Runner::new(&spec, verdict.assumptions)?;
+        observer.on_event(runner.world.time.into(), ReplayEvent::World(&runner.world));
+        Ok(runner)
     }
 
-    fn compare(&mut self, line: u64, turn: &Turn, audience: &mut dyn Audience) {
-        let variant = self.settings.variant.answer(&turn.before, &turn.call, self.stock.verdict.assumptions);
-        let differences = partings::compare(&mut self.stock.verdict, &self.settings, line, turn, &variant);
-        let time = Clock::from(turn.outcome.world.time);
+    fn compare(&mut self, line: u64, result: &CallResult, observer: &mut dyn Observer) {
+        let variant = self.settings.variant.answer(&result.before, &result.call, self.stock.verdict.assumptions);
+        let differences = divergences::compare(&mut self.stock.verdict, &self.settings, line, result, &variant);
+        let time = Clock::from(result.outcome.world.time);
         // A server logs its own errors.
         if self.settings.judged_fixes.is_some() && !self.is_observed {
-            for raised in &turn.outcome.error_places {
+            for raised in &result.outcome.error_places {
                 self.errors.note_raised(raised, line, time);
             }
         }
-        audience.scene(time, Scene::Turn { turn, variant: &variant, differences: &differences });
+        observer.on_event(time, ReplayEvent::Call { result, variant: &variant, differences: &differences });
     }
 
     fn note_edit(&mut self, line: u64, before: &World, edit: &Edit) {
@@ -227,27 +230,32 @@ impl<'a> Game<'a> {
         }
     }
 
-    fn note_turn(&mut self, line: u64, Turn { before, call, outcome }: &Turn, audience: &mut dyn Audience) {
+    fn note_result(
+        &mut self,
+        line: u64,
+        CallResult { before, call, outcome }: &CallResult,
+        observer: &mut dyn Observer,
+    ) {
         if let Call { function: Function::CaptureTick, args: Value::Ref(town), .. } = *call {
             self.note_owner(line, before, TownId(town), outcome.world.town(TownId(town)).and_then(|town| town.owner));
         }
         for logged in outcome.log.iter().filter(|_| !self.is_observed) {
             if let Ok(Some(telemetry)) = (LogLine { text: logged.to_string(), cut: None }).telemetry() {
                 self.stock.take_predicted(line, logged.time.into(), &telemetry);
-                audience.scene(logged.time.into(), Scene::Logged(&telemetry));
+                observer.on_event(logged.time.into(), ReplayEvent::Logged(&telemetry));
             }
         }
     }
 
     /// Takes the moment that the user asked for, if this step would pass it.
-    fn look_if_due(&mut self, stage: &Stage, event: &Event) {
+    fn look_if_due(&mut self, runner: &Runner, event: &Event) {
         let Some(inquiry) = self.settings.inquiry.filter(|_| self.stock.verdict.moment.is_none()) else { return };
         let step_s = duration_s(event);
-        let Some(to_go_s) = inquiry.at.map(|at| at.0 as f32 - stage.world.time).filter(|&to_go_s| to_go_s < step_s)
+        let Some(to_go_s) = inquiry.at.map(|at| at.0 as f32 - runner.world.time).filter(|&to_go_s| to_go_s < step_s)
         else {
             return;
         };
-        let mut aside = stage.clone();
+        let mut aside = runner.clone();
         if aside.play(&Event::Wait(to_go_s.max(0.0)), self.settings.reference).is_ok() {
             self.stock.verdict.moment =
                 Some(Moment::of_world(&aside.world, self.settings.reference, aside.engine, inquiry));
@@ -258,37 +266,37 @@ impl<'a> Game<'a> {
     pub fn verdict_so_far(&self) -> MatchVerdict {
         let mut stock = self.stock.clone();
         let context =
-            Context { settings: &self.settings, verdict: &mut stock.verdict, audience: &mut |_: MatchVerdict| {} };
+            Context { settings: &self.settings, verdict: &mut stock.verdict, observer: &mut |_: MatchVerdict| {} };
         self.passes.clone().finish(context);
         stock.check_so_far();
         stock.verdict.recording = self.recorder.as_ref().map(|follower| follower.recording().clone());
         complete(stock.into_verdict(), self.errors.clone(), &self.settings)
     }
 
-    pub fn finish(mut self, audience: &mut dyn Audience) -> MatchVerdict {
-        self.passes.finish(Context { settings: &self.settings, verdict: &mut self.stock.verdict, audience });
+    pub fn finish(mut self, observer: &mut dyn Observer) -> MatchVerdict {
+        self.passes.finish(Context { settings: &self.settings, verdict: &mut self.stock.verdict, observer });
         if let Some(line) = self.wrapped_pass_line.filter(|_| self.stock.verdict.collector.passes == 0) {
             self.stock.verdict.damaged.note(line, WRAPPED_PASS.into());
         }
         let doubts = self.finish_recording();
-        let Game { settings, mut stock, stage, errors, is_observed, .. } = self;
-        match &stage {
-            Some(stage) => audience.scene(stage.world.time.into(), Scene::State(&stage.world)),
-            None if audience.draws_map() => stock.tell_towns(audience),
+        let Game { settings, mut stock, runner, errors, is_observed, .. } = self;
+        match &runner {
+            Some(runner) => observer.on_event(runner.world.time.into(), ReplayEvent::State(&runner.world)),
+            None if observer.draws_map() => stock.tell_towns(observer),
             None => {}
         }
         if is_observed {
             stock.check_ending();
         }
-        let mut unknown: Vec<String> = match &stage {
-            Some(stage) => unread_settings(&stage.world).into_iter().collect(),
+        let mut unknown: Vec<String> = match &runner {
+            Some(runner) => unread_settings(&runner.world).into_iter().collect(),
             None if is_observed || stock.start != Start::Unseen => stock.unknowns(stock.verdict.recording.is_some()),
             None => Vec::new(),
         };
         unknown.extend(doubts);
         if let Some(inquiry) = settings.inquiry.filter(|_| stock.verdict.moment.is_none()) {
-            stock.verdict.moment = Some(match &stage {
-                Some(stage) => Moment::of_world(&stage.world, settings.reference, stage.engine, inquiry),
+            stock.verdict.moment = Some(match &runner {
+                Some(runner) => Moment::of_world(&runner.world, settings.reference, runner.engine, inquiry),
                 None => stock.moment(inquiry),
             });
         }
@@ -297,7 +305,7 @@ impl<'a> Game<'a> {
 }
 
 fn complete(mut verdict: MatchVerdict, errors: ErrorSites<'_>, settings: &Settings<'_>) -> MatchVerdict {
-    verdict.partings.sort_by_key(|parting| !parting.cause.0.is_empty());
+    verdict.divergences.sort_by_key(|divergence| !divergence.cause.0.is_empty());
     verdict.already_known = settings.known.map(|known| errors.known_count + known.leave_out(&mut verdict));
     verdict.script_error_count = errors.count;
     verdict.script_errors = errors.ranked(settings.source, verdict.machine);

@@ -5,7 +5,7 @@ use crate::log::recording::Numbered;
 use crate::log::{LogLine, ScriptError, Telemetry};
 use crate::replay::recorded::{News, Question, Recorded};
 use crate::replay::stock::Start;
-use crate::replay::{Audience, Clock, Moment, Recording, Scene, Turn};
+use crate::replay::{CallResult, Clock, Moment, Observer, Recording, ReplayEvent};
 use crate::wasp::recorder::PROBE_FILE;
 use crate::wasp::world::World;
 
@@ -34,8 +34,8 @@ impl Follower {
             && error.file.as_deref().is_none_or(|file| file.is_empty() || file.ends_with(PROBE_FILE))
     }
 
-    fn see(&mut self, world: World, audience: &mut dyn Audience) {
-        audience.scene(world.time.into(), Scene::State(&world));
+    fn see(&mut self, world: World, observer: &mut dyn Observer) {
+        observer.on_event(world.time.into(), ReplayEvent::State(&world));
         if let Some(last) = &self.world {
             let in_same_hands = |town| last.town(town).map(|it| it.owner) == world.town(town).map(|it| it.owner);
             let camps = world.camps().filter(|camp| in_same_hands(camp.town));
@@ -53,7 +53,7 @@ impl Game<'_> {
         self.has_world() || (self.recorder.is_some() && Numbered::read(logged).is_ok_and(|it| it.number == 1))
     }
 
-    pub fn follow_recorder(&mut self, line: u64, logged: &LogLine, audience: &mut dyn Audience) {
+    pub fn follow_recorder(&mut self, line: u64, logged: &LogLine, observer: &mut dyn Observer) {
         self.is_observed = true;
         let mut follower = self.recorder.take().unwrap_or_default();
         let has_start = self.stock.start != Start::Unseen;
@@ -69,27 +69,27 @@ impl Game<'_> {
         }
         for news in all_news {
             match news {
-                News::State(world) => follower.see(world, audience),
+                News::State(world) => follower.see(world, observer),
                 News::Blind => {
                     follower.world = None;
-                    audience.scene(last_time.into(), Scene::Blind);
+                    observer.on_event(last_time.into(), ReplayEvent::Blind);
                 }
-                News::Death(pos) => audience.scene(time, Scene::Death(pos)),
-                News::Question(question) => self.predict(&question, &mut follower, audience),
+                News::Death(pos) => observer.on_event(time, ReplayEvent::Death(pos)),
+                News::Question(question) => self.predict(&question, &mut follower, observer),
             }
         }
         self.recorder = Some(follower);
     }
 
-    fn predict(&mut self, question: &Question, follower: &mut Follower, audience: &mut dyn Audience) {
+    fn predict(&mut self, question: &Question, follower: &mut Follower, observer: &mut dyn Observer) {
         let outcome = self.settings.reference.answer(&question.before, &question.call, self.stock.verdict.assumptions);
-        let turn = Turn { before: question.before.clone(), call: question.call.clone(), outcome };
-        self.compare(question.line, &turn, audience);
-        if let Some(miss) = follower.recorded.recording.score(question, &turn) {
-            audience.scene(miss.time_s, Scene::Miss(miss));
+        let result = CallResult { before: question.before.clone(), call: question.call.clone(), outcome };
+        self.compare(question.line, &result, observer);
+        if let Some(miss) = follower.recorded.recording.score(question, &result) {
+            observer.on_event(miss.time_s, ReplayEvent::Miss(miss));
         }
         if let Some(after) = question.after() {
-            follower.see(after.clone(), audience);
+            follower.see(after.clone(), observer);
         }
     }
 

@@ -3,7 +3,7 @@
 use super::lines::{Counters, PassLines, Warning};
 use super::score::Score;
 use super::{LoggedPass, PassReplay};
-use crate::replay::Turn;
+use crate::replay::CallResult;
 use crate::wasp::model::{Call, Function, Implementation};
 use crate::wasp::world::Assumptions;
 
@@ -29,7 +29,7 @@ impl PassReplay {
         &self,
         pass: &LoggedPass,
         predicted: &PassLines,
-        turn: &Turn,
+        result: &CallResult,
         reference: &dyn Implementation,
         engine: Assumptions,
     ) -> Option<bool> {
@@ -44,7 +44,7 @@ impl PassReplay {
             (None, Some(_)) => {
                 let later = Call::new(Function::GroupsGC, slack as usize);
                 let audits_soon =
-                    || PassLines::of(&reference.answer(&turn.outcome.world, &later, engine).log).audit_line();
+                    || PassLines::of(&reference.answer(&result.outcome.world, &later, engine).log).audit_line();
                 let is_excused = pass.lines.share.is_none() || (slack > 0 && audits_soon().is_some());
                 (!is_excused).then_some(false)
             }
@@ -80,7 +80,7 @@ impl PassReplay {
         score: &mut Score<'_>,
         pass: &LoggedPass,
         predicted: &PassLines,
-        turn: &Turn,
+        result: &CallResult,
     ) {
         for warning in Warning::all() {
             let foreseen = predicted.warnings[warning.index()].map(|line| line.fields);
@@ -90,12 +90,12 @@ impl PassReplay {
                     if foreseen.is_some() || !self.timers.may_have_run_out(warning, pass.minute) {
                         score.line("cap-warning", foreseen, observed, |&groups| warning.text(groups));
                     }
-                    self.timers.note_warning(warning, pass.minute, turn.outcome.world.time);
+                    self.timers.note_warning(warning, pass.minute, result.outcome.world.time);
                 }
                 (Some(groups), None) if self.timers.knows_warnings() && pass.lacks_nothing() => {
                     score.miss("cap-warning", pass.line, Some(warning.text(groups)), None);
                 }
-                (Some(_), None) => self.timers.take_back_warning(warning, &turn.before),
+                (Some(_), None) => self.timers.take_back_warning(warning, &result.before),
             }
         }
     }

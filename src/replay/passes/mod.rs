@@ -12,7 +12,7 @@ mod world;
 pub use lines::PassLines;
 pub use score::LoggedPasses;
 
-use super::{Audience, Clock, MatchVerdict, Scene, Settings, Turn, partings};
+use super::{CallResult, Clock, MatchVerdict, Observer, ReplayEvent, Settings, divergences};
 use crate::log::Telemetry;
 use crate::wasp::model::{Call, Function, Implementation, Line, Logged, Outcome, PASS_INTERVAL_S};
 use crate::wasp::world::{Assumptions, Setting, World};
@@ -53,7 +53,7 @@ struct LoggedPass {
 pub struct Context<'a, 'b> {
     pub settings: &'a Settings<'b>,
     pub verdict: &'a mut MatchVerdict,
-    pub audience: &'a mut dyn Audience,
+    pub observer: &'a mut dyn Observer,
 }
 
 impl PassReplay {
@@ -96,9 +96,9 @@ impl PassReplay {
     fn replay(&mut self, pass: &LoggedPass, context: Context<'_, '_>) {
         self.timers.advance_to(pass.minute, pass.has_start);
         let line = pass.line;
-        let Context { settings, verdict, audience } = context;
-        if let Err(reason) = self.predict(pass, Context { settings, verdict, audience }) {
-            partings::note_unanswered(&mut verdict.unanswered, line, &reason);
+        let Context { settings, verdict, observer } = context;
+        if let Err(reason) = self.predict(pass, Context { settings, verdict, observer }) {
+            divergences::note_unanswered(&mut verdict.unanswered, line, &reason);
             self.timers.forget();
         }
         if pass.is_broken {
@@ -108,31 +108,31 @@ impl PassReplay {
 
     /// The error says why the pass got no answer.
     fn predict(&mut self, pass: &LoggedPass, context: Context<'_, '_>) -> Result<(), String> {
-        let Context { settings, verdict, audience } = context;
+        let Context { settings, verdict, observer } = context;
         let engine = verdict.assumptions;
         let implied = self.implied_by(pass).ok_or("no world has the counters of this pass")?;
-        let mut turn = ask(settings.reference, implied.world.clone(), engine);
-        let mut predicted = PassLines::of(&turn.outcome.log);
-        let audit_turn = self.judge_audit_turn(pass, &predicted, &turn, settings.reference, engine);
+        let mut result = ask(settings.reference, implied.world.clone(), engine);
+        let mut predicted = PassLines::of(&result.outcome.log);
+        let audit_turn = self.judge_audit_turn(pass, &predicted, &result, settings.reference, engine);
         if pass.lines.audit_line().is_some() && predicted.audit_line().is_none() {
             // The sums can be predicted wherever the audit came.
-            let mut world = turn.before;
+            let mut world = result.before;
             Timers::force_audit(&mut world);
-            turn = ask(settings.reference, world, engine);
-            predicted = PassLines::of(&turn.outcome.log);
+            result = ask(settings.reference, world, engine);
+            predicted = PassLines::of(&result.outcome.log);
         }
-        let mut variant = settings.variant.answer(&turn.before, &turn.call, engine);
-        check_answered(&turn.outcome, &variant)?;
-        check_reproduced(pass, &predicted, &turn.outcome, implied.has_stuck_groups)?;
+        let mut variant = settings.variant.answer(&result.before, &result.call, engine);
+        check_answered(&result.outcome, &variant)?;
+        check_reproduced(pass, &predicted, &result.outcome, implied.has_stuck_groups)?;
 
         let time = Clock(pass.minute * 60);
         let passes = verdict.logged_passes.get_or_insert_default();
         let misses_before = passes.misses.len();
         passes.replayed += 1;
-        self.timers.keep(&turn.outcome.world);
+        self.timers.keep(&result.outcome.world);
         let mut score = Score { passes, time };
         score_counts(&mut score, pass, &predicted);
-        self.score_warnings(&mut score, pass, &predicted, &turn);
+        self.score_warnings(&mut score, pass, &predicted, &result);
         self.score_audit(&mut score, pass, &predicted, audit_turn, implied.has_units);
 
         let mut by_variant = PassLines::of(&variant.log);
@@ -140,19 +140,21 @@ impl PassReplay {
         if predicted == by_variant {
             verdict.calls_compared += 1;
         } else {
-            keep_compared_lines(&mut turn.outcome, &turn.before, &turn.call);
-            keep_compared_lines(&mut variant, &turn.before, &turn.call);
-            differences = partings::compare(verdict, settings, pass.line, &turn, &variant);
+            keep_compared_lines(&mut result.outcome, &result.before, &result.call);
+            keep_compared_lines(&mut variant, &result.before, &result.call);
+            differences = divergences::compare(verdict, settings, pass.line, &result, &variant);
         }
         if pass.lines.share.is_none() {
             // Without this line the limit is unknown.
             predicted.share = None;
             by_variant.share = None;
         }
-        audience
-            .scene(time, Scene::LoggedPass { reference: &predicted, variant: &by_variant, differences: &differences });
+        observer.on_event(
+            time,
+            ReplayEvent::LoggedPass { reference: &predicted, variant: &by_variant, differences: &differences },
+        );
         for miss in verdict.logged_passes.iter().flat_map(|passes| &passes.misses[misses_before..]) {
-            audience.scene(time, Scene::Miss(miss));
+            observer.on_event(time, ReplayEvent::Miss(miss));
         }
         Ok(())
     }
@@ -196,10 +198,10 @@ impl LoggedPass {
     }
 }
 
-fn ask(implementation: &dyn Implementation, before: World, engine: Assumptions) -> Turn {
+fn ask(implementation: &dyn Implementation, before: World, engine: Assumptions) -> CallResult {
     let call = Call::new(Function::GroupsGC, 1_usize);
     let outcome = implementation.answer(&before, &call, engine);
-    Turn { before, call, outcome }
+    CallResult { before, call, outcome }
 }
 
 fn check_answered(reference: &Outcome, variant: &Outcome) -> Result<(), String> {

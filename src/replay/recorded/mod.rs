@@ -12,7 +12,7 @@ use smol_str::SmolStr;
 
 use super::Clock;
 use super::verdict::{LIST_MAX, MatchVerdict, clipped};
-use crate::log::recording::{Entry, Lines, Numbered, Row};
+use crate::log::recording::{Lines, Numbered, RecorderEntry, Row};
 use crate::log::{Cut, LogLine, Telemetry};
 use crate::wasp::model::Call;
 use crate::wasp::world::{Assumption, Pos, Value, World};
@@ -99,9 +99,9 @@ impl Recorded {
                 return news;
             }
         };
-        match Entry::read(&text).and_then(|(time, entry)| self.follow(line, time, entry, verdict)) {
+        match RecorderEntry::read(&text).and_then(|(time, entry)| self.follow(line, time, entry, verdict)) {
             Ok(told) => news.extend(told),
-            Err(cause) if Entry::is_call(&text) => verdict.damaged.note(line, format!("WASPREC: {cause}")),
+            Err(cause) if RecorderEntry::is_call(&text) => verdict.damaged.note(line, format!("WASPREC: {cause}")),
             Err(cause) => news.push(self.lose_track(line, format!("the record is damaged: {cause}"))),
         }
         news
@@ -159,17 +159,17 @@ impl Recorded {
         &mut self,
         line: u64,
         time: f32,
-        entry: Entry,
+        entry: RecorderEntry,
         verdict: &mut MatchVerdict,
     ) -> Result<Option<News>, String> {
         self.time = time;
         Ok(match entry {
-            Entry::Start => None,
-            Entry::State { is_full, rows } => {
+            RecorderEntry::Start => None,
+            RecorderEntry::State { is_full, rows } => {
                 self.update(is_full, rows)?;
                 self.known("states", |mirror| mirror.world(time)).map(|(world, _)| News::State(world))
             }
-            Entry::Before { is_full, rows } => {
+            RecorderEntry::Before { is_full, rows } => {
                 self.give_up_pass("it never ended");
                 self.update(is_full, rows)?;
                 let before = self.known("passes", |mirror| mirror.world(time));
@@ -179,12 +179,12 @@ impl Recorded {
                     News::State(world)
                 })
             }
-            Entry::After { frames, rows } => {
+            RecorderEntry::After { frames, rows } => {
                 self.update(false, rows)?;
                 let question = self.pass.take().map(|pass| pass.end(&self.mirror, time, frames)).transpose()?;
                 question.map(|question| News::Question(Box::new(question)))
             }
-            Entry::Call(asked) => {
+            RecorderEntry::Call(asked) => {
                 let question = self.known("calls", |mirror| mirror.question(&asked, time));
                 self.recording.calls.unknown += u64::from(question.is_none());
                 question.map(|(before, call, answer)| {
@@ -192,15 +192,15 @@ impl Recorded {
                     News::Question(Box::new(Question { line, before, call, observed, frames: asked.frames }))
                 })
             }
-            Entry::Death(pos) => {
+            RecorderEntry::Death(pos) => {
                 self.recording.deaths += 1;
                 Some(News::Death(pos))
             }
-            Entry::Probing => {
+            RecorderEntry::Probing => {
                 self.is_probing = true;
                 None
             }
-            Entry::Probed(readings) => {
+            RecorderEntry::Probed(readings) => {
                 self.take_readings(&readings, verdict);
                 None
             }

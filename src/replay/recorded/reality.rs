@@ -3,7 +3,7 @@
 use super::Observed;
 use super::pass::Passed;
 use crate::log::{LogLine, Telemetry};
-use crate::replay::{Turn, words};
+use crate::replay::{CallResult, words};
 use crate::wasp::model::{ErrorKind, Fact, Outcome, PASS_INTERVAL_S};
 use crate::wasp::world::{Change, GroupId, Holder, Machine, Name, Value, World};
 
@@ -15,10 +15,10 @@ pub struct Disagreement {
     pub subjects: Vec<Name>,
 }
 
-pub fn disagreement(turn: &Turn, observed: &Observed) -> Option<Disagreement> {
+pub fn disagreement(result: &CallResult, observed: &Observed) -> Option<Disagreement> {
     match observed {
-        Observed::Answer(answer) => of_answers(&turn.outcome, answer.as_ref()),
-        Observed::Pass(passed) => of_passes(turn, passed),
+        Observed::Answer(answer) => of_answers(&result.outcome, answer.as_ref()),
+        Observed::Pass(passed) => of_passes(result, passed),
     }
 }
 
@@ -59,7 +59,7 @@ pub fn counters(telemetry: &Telemetry<'_>) -> Option<String> {
     })
 }
 
-fn of_passes(Turn { before, outcome, .. }: &Turn, passed: &Passed) -> Option<Disagreement> {
+fn of_passes(CallResult { before, outcome, .. }: &CallResult, passed: &Passed) -> Option<Disagreement> {
     let acts = |after: &World, counters: Vec<String>| -> Vec<(Option<Name>, String)> {
         let changes = before.changes(after).into_iter().filter_map(|change| comparable(change, before, passed));
         let told = changes.map(|(subject, change)| (subject, words::facts([&Fact::Change(change)]).concat()));

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::reality::disagreement;
 use super::{Observed, Question};
 use crate::replay::verdict::LIST_MAX;
-use crate::replay::{Clock, Turn, partings, words};
+use crate::replay::{CallResult, Clock, divergences, words};
 use crate::wasp::model::Function;
 use crate::wasp::world::Pos;
 
@@ -83,13 +83,13 @@ impl Recording {
     }
 
     /// Counts one prediction, and gives its miss.
-    pub fn score(&mut self, question: &Question, turn: &Turn) -> Option<&Miss> {
+    pub fn score(&mut self, question: &Question, result: &CallResult) -> Option<&Miss> {
         let tally = if matches!(question.observed, Observed::Pass(_)) { &mut self.passes } else { &mut self.calls };
-        if turn.outcome.unknown.is_some() {
+        if result.outcome.unknown.is_some() {
             tally.unknown += 1;
             return None;
         }
-        let Some(mut found) = disagreement(turn, &question.observed) else {
+        let Some(mut found) = disagreement(result, &question.observed) else {
             tally.agreed += 1;
             return None;
         };
@@ -102,14 +102,14 @@ impl Recording {
         }
         found.subjects.truncate(FACTS_MAX);
         self.misses.push(Miss {
-            function: turn.call.function,
+            function: result.call.function,
             topic: "",
             line: question.line,
-            time_s: turn.outcome.world.time.into(),
+            time_s: result.outcome.world.time.into(),
             frames: question.frames,
-            call: words::call(&turn.call),
-            pos: partings::place(turn, &found.subjects),
-            subjects: partings::subjects(turn, found.subjects),
+            call: words::call(&result.call),
+            pos: divergences::place(result, &found.subjects),
+            subjects: divergences::subjects(result, found.subjects),
             predicted: found.predicted,
             observed: found.observed,
         });

@@ -7,7 +7,7 @@ mod assault;
 mod rear;
 mod setting;
 
-use super::Stage;
+use super::Runner;
 use crate::log::{Event, LogError, MatchStart, Record};
 use crate::wasp::Map;
 use crate::wasp::model::{Call, Faithful, Function, flags};
@@ -33,7 +33,7 @@ pub struct Simulation<'a> {
 type Played<T = ()> = Result<T, LogError>;
 
 struct Script<'a> {
-    stage: Stage,
+    runner: Runner,
     rng: Rng,
     line: u64,
     ids_made: usize,
@@ -44,9 +44,9 @@ struct Script<'a> {
 pub fn simulate(simulation: &Simulation<'_>, write: &mut dyn FnMut(Record) -> Played) -> Played {
     let mut rng = Rng::new(simulation.seed);
     let spec = setting::world(simulation.map, &mut rng);
-    let stage = Stage::new(&spec, Assumptions::default()).map_err(|cause| LogError::at(FIRST_LINE, cause))?;
+    let runner = Runner::new(&spec, Assumptions::default()).map_err(|cause| LogError::at(FIRST_LINE, cause))?;
     let mut script =
-        Script { stage, rng, line: FIRST_LINE, ids_made: 0, groups_per_side: simulation.groups / 3, write };
+        Script { runner, rng, line: FIRST_LINE, ids_made: 0, groups_per_side: simulation.groups / 3, write };
     let title = format!("Simulated match, seed {}", simulation.seed);
     script.play(Event::Match(MatchStart { title, simulated: true, assume: Assumptions::default() }))?;
     script.play(Event::World(Box::new(spec)))?;
@@ -66,15 +66,15 @@ pub fn simulate(simulation: &Simulation<'_>, write: &mut dyn FnMut(Record) -> Pl
 
 impl Script<'_> {
     fn world(&self) -> &World {
-        &self.stage.world
+        &self.runner.world
     }
 
     /// Gives the answer, if the event is a call.
     fn play(&mut self, event: Event) -> Played<Value> {
-        let turn = self.stage.play(&event, &Faithful::MISSION).map_err(|cause| LogError::at(self.line, cause))?;
+        let result = self.runner.play(&event, &Faithful::MISSION).map_err(|cause| LogError::at(self.line, cause))?;
         (self.write)(Record { line: self.line, event })?;
         self.line += 1;
-        Ok(turn.map(|turn| turn.outcome.value).unwrap_or_default())
+        Ok(result.map(|result| result.outcome.value).unwrap_or_default())
     }
 
     fn edit(&mut self, edit: Edit) -> Played {
@@ -103,7 +103,7 @@ impl Script<'_> {
     }
 
     fn pick<T: Copy>(&mut self, choices: impl FnOnce(&World) -> Vec<T>) -> Option<T> {
-        self.rng.pick(&choices(&self.stage.world))
+        self.rng.pick(&choices(&self.runner.world))
     }
 
     fn near(&mut self, centre: Pos, radius_m: f32) -> Pos {

@@ -6,7 +6,7 @@ use super::{Start, Stock};
 use crate::log::Telemetry;
 use crate::replay::moment::{CampState, TownState, Why};
 use crate::replay::verdict::Capture;
-use crate::replay::{Answer, Audience, Clock, Inquiry, Moment, Scene};
+use crate::replay::{Answer, Clock, Inquiry, Moment, Observer, ReplayEvent};
 use crate::wasp::model::{Call, Function};
 use crate::wasp::world::{Name, Owner, Pos, Setting, Side, Value, World, WorldSpec};
 
@@ -47,7 +47,7 @@ impl Stock<'_> {
     }
 
     /// Tells each town as it is known at the start, and whenever that may have changed.
-    pub fn tell_towns(&self, audience: &mut dyn Audience) {
+    pub fn tell_towns(&self, observer: &mut dyn Observer) {
         for name in self.town_names().into_iter().take(TOWNS_TOLD_MAX) {
             let captures = self.verdict.captures.iter().filter(|capture| capture.town == name);
             let mut times: BTreeSet<Clock> = captures.filter_map(|capture| capture.time_s).collect();
@@ -57,7 +57,7 @@ impl Stock<'_> {
             let camps = on_map.map_or(&[][..], |town| &town.camps);
             let camps: Vec<(Name, Pos)> = camps.iter().map(|camp| (camp.name, camp.pos)).collect();
             for time in times {
-                audience.scene(time, Scene::Town { state: &self.town_at(name, time), pos, camps: &camps });
+                observer.on_event(time, ReplayEvent::Town { state: &self.town_at(name, time), pos, camps: &camps });
             }
         }
     }

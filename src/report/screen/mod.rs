@@ -1,9 +1,9 @@
 //! The verdict on one match, worst news first.
 
+mod divergences;
 mod groups;
 pub mod health;
 mod moment;
-mod partings;
 pub mod recording;
 mod script_errors;
 
@@ -52,7 +52,7 @@ impl Screen<'_> {
         self.predictions(verdict);
         self.groups(&verdict.groups);
         self.health(&verdict.health);
-        self.partings(verdict);
+        self.divergences(verdict);
         self.totals(verdict);
         self.unknown(verdict, &verdict.unknown);
     }
@@ -62,8 +62,8 @@ impl Screen<'_> {
         if verdict.misses().next().is_some() || verdict.recording.as_ref().is_some_and(|it| !it.gaps.is_empty()) {
             self.predictions(verdict);
         }
-        if !verdict.partings.is_empty() || !verdict.changes.is_empty() {
-            self.partings(verdict);
+        if !verdict.divergences.is_empty() || !verdict.changes.is_empty() {
+            self.divergences(verdict);
         }
         self.unknown(verdict, &[]);
         if known_count > 0 {

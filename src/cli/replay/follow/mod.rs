@@ -1,6 +1,6 @@
 //! `replay --follow`.
 
-mod place;
+mod bookmark;
 mod tail;
 
 use std::collections::BTreeSet;
@@ -16,7 +16,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::replay::words::counted;
 use crate::replay::{Settings, host_by_name};
 use crate::report;
-use place::Place;
+use bookmark::Bookmark;
 use tail::{Look, Tail};
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
@@ -28,7 +28,7 @@ struct Follower<'a> {
     settings: Settings<'a>,
     tails: Vec<Tail<'a>>,
     /// Where each file was left that has been replaced. If it turns up under another name, it is no news.
-    left: Vec<Place>,
+    left: Vec<Bookmark>,
     seen: BTreeSet<PathBuf>,
     untold: Vec<Diagnostic>,
 }
@@ -107,7 +107,7 @@ impl<'a> Follower<'a> {
             let look = tail.look()?;
             self.untold.extend(tail.take_news());
             if look == Look::Replaced {
-                self.left.push(tail.place);
+                self.left.push(tail.bookmark);
                 replaced.push(tail.path);
             } else {
                 self.tails.push(tail);
@@ -131,8 +131,8 @@ impl<'a> Follower<'a> {
 
     /// Follows a new file from its start, unless it is an old one that was renamed.
     fn add(&mut self, path: PathBuf) {
-        let is_renamed = |tail: &Tail<'_>| tail.place.is_of(&path) && !tail.place.is_of(&tail.path);
-        if self.left.iter().any(|place| place.is_of(&path)) || self.tails.iter().any(is_renamed) {
+        let is_renamed = |tail: &Tail<'_>| tail.bookmark.is_of(&path) && !tail.bookmark.is_of(&tail.path);
+        if self.left.iter().any(|bookmark| bookmark.is_of(&path)) || self.tails.iter().any(is_renamed) {
             return;
         }
         say(format_args!("following {} from its start", path.display()));

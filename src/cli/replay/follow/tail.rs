@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use super::place::Place;
+use super::bookmark::Bookmark;
 use crate::cli::{Failure, files};
 use crate::diagnostic::Diagnostic;
 use crate::log::{GrowingLog, LogError};
@@ -12,7 +12,7 @@ use crate::replay::{ErrorCode, Labels, MatchVerdict, Session, Settings};
 
 pub struct Tail<'a> {
     pub path: PathBuf,
-    pub place: Place,
+    pub bookmark: Bookmark,
     /// `None` while the file is empty.
     log: Option<GrowingLog>,
     session: Session<'a>,
@@ -83,17 +83,24 @@ impl<'a> Tail<'a> {
             is_catching_up,
             skipped_matches: 0,
         };
-        Tail { path, place: Place::default(), log: None, session: Session::new(settings, 0), news, was_growing: false }
+        Tail {
+            path,
+            bookmark: Bookmark::default(),
+            log: None,
+            session: Session::new(settings, 0),
+            news,
+            was_growing: false,
+        }
     }
 
     /// Reads all that the file has gained.
     pub fn look(&mut self) -> Result<Look, Failure> {
         let mut look = Look::Unchanged;
         loop {
-            let (gained, is_replaced) = match self.place.read_on(&self.path) {
+            let (gained, is_replaced) = match self.bookmark.read_on(&self.path) {
                 Ok(Some(bytes)) => (Some(bytes), false),
-                Ok(None) => (self.place.read_on_renamed(&self.path), true),
-                Err(error) if error.kind() == ErrorKind::NotFound => (self.place.read_on_renamed(&self.path), false),
+                Ok(None) => (self.bookmark.read_on_renamed(&self.path), true),
+                Err(error) if error.kind() == ErrorKind::NotFound => (self.bookmark.read_on_renamed(&self.path), false),
                 // A backup or a virus scanner can hold the file for a moment.
                 Err(_) => (None, false),
             };

@@ -7,7 +7,7 @@ use super::subjects::Subjects;
 use crate::log::Host;
 use crate::replay::words::{counted, joined};
 use crate::replay::{
-    Cause, Check, Clock, Damaged, ErrorCode, ErrorSite, Finding, LogVerdict, MatchVerdict, Miss, Parting,
+    Cause, Check, Clock, Damaged, Divergence, ErrorCode, ErrorSite, Finding, LogVerdict, MatchVerdict, Miss,
 };
 use crate::report::screen::{self, health, recording};
 use crate::wasp::model::Function;
@@ -67,9 +67,9 @@ pub fn of_match(verdict: &MatchVerdict, names: [&str; 2], subjects: &Subjects) -
     let predictor = verdict.predicted.then_some(names[0]);
     all.extend(listed(&verdict.findings, |it| finding(it, predictor, subjects)));
     all.extend(damage(&verdict.damaged));
-    let mut partings: Vec<&Parting> = verdict.partings.iter().collect();
-    partings.sort_by_key(|parting| parting.cause.0.len());
-    all.extend(listed(&partings, |it| with_evidence(fault(it), it, names, subjects)));
+    let mut divergences: Vec<&Divergence> = verdict.divergences.iter().collect();
+    divergences.sort_by_key(|divergence| divergence.cause.0.len());
+    all.extend(listed(&divergences, |it| with_evidence(fault(it), it, names, subjects)));
     all.extend(listed(&verdict.changes, |it| with_evidence(change(it), it, names, subjects)));
     if let Some(sentence) = screen::all_clear(verdict) {
         all.insert(0, Card::new(Tone::Fine, "fine", sentence.trim_end_matches('.')));
@@ -151,29 +151,29 @@ fn miss(miss: &Miss, predictor: &str) -> Card {
         .with_answers([predictor, "server"], [&miss.predicted, &miss.observed])
 }
 
-fn fault(parting: &Parting) -> Card {
-    if parting.cause == Cause::UNEXPLAINED {
-        return Card::new(Tone::Bad, "differs", parting.function).saying("No known quirk explains this.");
+fn fault(divergence: &Divergence) -> Card {
+    if divergence.cause == Cause::UNEXPLAINED {
+        return Card::new(Tone::Bad, "differs", divergence.function).saying("No known quirk explains this.");
     }
-    let quirks = parting.cause.0;
+    let quirks = divergence.cause.0;
     let mission = joined(quirks.iter().map(|quirk| quirk.entry().mission), " ");
     // One fault can show in several getters, each with a card of its own.
-    let heading = match parting.function {
-        Function::GroupsGC => parting.cause.to_string(),
-        function => format!("{} in {function}", parting.cause),
+    let heading = match divergence.function {
+        Function::GroupsGC => divergence.cause.to_string(),
+        function => format!("{} in {function}", divergence.cause),
     };
     Card::new(Tone::Bad, "quirk", heading).saying(mission).caused_by(quirks)
 }
 
-fn change(parting: &Parting) -> Card {
-    Card::new(Tone::Fine, "changed", parting.function)
+fn change(divergence: &Divergence) -> Card {
+    Card::new(Tone::Fine, "changed", divergence.function)
         .saying("The mission has moved on from the models here. That is no fault.")
 }
 
-fn with_evidence(card: Card, parting: &Parting, names: [&str; 2], subjects: &Subjects) -> Card {
-    let first_subject = &parting.subjects[..parting.subjects.len().min(1)];
-    card.saying(format!("The call: {}. {}", parting.call, occurrence(parting.line, parting.count)))
-        .at(parting.time_s)
-        .about(subjects.of_first(parting).unwrap_or(first_subject), parting.pos)
-        .with_answers(names, [&parting.reference, &parting.variant])
+fn with_evidence(card: Card, divergence: &Divergence, names: [&str; 2], subjects: &Subjects) -> Card {
+    let first_subject = &divergence.subjects[..divergence.subjects.len().min(1)];
+    card.saying(format!("The call: {}. {}", divergence.call, occurrence(divergence.line, divergence.count)))
+        .at(divergence.time_s)
+        .about(subjects.of_first(divergence).unwrap_or(first_subject), divergence.pos)
+        .with_answers(names, [&divergence.reference, &divergence.variant])
 }

@@ -11,7 +11,7 @@ mod tracks;
 use serde::Serialize;
 
 use super::shell::{embedded, page};
-use crate::replay::{Clock, LogVerdict, MatchVerdict, Scene};
+use crate::replay::{Clock, LogVerdict, MatchVerdict, ReplayEvent};
 use crate::report::Choice;
 use crate::wasp::world::GROUP_CAP;
 use card::Card;
@@ -70,8 +70,8 @@ impl<'a> MatchPage<'a> {
         }
     }
 
-    pub fn scene(&mut self, time: Clock, scene: Scene<'_>) {
-        self.timeline.take(time, scene, self.names);
+    pub fn on_event(&mut self, time: Clock, event: ReplayEvent<'_>) {
+        self.timeline.take(time, event, self.names);
     }
 
     pub fn end_match(&mut self, verdict: &MatchVerdict, choice: Choice) {

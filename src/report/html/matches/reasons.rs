@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use crate::replay::words::joined;
-use crate::replay::{Cause, Difference, Turn};
+use crate::replay::{CallResult, Cause, Difference};
 use crate::wasp::model::{Faithful, Implementation, Outcome, Rule, Topic, flags};
 use crate::wasp::world::{Assumptions, Class, Group, GroupId, Name, Setting, Value, Vehicle, VehicleId, World};
 
@@ -45,8 +45,8 @@ impl Decision {
 }
 
 /// What the reference did with each group and vehicle.
-pub fn of_pass(turn: &Turn, differences: &[Difference], names: [&str; 2]) -> Vec<(Name, Decision)> {
-    let Turn { before, call, outcome } = turn;
+pub fn of_pass(result: &CallResult, differences: &[Difference], names: [&str; 2]) -> Vec<(Name, Decision)> {
+    let CallResult { before, call, outcome } = result;
     // Only the faithful model says by which rule it decided. Its reason serves another that did the same.
     let asked = (names[0] != "faithful").then(|| Faithful::MISSION.answer(before, call, Assumptions::default()));
     let model = asked.as_ref().unwrap_or(outcome);

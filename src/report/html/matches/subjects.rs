@@ -4,37 +4,37 @@ use indexmap::IndexSet;
 use std::collections::BTreeMap;
 
 use super::tracks::Track;
-use crate::replay::{Cause, Clock, Difference, Parting, Turn};
+use crate::replay::{CallResult, Cause, Clock, Difference, Divergence};
 use crate::wasp::model::{Function, Quirk, Rule, Topic};
 use crate::wasp::world::{GroupId, Name, Object, World};
 
 #[derive(Default)]
 pub struct Subjects {
-    /// Those of each parting's first occurrence.
+    /// Those of each divergence's first occurrence.
     first: BTreeMap<(Cause, Function), Vec<String>>,
     /// The groups that each pass tried to delete, in vain.
     undeleted: Track<Vec<String>>,
 }
 
 impl Subjects {
-    pub fn take(&mut self, time: Clock, turn: &Turn, differences: &[Difference]) {
-        if turn.call.function == Function::GroupsGC {
-            self.undeleted.set(time, undeleted(turn));
+    pub fn take(&mut self, time: Clock, result: &CallResult, differences: &[Difference]) {
+        if result.call.function == Function::GroupsGC {
+            self.undeleted.set(time, undeleted(result));
         }
         for (cause, alike) in Cause::each_in(differences) {
-            self.first.entry((cause, turn.call.function)).or_insert_with(|| {
-                let mut names = drawn_as(&turn.before, &alike);
+            self.first.entry((cause, result.call.function)).or_insert_with(|| {
+                let mut names = drawn_as(&result.before, &alike);
                 // This fault shows only in a counter, which names no group.
                 if cause.0.contains(Quirk::ReapedCountsAttempts) {
-                    names.extend(undeleted(turn));
+                    names.extend(undeleted(result));
                 }
                 Vec::from_iter(names)
             });
         }
     }
 
-    pub fn of_first(&self, parting: &Parting) -> Option<&[String]> {
-        self.first.get(&(parting.cause, parting.function)).map(Vec::as_slice).filter(|names| !names.is_empty())
+    pub fn of_first(&self, divergence: &Divergence) -> Option<&[String]> {
+        self.first.get(&(divergence.cause, divergence.function)).map(Vec::as_slice).filter(|names| !names.is_empty())
     }
 
     pub fn undeleted_at(&self, time: Clock) -> &[String] {
@@ -42,9 +42,9 @@ impl Subjects {
     }
 }
 
-fn undeleted(turn: &Turn) -> Vec<String> {
-    let tried = turn.outcome.rules.iter().filter(|(rule, _)| *rule == Rule::EmptyReaped).map(|&(_, name)| name);
-    let left: IndexSet<Name> = tried.filter(|&name| turn.outcome.world.group(GroupId(name)).is_some()).collect();
+fn undeleted(result: &CallResult) -> Vec<String> {
+    let tried = result.outcome.rules.iter().filter(|(rule, _)| *rule == Rule::EmptyReaped).map(|&(_, name)| name);
+    let left: IndexSet<Name> = tried.filter(|&name| result.outcome.world.group(GroupId(name)).is_some()).collect();
     left.iter().map(Name::to_string).collect()
 }
 

@@ -1,4 +1,4 @@
-//! What the map and the chart show of one match, gathered scene by scene. `None` is what the log does not hold.
+//! What the map and the chart show of one match, gathered event by event. `None` is what the log does not hold.
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -8,7 +8,7 @@ use super::reasons::{self, Decision};
 use super::subjects::Subjects;
 use super::tracks::Track;
 use crate::log::Telemetry;
-use crate::replay::{Clock, Difference, Scene, TownState, Turn};
+use crate::replay::{CallResult, Clock, Difference, ReplayEvent, TownState};
 use crate::wasp::model::Function;
 use crate::wasp::world::{Bunker, Name, Owner, Pos, Side, World};
 
@@ -62,26 +62,28 @@ fn named(owner: Option<Owner>) -> Option<String> {
 }
 
 impl Timeline {
-    pub fn take(&mut self, time: Clock, scene: Scene<'_>, names: [&str; 2]) {
-        match scene {
-            Scene::State(world) => self.see(time, world),
-            Scene::Blind => {
+    pub fn take(&mut self, time: Clock, event: ReplayEvent<'_>, names: [&str; 2]) {
+        match event {
+            ReplayEvent::State(world) => self.see(time, world),
+            ReplayEvent::Blind => {
                 self.known.set(time, false);
                 self.movers.note_gap();
             }
-            Scene::Death(pos) if self.deaths.len() < ITEMS_MAX => self.deaths.push((time, pos)),
-            Scene::Town { state, pos, camps } if !self.has_worlds => self.imply(time, state, pos, camps),
-            Scene::Logged(&Telemetry::Sweep { reaped, groups, .. }) => {
+            ReplayEvent::Death(pos) if self.deaths.len() < ITEMS_MAX => self.deaths.push((time, pos)),
+            ReplayEvent::Town { state, pos, camps } if !self.has_worlds => self.imply(time, state, pos, camps),
+            ReplayEvent::Logged(&Telemetry::Sweep { reaped, groups, .. }) => {
                 self.movers.note_logged_pass();
                 self.counts.set(time, groups);
                 self.act(time, [reaped, 0, 0, 0]);
             }
-            Scene::Logged(&Telemetry::Base { adopted, retasked, hulls, .. }) => {
+            ReplayEvent::Logged(&Telemetry::Base { adopted, retasked, hulls, .. }) => {
                 self.act(time, [0, adopted, retasked, hulls])
             }
             // A stock log's calls are asked in made-up worlds, whose groups are on no map.
-            Scene::Turn { turn, differences, .. } if self.has_worlds => self.take_turn(time, turn, differences, names),
-            Scene::Miss(miss) if miss.function == Function::GroupsGC => {
+            ReplayEvent::Call { result, differences, .. } if self.has_worlds => {
+                self.take_result(time, result, differences, names)
+            }
+            ReplayEvent::Miss(miss) if miss.function == Function::GroupsGC => {
                 for subject in &miss.subjects {
                     let reason = format!("the server did not do what {} predicts. See the findings", names[0]);
                     self.movers.decide(time, Name::cut(subject), Decision::unknown(reason));
@@ -97,11 +99,11 @@ impl Timeline {
         }
     }
 
-    fn take_turn(&mut self, time: Clock, turn: &Turn, differences: &[Difference], names: [&str; 2]) {
-        self.subjects.take(time, turn, differences);
-        if turn.call.function == Function::GroupsGC {
-            self.movers.note_replayed_passes(turn.call.args.as_number().unwrap_or(1.0) as i64);
-            for (name, decision) in reasons::of_pass(turn, differences, names) {
+    fn take_result(&mut self, time: Clock, result: &CallResult, differences: &[Difference], names: [&str; 2]) {
+        self.subjects.take(time, result, differences);
+        if result.call.function == Function::GroupsGC {
+            self.movers.note_replayed_passes(result.call.args.as_number().unwrap_or(1.0) as i64);
+            for (name, decision) in reasons::of_pass(result, differences, names) {
                 self.movers.decide(time, name, decision);
             }
         }

@@ -1,10 +1,10 @@
-//! Whom a folder's snapshots were taken of, so that a check needs no options.
+//! The implementations that a folder's snapshots were taken with, so that a check needs no options.
 
 use serde::{Deserialize, Serialize};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use crate::cli::replay::cast::Casting;
+use crate::cli::replay::selection::ImplSelection;
 use crate::cli::{Failure, files};
 use crate::encoding::decode_text;
 use crate::log::check_version;
@@ -15,7 +15,7 @@ const VERSION: u32 = 1;
 /// A mission is a path from the snapshots' folder, so that a checkout can lie anywhere.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Sitting {
+pub struct SnapshotConfig {
     version: u32,
     with: Option<String>,
     against: Option<String>,
@@ -23,33 +23,33 @@ pub struct Sitting {
     map: Option<String>,
 }
 
-impl Sitting {
+impl SnapshotConfig {
     /// The options that were typed, or else those that are stored, which then fill `casting`.
-    pub fn settle(snapshots: &Path, casting: &mut Casting) -> Result<Sitting, Failure> {
+    pub fn settle(snapshots: &Path, selection: &mut ImplSelection) -> Result<SnapshotConfig, Failure> {
         let file = snapshots.join(FILE);
         let base = normal(snapshots)?;
-        if casting.with.is_some() || casting.against.is_some() || casting.mission.is_some() || !file.exists() {
+        if selection.with.is_some() || selection.against.is_some() || selection.mission.is_some() || !file.exists() {
             let stored = |path: &Option<PathBuf>| path.as_deref().map(|path| from_folder(&base, path)).transpose();
-            let with = stored(&casting.with)?;
-            let against = stored(&casting.against)?;
-            let mission = stored(&casting.mission)?;
-            return Ok(Sitting { version: VERSION, with, against, mission, map: casting.which.map.clone() });
+            let with = stored(&selection.with)?;
+            let against = stored(&selection.against)?;
+            let mission = stored(&selection.mission)?;
+            return Ok(SnapshotConfig { version: VERSION, with, against, mission, map: selection.which.map.clone() });
         }
-        let mut sitting = Sitting::read(&file).map_err(|cause| Failure::in_file(file.display(), cause))?;
+        let mut config = SnapshotConfig::read(&file).map_err(|cause| Failure::in_file(file.display(), cause))?;
         let found = |name: &Option<String>| {
             name.as_ref()
                 .map(|name| if is_model(Path::new(name)) { Ok(name.into()) } else { normal(&base.join(name)) })
                 .transpose()
         };
-        casting.with = found(&sitting.with)?;
-        casting.against = found(&sitting.against)?;
-        casting.mission = found(&sitting.mission)?;
-        sitting.map = casting.which.map.take().or(sitting.map);
-        casting.which.map.clone_from(&sitting.map);
-        Ok(sitting)
+        selection.with = found(&config.with)?;
+        selection.against = found(&config.against)?;
+        selection.mission = found(&config.mission)?;
+        config.map = selection.which.map.take().or(config.map);
+        selection.which.map.clone_from(&config.map);
+        Ok(config)
     }
 
-    fn read(file: &Path) -> Result<Sitting, String> {
+    fn read(file: &Path) -> Result<SnapshotConfig, String> {
         let text = decode_text(&fs::read(file).map_err(|error| error.to_string())?);
         let tree: serde_json::Value = serde_json::from_str(&text).map_err(|error| error.to_string())?;
         check_version(tree["version"].as_u64().and_then(|it| it.try_into().ok()).unwrap_or(0), VERSION)?;
@@ -58,7 +58,9 @@ impl Sitting {
 
     pub fn store(&self, snapshots: &Path) -> Result<(), Failure> {
         let json = serde_json::to_string_pretty(self)? + "\n";
-        files::write_own(&snapshots.join(FILE), json.as_bytes(), |old| serde_json::from_str::<Sitting>(old).is_ok())
+        files::write_own(&snapshots.join(FILE), json.as_bytes(), |old| {
+            serde_json::from_str::<SnapshotConfig>(old).is_ok()
+        })
     }
 }
 

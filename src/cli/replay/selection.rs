@@ -12,7 +12,7 @@ use crate::wasp::model::{Call, Implementation, Outcome, Quirks};
 use crate::wasp::world::{Assumptions, World};
 
 #[derive(clap::Args)]
-pub struct Casting {
+pub struct ImplSelection {
     /// The build to judge, and the map: a folder or REPO@REV. A bare mission.sqm gives the map alone
     #[arg(long, value_name = "MISSION")]
     pub mission: Option<PathBuf>,
@@ -28,7 +28,7 @@ pub struct Casting {
     switches: Switches,
 }
 
-pub struct Cast {
+pub struct Implementations {
     pub map: Option<Map>,
     source: Option<MissionFiles>,
     reference: Box<dyn Implementation>,
@@ -57,8 +57,8 @@ impl Implementation for Renamed {
     }
 }
 
-impl Casting {
-    pub fn load(&self) -> Result<Cast, Failure> {
+impl ImplSelection {
+    pub fn load(&self) -> Result<Implementations, Failure> {
         let files =
             self.mission.as_ref().map(|mission| MissionFiles::open(mission, self.which.map.as_deref())).transpose()?;
         let map = files.as_ref().map(Map::of).transpose()?;
@@ -75,7 +75,14 @@ impl Casting {
             reference = Box::new(Renamed { name: "mission 1", scripts: reference });
             variant = Box::new(Renamed { name: "mission 2", scripts: variant });
         }
-        Ok(Cast { map, source, reference, variant, judged_fixes, assumptions: self.switches.assuming.assumptions() })
+        Ok(Implementations {
+            map,
+            source,
+            reference,
+            variant,
+            judged_fixes,
+            assumptions: self.switches.assuming.assumptions(),
+        })
     }
 
     /// The options that were given, each with its value.
@@ -92,7 +99,7 @@ impl Casting {
     }
 }
 
-impl Cast {
+impl Implementations {
     pub fn names(&self) -> [&str; 2] {
         [self.reference.name(), self.variant.name()]
     }

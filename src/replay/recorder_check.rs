@@ -12,7 +12,7 @@ use crate::wasp::world::{Assumptions, Change, WorldSpec};
 /// The variable in which the recorder keeps its number for a thing.
 const OWN_VARIABLE: &str = "wasprecid";
 
-pub struct Rehearsal {
+pub struct RecorderCheck {
     plain: Live,
     recorded: Live,
     is_probing: bool,
@@ -39,14 +39,18 @@ pub enum Stop {
     Unknown(String),
 }
 
-impl Rehearsal {
+impl RecorderCheck {
     /// Takes the mission without the recorder, and with it.
-    pub fn start([plain, recorded]: [&Scripts; 2], spec: &WorldSpec, engine: Assumptions) -> Result<Rehearsal, Stop> {
+    pub fn start(
+        [plain, recorded]: [&Scripts; 2],
+        spec: &WorldSpec,
+        engine: Assumptions,
+    ) -> Result<RecorderCheck, Stop> {
         let world = spec.build().map_err(|error| Stop::BadWorld(error.to_string()))?;
         let start = |scripts, is_recorded| {
             Live::start(scripts, &world, engine, is_recorded).map_err(|it| Stop::Unknown(it.to_string()))
         };
-        Ok(Rehearsal {
+        Ok(RecorderCheck {
             plain: start(plain, false)?,
             recorded: start(recorded, true)?,
             is_probing: false,

@@ -5,12 +5,12 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-/// So many bytes are remembered from the start of the file, and from just before the place.
+/// So many bytes are remembered from the start of the file, and from just before the bookmark.
 const SAMPLE_BYTES: usize = 1024;
 const READ_BYTES_MAX: u64 = 1 << 20;
 
 #[derive(Clone, Default)]
-pub struct Place {
+pub struct Bookmark {
     offset: u64,
     first_bytes: Vec<u8>,
     last_bytes: Vec<u8>,
@@ -23,7 +23,7 @@ fn bytes_at(file: &mut File, offset: u64, count: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-impl Place {
+impl Bookmark {
     /// Whether the file holds what has been read so far.
     fn is_in(&self, file: &mut File) -> io::Result<bool> {
         let last_count = self.last_bytes.len() as u64;

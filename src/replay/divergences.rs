@@ -1,7 +1,7 @@
 //! Folds the differences of a match, and the calls that got no answer.
 
-use super::verdict::{LIST_MAX, MatchVerdict, Parting, Unanswered};
-use super::{Cause, Clock, Difference, Settings, Turn, differences, words};
+use super::verdict::{Divergence, LIST_MAX, MatchVerdict, Unanswered};
+use super::{CallResult, Cause, Clock, Difference, Settings, differences, words};
 use crate::wasp::model::{Fact, Function, Outcome, Topic};
 use crate::wasp::world::{GroupId, Name, Object, Pos, Value, World};
 
@@ -13,17 +13,17 @@ pub fn compare(
     verdict: &mut MatchVerdict,
     settings: &Settings<'_>,
     line: u64,
-    turn: &Turn,
+    result: &CallResult,
     variant: &Outcome,
 ) -> Vec<Difference> {
-    let mut differences = differences(turn, variant, verdict.assumptions);
+    let mut differences = differences(result, variant, verdict.assumptions);
     if let Some(fixes) = settings.judged_fixes {
         // A build can do what a quirk would, such as nothing at all, for a reason of its own.
         for difference in differences.iter_mut().filter(|it| !it.cause.0.is_disjoint(fixes)) {
             difference.cause = Cause::UNEXPLAINED;
         }
     }
-    note(verdict, line, turn, variant, &differences, settings.judged_fixes.is_some());
+    note(verdict, line, result, variant, &differences, settings.judged_fixes.is_some());
     differences
 }
 
@@ -31,30 +31,30 @@ pub fn compare(
 fn note(
     verdict: &mut MatchVerdict,
     line: u64,
-    turn: &Turn,
+    result: &CallResult,
     variant: &Outcome,
     differences: &[Difference],
     is_judging: bool,
 ) {
-    match turn.outcome.unknown.as_ref().or(variant.unknown.as_ref()) {
+    match result.outcome.unknown.as_ref().or(variant.unknown.as_ref()) {
         None => verdict.calls_compared += 1,
         Some(reason) => note_unanswered(&mut verdict.unanswered, line, reason),
     }
     for (cause, alike) in Cause::each_in(differences) {
-        let time_s = time_of(turn, &alike);
+        let time_s = time_of(result, &alike);
         let is_change = is_judging && cause == Cause::UNEXPLAINED;
-        let partings = if is_change { &mut verdict.changes } else { &mut verdict.partings };
-        let known = partings.iter().position(|it| (it.cause, it.function) == (cause, turn.call.function));
+        let divergences = if is_change { &mut verdict.changes } else { &mut verdict.divergences };
+        let known = divergences.iter().position(|it| (it.cause, it.function) == (cause, result.call.function));
         let at = known.unwrap_or_else(|| {
-            partings.push(first_of_its_kind(line, time_s, turn, &alike));
-            partings.len() - 1
+            divergences.push(first_of_its_kind(line, time_s, result, &alike));
+            divergences.len() - 1
         });
-        let parting = &mut partings[at];
-        parting.count += 1;
-        parting.last_time_s = time_s;
-        for subject in subjects(turn, entities(&alike)) {
-            if parting.subjects.len() < SUBJECTS_MAX && !parting.subjects.contains(&subject) {
-                parting.subjects.push(subject);
+        let divergence = &mut divergences[at];
+        divergence.count += 1;
+        divergence.last_time_s = time_s;
+        for subject in subjects(result, entities(&alike)) {
+            if divergence.subjects.len() < SUBJECTS_MAX && !divergence.subjects.contains(&subject) {
+                divergence.subjects.push(subject);
             }
         }
     }
@@ -69,26 +69,26 @@ pub fn note_unanswered(unanswered: &mut Vec<Unanswered>, line: u64, reason: &str
 }
 
 /// Within several passes, a log line dates the difference best.
-fn time_of(turn: &Turn, differences: &[&Difference]) -> Clock {
+fn time_of(result: &CallResult, differences: &[&Difference]) -> Clock {
     let facts = differences.iter().flat_map(|difference| difference.facts.as_slice()).flatten();
     let logged =
         facts.filter_map(|fact| if let Fact::Log(logged) = fact { Some(Clock::from(logged.time)) } else { None });
-    logged.min().unwrap_or(turn.outcome.world.time.into())
+    logged.min().unwrap_or(result.outcome.world.time.into())
 }
 
-fn first_of_its_kind(line: u64, time_s: Clock, turn: &Turn, differences: &[&Difference]) -> Parting {
+fn first_of_its_kind(line: u64, time_s: Clock, result: &CallResult, differences: &[&Difference]) -> Divergence {
     let [reference, variant] = [0, 1]
         .map(|side| words::facts(differences.iter().flat_map(|difference| difference.shown(side)).take(FACTS_MAX)));
-    Parting {
+    Divergence {
         cause: differences[0].cause,
-        function: turn.call.function,
+        function: result.call.function,
         count: 0,
         line,
         time_s,
         last_time_s: time_s,
-        call: words::call(&turn.call),
+        call: words::call(&result.call),
         subjects: Vec::new(),
-        pos: place(turn, &entities(differences)),
+        pos: place(result, &entities(differences)),
         reference,
         variant,
     }
@@ -99,24 +99,24 @@ fn entities(differences: &[&Difference]) -> Vec<Name> {
 }
 
 /// Where the first of these entities is, or else what the call names.
-pub fn place(turn: &Turn, entities: &[Name]) -> Option<Pos> {
-    let world = &turn.before;
+pub fn place(result: &CallResult, entities: &[Name]) -> Option<Pos> {
+    let world = &result.before;
     let mut names = entities.to_vec();
-    turn.call.args.mentions(&mut names);
+    result.call.args.mentions(&mut names);
     let of_entity = |name: Name| match world.leader(GroupId(name)) {
         Some(leader) => Some(world.unit_pos(leader)),
         None => world.object(name).map(|object| world.pos(object)),
     };
-    names.into_iter().find_map(of_entity).or_else(|| turn.call.args.as_list()?.first()?.as_pos())
+    names.into_iter().find_map(of_entity).or_else(|| result.call.args.as_list()?.first()?.as_pos())
 }
 
 /// These entities, or else the first that the call names, or the town nearest its position.
-pub fn subjects(turn: &Turn, mut names: Vec<Name>) -> Vec<String> {
-    let world: &World = &turn.before;
-    if names.is_empty() && turn.call.function != Function::GroupsGC {
-        turn.call.args.mentions(&mut names);
+pub fn subjects(result: &CallResult, mut names: Vec<Name>) -> Vec<String> {
+    let world: &World = &result.before;
+    if names.is_empty() && result.call.function != Function::GroupsGC {
+        result.call.args.mentions(&mut names);
         names.truncate(1);
-        let pos = turn.call.args.as_list().and_then(|args| args.first()).and_then(Value::as_pos);
+        let pos = result.call.args.as_list().and_then(|args| args.first()).and_then(Value::as_pos);
         names.extend(pos.and_then(|pos| pos.nearest(world.towns(), |town| town.pos)).map(|town| town.id.0));
     }
     let display =

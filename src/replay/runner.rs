@@ -13,14 +13,14 @@ const WAIT_S_MAX: f32 = 24.0 * 3600.0;
 const IDS_MAX: usize = 500_000;
 
 /// One call and what came of it.
-pub struct Turn {
+pub struct CallResult {
     pub before: World,
     pub call: Call,
     pub outcome: Outcome,
 }
 
 #[derive(Clone)]
-pub struct Stage {
+pub struct Runner {
     pub world: World,
     pub engine: Assumptions,
     next_pass: f32,
@@ -29,11 +29,11 @@ pub struct Stage {
     added: HashSet<Name>,
 }
 
-impl Stage {
-    pub fn new(spec: &WorldSpec, engine: Assumptions) -> Result<Stage, String> {
+impl Runner {
+    pub fn new(spec: &WorldSpec, engine: Assumptions) -> Result<Runner, String> {
         let world = spec.build().map_err(|error| error.to_string())?;
         let next_pass = world.time + PASS_INTERVAL_S;
-        let stage = Stage { opening: world.clone(), added: HashSet::default(), next_pass, world, engine };
+        let runner = Runner { opening: world.clone(), added: HashSet::default(), next_pass, world, engine };
         let mut mentioned = Vec::new();
         let towns = spec.towns.iter().map(|town| &town.vars);
         let camps = spec.camps.iter().filter(|camp| !camp.deleted).map(|camp| &camp.vars);
@@ -45,12 +45,12 @@ impl Stage {
             value.mentions(&mut mentioned);
         }
         mentioned.sort_unstable();
-        stage.check_declared(&mentioned)?;
-        Ok(stage)
+        runner.check_declared(&mentioned)?;
+        Ok(runner)
     }
 
     /// Plays a step. Events that are no steps do nothing.
-    pub fn play(&mut self, event: &Event, actor: &dyn Implementation) -> Result<Option<Turn>, String> {
+    pub fn play(&mut self, event: &Event, actor: &dyn Implementation) -> Result<Option<CallResult>, String> {
         match event {
             Event::Edit(edit) => self.edit(edit).map(|()| None),
             Event::Wait(seconds) => self.wait(*seconds, actor),
@@ -84,7 +84,7 @@ impl Stage {
         self.world.apply(edit).map_err(|error| error.to_string())
     }
 
-    fn ask(&mut self, call: &Call, actor: &dyn Implementation) -> Result<Turn, String> {
+    fn ask(&mut self, call: &Call, actor: &dyn Implementation) -> Result<CallResult, String> {
         if let Some(name) = call.script.as_ref().filter(|_| !actor.runs_scripts()) {
             return Err(format!("{name:?} is no modelled function (see docs/functions.md); --with MISSION can run it"));
         }
@@ -94,16 +94,16 @@ impl Stage {
             self.check_declared(&mentioned)?;
         }
         let started = self.world.time;
-        let turn = self.take_turn(call.clone(), actor);
+        let result = self.take_result(call.clone(), actor);
         if self.world.time != started {
             self.world.set_time(self.world.time).map_err(|error| error.to_string())?;
             self.next_pass = self.world.time + PASS_INTERVAL_S;
         }
-        Ok(turn)
+        Ok(result)
     }
 
     /// The passes that fall into the wait are one call, so that a timer can run out in it.
-    fn wait(&mut self, seconds: f32, actor: &dyn Implementation) -> Result<Option<Turn>, String> {
+    fn wait(&mut self, seconds: f32, actor: &dyn Implementation) -> Result<Option<CallResult>, String> {
         if !(0.0..=WAIT_S_MAX).contains(&seconds) {
             return Err(format!("a wait must be from 0 to {WAIT_S_MAX} seconds"));
         }
@@ -115,14 +115,14 @@ impl Stage {
         let passes = 1 + ((end - self.next_pass) / PASS_INTERVAL_S) as usize;
         self.world.time = self.next_pass - PASS_INTERVAL_S;
         self.next_pass += passes as f32 * PASS_INTERVAL_S;
-        let turn = self.take_turn(Call::new(Function::GroupsGC, passes), actor);
+        let result = self.take_result(Call::new(Function::GroupsGC, passes), actor);
         self.world.time = end;
-        Ok(Some(turn))
+        Ok(Some(result))
     }
 
-    fn take_turn(&mut self, call: Call, actor: &dyn Implementation) -> Turn {
+    fn take_result(&mut self, call: Call, actor: &dyn Implementation) -> CallResult {
         let outcome = actor.answer(&self.world, &call, self.engine);
         let after = if outcome.unknown.is_none() { &outcome.world } else { &self.world }.clone();
-        Turn { before: std::mem::replace(&mut self.world, after), call, outcome }
+        CallResult { before: std::mem::replace(&mut self.world, after), call, outcome }
     }
 }

@@ -2,11 +2,11 @@
 
 use super::{Screen, repeats, subjects};
 use crate::replay::words::counted;
-use crate::replay::{Cause, MatchVerdict, Parting};
+use crate::replay::{Cause, Divergence, MatchVerdict};
 use crate::wasp::model::{Quirks, REVISION};
 
 impl Screen<'_> {
-    pub(super) fn partings(&mut self, verdict: &MatchVerdict) {
+    pub(super) fn divergences(&mut self, verdict: &MatchVerdict) {
         let reference = self.called(0);
         let variant = self.called(1);
         let calls = counted(verdict.calls_compared, "call");
@@ -15,24 +15,25 @@ impl Screen<'_> {
             [model] => format!(" ({model} is a model of {REVISION})"),
             _ => format!(" (the models are those of {REVISION})"),
         };
-        self.page.heading(match (verdict.partings.is_empty(), verdict.calls_compared) {
+        self.page.heading(match (verdict.divergences.is_empty(), verdict.calls_compared) {
             (_, 0) => format!("No call could be put to {reference} and {variant}{models}."),
             (true, _) if !verdict.changes.is_empty() => format!("No known quirk of {reference} shows in {calls}."),
             (true, _) => format!("{reference} and {variant} agree on {calls}{models}."),
             (false, _) => format!("Where {reference} and {variant} part, in {calls}{models}"),
         });
-        let causes = verdict.partings.iter().map(|parting| parting.cause.0);
+        let causes = verdict.divergences.iter().map(|divergence| divergence.cause.0);
         let seen_alone: Quirks = causes.filter(|quirks| quirks.len() == 1).flatten().collect();
-        let is_mix = |parting: &&Parting| parting.cause.0.len() > 1 && parting.cause.0.is_subset(seen_alone);
-        let (mixes, plain): (Vec<&Parting>, _) = verdict.partings.iter().partition(is_mix);
-        for parting in plain {
-            self.parting(
-                parting,
+        let is_mix =
+            |divergence: &&Divergence| divergence.cause.0.len() > 1 && divergence.cause.0.is_subset(seen_alone);
+        let (mixes, plain): (Vec<&Divergence>, _) = verdict.divergences.iter().partition(is_mix);
+        for divergence in plain {
+            self.divergence(
+                divergence,
                 if self.names.iter().all(|name| name.starts_with("mission")) { "differs" } else { "UNEXPLAINED" },
             );
         }
         if !mixes.is_empty() {
-            let times = counted(mixes.iter().map(|parting| parting.count).sum::<u64>(), "more time");
+            let times = counted(mixes.iter().map(|divergence| divergence.count).sum::<u64>(), "more time");
             self.page.line(format_args!("  and {times} through several of these at once, which --format json lists"));
         }
         if !verdict.changes.is_empty() {
@@ -40,17 +41,18 @@ impl Screen<'_> {
                 "Not counted as faults: where {reference} has moved on from the models of {REVISION}"
             ));
             for change in &verdict.changes {
-                self.parting(change, "changed");
+                self.divergence(change, "changed");
             }
         }
     }
 
     /// `unexplained` stands for the cause where no quirk is one.
-    fn parting(&mut self, parting: &Parting, unexplained: &str) {
-        let subjects = subjects(&parting.subjects);
-        let cause = if parting.cause == Cause::UNEXPLAINED { unexplained.into() } else { parting.cause.to_string() };
-        let Parting { function, time_s, line, count, .. } = parting;
+    fn divergence(&mut self, divergence: &Divergence, unexplained: &str) {
+        let subjects = subjects(&divergence.subjects);
+        let cause =
+            if divergence.cause == Cause::UNEXPLAINED { unexplained.into() } else { divergence.cause.to_string() };
+        let Divergence { function, time_s, line, count, .. } = divergence;
         self.page.line(format_args!("  {cause}: {function}{subjects}, line {line}, {time_s}{}", repeats(*count)));
-        self.sides(self.names, [&parting.reference, &parting.variant]);
+        self.sides(self.names, [&divergence.reference, &divergence.variant]);
     }
 }
