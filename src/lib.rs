@@ -12,6 +12,7 @@ mod cli;
 mod diagnostic;
 mod diff;
 mod encoding;
+mod engine;
 mod hunt;
 mod library;
 mod log;
@@ -20,6 +21,7 @@ mod mission;
 mod replay;
 mod report;
 mod search;
+mod soak;
 mod sqf;
 mod wasp;
 #[doc(hidden)]

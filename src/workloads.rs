@@ -1,14 +1,13 @@
 //! What the benchmarks time. Each function does its setting up, and gives the work itself.
 
 use serde_json::json;
-use std::rc::Rc;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use crate::engine::{Engine, Setup};
 use crate::hunt::{Campaign, Oracle, Shard};
 use crate::log::Reader;
 use crate::mission::MissionFiles;
-use crate::sqf::{Value, Vm};
+use crate::sqf::bytecode::Program;
 use crate::wasp::Scripts;
 use crate::wasp::model::{Call, Faithful, Implementation};
 use crate::wasp::world::{Assumptions, World, WorldSpec};
@@ -49,13 +48,13 @@ pub fn call(call: &str, groups: usize, mission: Option<&str>) -> impl Fn() + use
 
 /// One run of a script that has been compiled.
 pub fn script(code: &str) -> impl FnMut() + use<> {
-    let (mut vm, world) =
-        (Vm::new(Rc::new(Arc::new(MissionFiles::new("none"))), Assumptions::default()), World::default());
-    let block = vm.compile_string("(benchmark)", code);
+    let program = Program::new(MissionFiles::new("none"), Assumptions::default());
+    let mut engine = Engine::new(Setup::bare(program), Assumptions::default());
+    let code = engine.vm.compile_string("(benchmark)", code);
     move || {
-        vm.reset(&world);
-        let ran = vm.start(block.clone(), Value::Nil, Vec::new(), false).and_then(|_| vm.run_until(0.0));
-        assert!(ran.is_ok() && vm.errors.is_empty());
+        engine.reset(None);
+        let ran = engine.run_now(engine.here, code.clone(), Vec::new());
+        assert!(ran.is_ok() && engine.errors().next().is_none());
     }
 }
 

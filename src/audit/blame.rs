@@ -8,8 +8,7 @@ use smol_str::SmolStr;
 use super::known_globals::KnownGlobals;
 use crate::search::{Executor, MissionIndex, Routine, RoutineId};
 use crate::sqf::syntax::Place;
-use crate::sqf::{Answer, Fault, FaultKind, Role, Spot, Step};
-use crate::wasp::model::ErrorKind;
+use crate::sqf::{Answer, Fault, FaultCode, Role, Spot, Step};
 
 /// The engine gives these their values.
 const ENGINE_LOCALS: [&str; 5] = ["_this", "_x", "_foreachindex", "_exception", "_thisfsm"];
@@ -69,13 +68,11 @@ enum Symptom<'a> {
 
 impl Symptom<'_> {
     fn of(fault: &Fault) -> Symptom<'_> {
-        match fault.message.strip_prefix("undefined variable ") {
-            Some(name) => Symptom::Undefined(name),
-            None if fault.kind == FaultKind::Script(ErrorKind::Parse) && !fault.message.ends_with("does not exist") => {
-                Symptom::Syntax
-            }
-            None if fault.message.starts_with("BOOL cannot be compared with BOOL") => Symptom::BooleansCompared,
-            None => Symptom::Other,
+        match (fault.code, &fault.subject) {
+            (FaultCode::UndefinedVariable, Some(name)) => Symptom::Undefined(name),
+            (FaultCode::SyntaxError, _) => Symptom::Syntax,
+            (FaultCode::BooleansCompared, _) => Symptom::BooleansCompared,
+            _ => Symptom::Other,
         }
     }
 }

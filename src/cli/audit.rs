@@ -45,8 +45,8 @@ impl Audit {
     pub fn run(self) -> Done {
         self.output.reserve()?;
         let mut baseline = self.accepting.read()?;
-        let scripts = self.searching.which.scripts(&self.mission)?;
-        let index = MissionIndex::of(&scripts.files, self.searching.assuming.assumptions())?;
+        let scripts = self.searching.which.scripts(&self.mission, &self.searching.assuming)?;
+        let index = MissionIndex::of(&scripts, self.searching.assuming.assumptions())?;
         let settings = self.searching.settings(std::slice::from_ref(&index))?;
         if let Some(path) = &self.rerun {
             let rerun = read_rerun(path)?;
@@ -93,8 +93,9 @@ impl Audit {
     }
 
     fn compare_copy(&self, index: &MissionIndex, map: &str, settings: &Settings) -> Result<Comparison, String> {
-        let files =
-            WhichMap { map: Some(map.into()) }.scripts(&self.mission).map_err(|Failure(reason)| reason)?.files.clone();
+        let files = WhichMap { map: Some(map.into()) }
+            .scripts(&self.mission, &self.searching.assuming)
+            .map_err(|Failure(reason)| reason)?;
         let copy = MissionIndex::of(&files, index.engine).map_err(|error| error.to_string())?;
         let limits = Limits { runs: Some(COPY_RUNS), time: None, ..self.searching.limits() };
         diff::compare(Versions { old: index, new: &copy }, Scope::Copies(SHARED_FOLDER), settings, limits)

@@ -17,6 +17,7 @@ mod recorder;
 mod replay;
 mod review;
 mod snapshot;
+mod soak;
 mod sqf;
 mod sqf_check;
 
@@ -39,6 +40,7 @@ Exit codes: 0 nothing wrong, 1 a finding or a mismatch, 2 bad usage or input, 3 
 enum Command {
     Check(check::Check),
     Replay(replay::Replay),
+    Soak(soak::Soak),
     Map(lookup::Map),
     Convert(convert::Convert),
     Simulate(convert::Simulate),
@@ -109,6 +111,7 @@ fn run() -> ExitCode {
     let done = match parse() {
         Command::Check(command) => command.run(),
         Command::Replay(command) => command.run(),
+        Command::Soak(command) => command.run(),
         Command::Map(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Simulate(command) => command.run(),
@@ -151,6 +154,11 @@ fn parse() -> Command {
 /// A line on standard error. If that is closed, there is nobody to tell.
 fn say(message: impl Display) {
     writeln!(io::stderr(), "{}", defused(&plain(message))).ok();
+}
+
+/// Text with colour codes on standard error. They are dropped unless that is a terminal that wants them.
+fn say_styled(text: &str) {
+    anstream::stderr().write_all(defused(text).as_bytes()).ok();
 }
 
 /// Writes text to standard output, none of which a CI runner will obey.

@@ -2,11 +2,14 @@
 
 use clap::{Args, ValueEnum};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::Failure;
-use crate::mission::MissionFiles;
+use super::{Failure, files};
+use crate::engine::GameConfig;
+use crate::mission::{MissionFiles, Surroundings};
 use crate::report::shell;
+use crate::sqf::config::{CONFIG_BYTES_MAX, Config};
 use crate::wasp::model::{Faithful, Fixed, Implementation, Quirk, Quirks};
 use crate::wasp::world::{Assumption, Assumptions};
 use crate::wasp::{Map, Scripts};
@@ -40,16 +43,42 @@ impl MissionMap {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Assuming {
     /// Take another reading of a disputed engine rule, such as nil=error (see docs/assumptions.md)
     #[arg(long, value_name = "RULE=READING", value_delimiter = ',')]
     assume: Vec<Assumption>,
+    /// The game's classes as config text, such as a dump of configFile, in place of our small table
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    #[arg(skip)]
+    game: OnceLock<Arc<GameConfig>>,
 }
 
 impl Assuming {
     pub fn assumptions(&self) -> Assumptions {
         self.assume.iter().copied().collect()
+    }
+
+    pub fn game_config(&self) -> Result<Arc<GameConfig>, Failure> {
+        let Some(path) = &self.config else { return Ok(GameConfig::built_in()) };
+        if let Some(game) = self.game.get() {
+            return Ok(game.clone());
+        }
+        let bytes = files::read(path, (CONFIG_BYTES_MAX >> 20) as u64)?;
+        let includes = Surroundings::in_folder(path.parent().unwrap_or(path).into());
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let dump = Config::read(&includes, &name, &bytes).map_err(|error| {
+            Failure::in_file(path.display(), format_args!("line {}: {}", error.place.line, error.message))
+        })?;
+        if !dump.classes(Config::ROOT).any(|class| dump.name(class).to_ascii_lowercase().starts_with("cfg")) {
+            return Err(Failure::in_file(
+                path.display(),
+                "it has no class CfgVehicles, nor any other of the game's lists",
+            ));
+        }
+        let game = GameConfig::with_dump(dump).map_err(|error| Failure::in_file(path.display(), error))?;
+        Ok(self.game.get_or_init(|| Arc::new(game)).clone())
     }
 }
 
@@ -68,7 +97,7 @@ impl Switches {
         Ok(match name.to_str() {
             Some("faithful") => Box::new(Faithful(self.quirk_off.iter().fold(Quirks::all(), |on, &off| on - off))),
             Some("fixed") => Box::new(Fixed),
-            _ => Box::new(which.scripts(name)?),
+            _ => Box::new(which.scripts(name, &self.assuming)?),
         })
     }
 }
@@ -79,8 +108,8 @@ impl WhichMap {
         self.map.as_ref().map(|map| format!(" --map {}", shell::quoted(map)))
     }
 
-    pub fn scripts(&self, mission: &Path) -> Result<Scripts, Failure> {
-        Ok(Scripts::new(MissionFiles::open_any(mission, self.map.as_deref())?)?)
+    pub fn scripts(&self, mission: &Path, assuming: &Assuming) -> Result<Scripts, Failure> {
+        Ok(Scripts::with_config(MissionFiles::open_any(mission, self.map.as_deref())?, assuming.game_config()?)?)
     }
 }
 

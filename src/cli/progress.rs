@@ -20,6 +20,20 @@ impl Progress {
         self.0.set_message(line(self.0.elapsed().as_secs_f64()));
     }
 
+    /// A bar over the match time of all these matches.
+    pub fn of_matches(count: usize, seconds_each: f32) -> Progress {
+        let progress = Progress::with_template("{msg} {wide_bar} {eta} left");
+        progress.0.set_length(count as u64 * seconds_each as u64);
+        progress
+    }
+
+    pub fn add_second(&self, seed: u64, time: impl std::fmt::Display) {
+        self.0.inc(1);
+        if !self.0.is_hidden() && self.0.position().is_multiple_of(20) {
+            self.0.set_message(format!("simulating seed {seed}, at {time}"));
+        }
+    }
+
     /// Counts the seconds of work that cannot say how far it is.
     pub fn during<T>(doing: &str, work: impl FnOnce() -> T) -> T {
         let progress = Progress::with_template("{msg}, {elapsed}");

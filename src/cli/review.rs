@@ -50,7 +50,7 @@ impl Searching {
 
     pub fn indexes(&self, missions: &[&Path]) -> Result<Vec<MissionIndex>, Failure> {
         let index = |(): &mut (), at: usize| {
-            Ok(MissionIndex::of(&self.which.scripts(missions[at])?.files, self.assuming.assumptions())?)
+            Ok(MissionIndex::of(&self.which.scripts(missions[at], &self.assuming)?, self.assuming.assumptions())?)
         };
         in_parallel(missions.len(), threads(self.jobs), || (), index).into_iter().collect()
     }

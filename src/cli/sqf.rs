@@ -3,23 +3,25 @@
 use serde_json::json;
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::options::{Assuming, Format, WhichMap};
 use super::sqf_check::Check;
-use super::{Done, Exit, Failure, files, print, say};
+use super::{Done, Exit, Failure, files, print, say, say_styled};
+use crate::diagnostic::Diagnostic;
 use crate::encoding::decode_text;
+use crate::engine::{Chance, Dice, Setup, WithGameFiles};
 use crate::log::{Event, Objects};
 use crate::mission::Surroundings;
 use crate::report;
 use crate::search::MissionIndex;
+use crate::sqf::bytecode::{self, Program};
 use crate::sqf::syntax::preprocess;
-use crate::sqf::{self, Fault, FaultKind, Value, Vm};
-use crate::wasp::world::{Dice, World, WorldSpec};
+use crate::sqf::{Fault, FaultKind, Halt};
+use crate::wasp::scripts::{Mirror, Runtime};
+use crate::wasp::world::{Machine, Preset, World, WorldSpec};
 
 const PIPED_MIB_MAX: u64 = 32;
-/// How long a scheduled script may sleep in all.
-const SCHEDULED_S: f32 = 24.0 * 3600.0;
 
 /// Run or check SQF
 #[derive(clap::Subcommand)]
@@ -40,7 +42,7 @@ impl Sqf {
     }
 }
 
-/// List the engine commands that can be run, or how much of a mission they cover
+/// List the engine's commands with their types and how faithfully they run, or how much of a mission they cover
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  wasp-replay sqf commands\n  wasp-replay sqf commands a2waspwarfare@HEAD")]
 pub struct Commands {
@@ -58,9 +60,9 @@ pub struct Commands {
 impl Commands {
     fn run(self) -> Done {
         let (text, json) = match &self.mission {
-            None => (report::sqf::commands(), json!({ "commands": sqf::runnable(), "acts": sqf::acts_only() })),
+            None => (report::commands::text(), report::commands::json()),
             Some(mission) => {
-                let reach = MissionIndex::of(&self.which.scripts(mission)?.files, Default::default())?
+                let reach = MissionIndex::of(&self.which.scripts(mission, &Assuming::default())?, Default::default())?
                     .command_reach(&self.under);
                 if reach.files == 0 {
                     return Err(Failure::in_file(
@@ -135,6 +137,38 @@ fn read_script(file: &Path) -> Result<(Surroundings, String, String), Failure> {
 }
 
 impl Run {
+    /// Without a world, a mission has its lobby's defaults, and `configFile` is the game's.
+    fn set_up(&self, surroundings: Surroundings) -> Result<Mirror, Failure> {
+        let assumptions = self.assuming.assumptions();
+        let world = match &self.world {
+            Some(path) => read_world(path)?,
+            None if self.mission.is_some() => WorldSpec { defaults: Preset::Lobby, ..WorldSpec::default() }.build()?,
+            None => World::default(),
+        };
+        let mut mirror = match &self.mission {
+            Some(mission) => {
+                let mut runtime = Runtime::new(&self.which.scripts(mission, &self.assuming)?.booted(assumptions));
+                runtime
+                    .enter_world(&world, Machine::Server)
+                    .map_err(|fault| Failure::in_file(mission.display(), fault))?;
+                runtime.mirror
+            }
+            None => {
+                let program = Program::new(WithGameFiles(surroundings), assumptions);
+                let mut mirror =
+                    Mirror::new(Setup { game: self.assuming.game_config()?, ..Setup::bare(program) }, assumptions);
+                mirror.enter(&world, Machine::Server, None);
+                mirror
+            }
+        };
+        mirror.engine.vm.assumptions = assumptions;
+        mirror.engine.chance = Chance::Dice(Dice::new(self.seed, Vec::new()));
+        if self.world.is_none() {
+            mirror.engine.config_override = None;
+        }
+        Ok(mirror)
+    }
+
     fn run(self) -> Done {
         let (surroundings, name, text) = match (&self.file, &self.code) {
             (Some(file), _) => read_script(file)?,
@@ -144,41 +178,23 @@ impl Run {
                 code.as_deref().unwrap_or_default().trim_start_matches('\u{FEFF}').into(),
             ),
         };
-        let world = self.world.as_deref().map(read_world).transpose()?.unwrap_or_default();
-        let source = preprocess(&surroundings, &name, &text);
-        let engine = self.assuming.assumptions();
-        let mut vm = match &self.mission {
-            Some(mission) => (self.which.scripts(mission)?.machine_on(&world, engine))
-                .map_err(|fault| Failure::in_file(mission.display(), format_args!("it does not start: {fault}")))?,
-            None => {
-                let mut vm = Vm::new(Rc::new(surroundings), engine);
-                vm.reset(&world);
-                vm
-            }
-        };
-        vm.dice = Dice::new(self.seed, Vec::new());
-        let value = source.map_err(|error| Box::new(Fault::from(error))).and_then(|source| {
-            vm.name_entities()?;
-            let block = vm.compile_source(&Rc::new(source));
-            let script = vm.start(block, Value::Nil, Vec::new(), self.scheduled)?;
-            while let Some(time) = vm.wakes_at(script) {
-                if time > world.time + SCHEDULED_S {
-                    return Err(Fault::budget("the script is still sleeping after a day"));
-                }
-                vm.run_until(time)?;
-            }
-            vm.text(&vm.result().unwrap_or_default())
+        let source = preprocess(&surroundings, &name, &text).map_err(Halt::from);
+        let mut mirror = self.set_up(surroundings)?;
+        let value = source.and_then(|source| {
+            let script = bytecode::compile(Arc::new(source), self.assuming.assumptions().of_syntax());
+            mirror.run_script(&Arc::new(script), self.scheduled)
         });
-        let faults: Vec<&Fault> = vm.errors.iter().chain(value.as_ref().err().map(|fault| &**fault)).collect();
+        let faults: Vec<&Fault> = mirror.engine.errors().chain(value.as_ref().err().map(|fault| &**fault)).collect();
+        let log: Vec<&str> = mirror.engine.lines().map(|(_, line)| line).collect();
         let value = value.as_ref().ok().filter(|_| faults.is_empty());
         if self.format == Format::Json {
-            let described = |fault: &&Fault| json!({ "kind": fault.kind.to_string(), "message": fault.message, "stack": fault.stack });
-            let (errors, log): (Vec<_>, Vec<_>) =
-                (faults.iter().map(described).collect(), vm.log.iter().map(|(_, line)| line).collect());
+            let described = |fault: &&Fault| json!({ "kind": fault.kind.to_string(), "code": fault.code.to_string(), "message": fault.message, "stack": fault.stack });
+            let errors: Vec<_> = faults.iter().map(described).collect();
             print(&report::json(&json!({ "value": value, "errors": errors, "log": log }))?)?;
         } else {
-            vm.log.iter().for_each(|(_, line)| say(format_args!("log: {line}")));
-            faults.iter().for_each(|fault| report::sqf::fault(fault).lines().for_each(say));
+            log.iter().for_each(|line| say(format_args!("log: {line}")));
+            let diagnostics: Vec<Diagnostic> = faults.iter().map(|&fault| fault.into()).collect();
+            say_styled(&report::diagnostic::text(&diagnostics));
             value.iter().try_for_each(|value| {
                 print(&value.split('\n').map(|line| report::plain(line) + "\n").collect::<String>())
             })?;

@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 use super::changes::{Changes, Pair, Site};
 use super::{Version, Versions};
 use crate::search::{Executor, Hint, Proximity};
-use crate::sqf::{Clue, Role, Spot, Step, Token};
+use crate::sqf::{Role, Spot, Step, Token};
+use crate::wasp::scripts::Clue;
 
 /// A condition this many tokens before a change probably guards it.
 const GUARD_TOKENS: usize = 120;

@@ -7,8 +7,7 @@ use super::changes::{Changes, Pair};
 use super::{Verdict, Version, Versions, Witness};
 use crate::search::{MissionIndex, Routine, RoutineId};
 use crate::sqf::syntax::Place;
-use crate::sqf::{Fault, FaultKind, Role};
-use crate::wasp::model::ErrorKind;
+use crate::sqf::{Fault, FaultCode, Halt, Role};
 
 /// The commands that take a script's path.
 const LOADERS: [&str; 6] = ["execvm", "execfsm", "exec", "loadfile", "preprocessfile", "preprocessfilelinenumbers"];
@@ -30,7 +29,7 @@ pub fn new_syntax_errors(indexes: Versions<&MissionIndex>) -> Vec<Verdict> {
             verdicts.push(Verdict::broken(
                 file,
                 "it no longer parses",
-                Witness::of_fault(file, error.clone().into(), new),
+                Witness::of_fault(file, *Halt::from(error.clone()), new),
             ));
         }
     }
@@ -46,7 +45,7 @@ pub fn missing_scripts(indexes: Versions<&MissionIndex>) -> Vec<Verdict> {
         // A new load in a function is left to the search, which knows whether it can be reached.
         if (was_there || load.loader.is_start_up) && !missing_before.contains_key(&key) {
             let message = format!("the script {} does not exist", load.path);
-            let fault = Fault { kind: FaultKind::Script(ErrorKind::Parse), message, stack: vec![load.place] };
+            let fault = Fault { stack: vec![load.place], ..*Fault::error(FaultCode::MissingScript, message) };
             let witness = Witness::of_fault(&load.loader.file, fault, indexes.new);
             verdicts.push(Verdict::broken(&load.path, "the mission loads it and does not have it", witness));
         }

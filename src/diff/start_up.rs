@@ -19,9 +19,7 @@ const NAMES_MAX: usize = 12;
 
 /// Whether start-up's result shows all that the token does. It does not show what is started or sent.
 fn is_observed(token: &Token) -> bool {
-    let has_side_effect = || {
-        ["execvm", "spawn"].into_iter().chain(crate::sqf::acts_only()).any(|it| it.eq_ignore_ascii_case(&token.text))
-    };
+    let has_side_effect = || crate::engine::commands::has_side_effect(&token.text);
     token.ran_at_start_up && token.role != Role::Unknown && !(token.role == Role::Other && has_side_effect())
 }
 

@@ -2,21 +2,23 @@
 
 use enumset::EnumSet;
 use std::cell::RefCell;
-use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 use super::oracle::Check;
 use super::stats::Stats;
 use super::{Kind, Oracle};
+use crate::engine::{Chance, Dice, Setup};
 use crate::log::{self, Event, Reader, Record};
 use crate::mission::{MissionCode, MissionFiles};
 use crate::replay::{Clock, Inquiry, MatchVerdict, Observer, ReplayEvent, Session, Settings};
 use crate::search::check_forms;
 use crate::search::themed::generate;
+use crate::sqf::bytecode::Program;
 use crate::sqf::config::{Config, ConfigBuilder};
 use crate::sqf::syntax::{self, Script, Source};
-use crate::sqf::{Value, Vm};
 use crate::wasp::model::{Function, Quirks};
+use crate::wasp::scripts::Mirror;
+use crate::wasp::world::Machine;
 use crate::wasp::world::{Assumptions, Side, WorldSpec};
 use crate::wasp::{Map, Scripts};
 
@@ -101,19 +103,18 @@ pub fn vm(bytes: &[u8]) {
     const WORLD: &str = r#"{"towns":[{"id":"t"}],"camps":[{"id":"c","town":"t"}],"groups":[{"id":"g","side":"west"}],
         "vehicles":[{"id":"v"}],"units":[{"id":"u","group":"g","in":"v"}],"sides":{"west":{"hq":"v"}}}"#;
     let world = serde_json::from_str::<WorldSpec>(WORLD).expect("it is valid").build().expect("it is whole");
-    let mut vm = Vm::new(Rc::new(numbered_files(bytes)), Assumptions::default());
-    vm.limit_fuel(50_000);
+    let program = Program::new(numbered_files(bytes), Assumptions::default());
+    let Some(Ok(file)) = program.file("0") else { return };
+    let mut mirror = Mirror::new(Setup::bare(program), Assumptions::default());
+    mirror.engine.vm.limit_fuel(50_000);
     let mut run = || {
-        vm.reset(&world);
-        vm.dice = crate::wasp::world::Dice::new(0, Vec::new());
-        let ran = vm.name_entities().and_then(|()| {
-            let block = vm.compile_file("0")?;
-            vm.start(block, Value::Nil, Vec::new(), bytes.len().is_multiple_of(2))?;
-            vm.run_until(60.0)?;
-            let value = vm.text(&vm.result().unwrap_or_default())?;
-            vm.settle().map(|()| value)
-        });
-        (ran.map_err(|fault| fault.kind), world.changes(&vm.world), vm.log.clone())
+        mirror.enter(&world, Machine::Server, None);
+        mirror.engine.chance = Chance::Dice(Dice::new(0, Vec::new()));
+        let value = mirror.run_script(file.compiled(), bytes.len().is_multiple_of(2)).map_err(|fault| fault.kind);
+        mirror.engine.vm.refuel_in_full();
+        let effects = mirror.read_back().and_then(|_| mirror.side_effects(None, &|_| None)).map_err(|fault| fault.kind);
+        let log: Vec<String> = mirror.engine.lines().map(|(_, line)| line.to_owned()).collect();
+        (value, effects, world.changes(mirror.world()), log)
     };
     assert_eq!(run(), run());
 }

@@ -211,3 +211,18 @@ impl<'de> Deserialize<'de> for Event {
         JsonRecord::deserialize(deserializer)?.event.ok_or_else(|| de::Error::custom("the object holds no event"))
     }
 }
+
+/// As the engine logs it: code that was compiled from a string has no file, and no hint follows the message.
+impl From<&crate::sqf::Fault> for ScriptError {
+    fn from(fault: &crate::sqf::Fault) -> ScriptError {
+        let place = fault.stack.first().cloned().unwrap_or_default();
+        let has_file = !place.file.is_empty() && !place.file.starts_with('(');
+        ScriptError {
+            message: fault.cause().into(),
+            position: place.excerpt.chars().skip(place.caret).collect(),
+            file: has_file.then(|| place.file.to_string()),
+            line: has_file.then_some(place.line),
+            ..ScriptError::default()
+        }
+    }
+}

@@ -4,6 +4,7 @@ mod code;
 mod description;
 mod files;
 mod fsm;
+mod launch;
 pub mod sqm;
 mod stringtable;
 
@@ -11,6 +12,7 @@ pub use code::{MissionCode, Piece, PieceKind};
 pub use description::{DESCRIPTION_FILE, Description};
 pub use files::{MAP_FILE, MissionFiles, Surroundings, marks_mission};
 pub use fsm::Fsm;
+pub use launch::{Launch, Lobby, Session};
 pub use sqm::Sqm;
 pub use stringtable::Stringtable;
 

@@ -9,6 +9,7 @@ mod game;
 mod health;
 mod host;
 mod known;
+mod live;
 mod moment;
 pub mod night;
 mod observer;

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
+use super::live::Live;
 use super::{Clock, words};
 use crate::log::{Event, MatchStart, recording, server_lines};
 use crate::wasp::Scripts;
 use crate::wasp::model::Fact;
-use crate::wasp::scripts::live::Live;
 use crate::wasp::world::{Assumptions, Change, WorldSpec};
 
 /// The variable in which the recorder keeps its number for a thing.

@@ -4,6 +4,7 @@ pub mod annotations;
 pub mod audit;
 pub mod catalogue;
 pub mod check;
+pub mod commands;
 #[allow(dead_code)]
 pub mod diagnostic;
 pub mod diff;
@@ -23,6 +24,7 @@ pub mod sarif;
 mod screen;
 pub mod shell;
 pub mod snapshot;
+pub mod soak;
 pub mod sqf;
 pub mod sqf_check;
 mod story;

@@ -1,30 +1,9 @@
-//! Script errors and coverage, for people.
+//! How much of a mission ran, or can run, for people.
 
 use super::Page;
 use crate::replay::words::{counted, joined};
 use crate::search::CommandReach;
-use crate::sqf::syntax::Place;
-use crate::sqf::{Coverage, Fault, FaultKind, Reached, SKIPPED_SCRIPT, acts_only, runnable};
-use crate::wasp::STAND_INS;
-
-fn excerpt(page: &mut Page, place: &Place) {
-    let number = place.line.to_string();
-    page.line(format_args!("  {number} | {}", place.excerpt));
-    page.line(format_args!("  {} | {}^", " ".repeat(number.len()), " ".repeat(place.caret)));
-}
-
-pub fn fault(fault: &Fault) -> String {
-    let mut page = Page::default();
-    let label = match fault.kind {
-        FaultKind::Script(_) => "error",
-        FaultKind::Unknown => "unknown",
-        FaultKind::Budget => "over budget",
-    };
-    page.line(format_args!("{label}: {fault}"));
-    fault.stack.iter().take(1).for_each(|place| excerpt(&mut page, place));
-    fault.stack.iter().skip(1).for_each(|place| page.line(format_args!("  called from {place}: {}", place.excerpt)));
-    page.take()
-}
+use crate::sqf::{Coverage, Reached};
 
 pub fn coverage(coverage: &Coverage) -> String {
     let mut page = Page::default();
@@ -44,23 +23,6 @@ pub fn coverage(coverage: &Coverage) -> String {
         let reached = lines.iter().filter(|line| line.1 != Reached::Never).count();
         page.line(format_args!("  {file}: {reached}/{} lines, {taken}/{branches} branches{missed}", lines.len()));
     }
-    page.take()
-}
-
-pub fn commands() -> String {
-    let mut page = Page::default();
-    page.line(format_args!("{} commands run: {}", runnable().len(), runnable().join(" ")));
-    page.heading(format_args!("Of those, these only act, and are recorded: {}", acts_only().join(" ")));
-    page.heading("Stand-ins");
-    for stand_in in STAND_INS {
-        page.line(format_args!(
-            "  {} = {}: {}",
-            stand_in.name,
-            stand_in.value.unwrap_or("(recorded)"),
-            stand_in.reason
-        ));
-    }
-    page.line(format_args!("  {SKIPPED_SCRIPT} is not run: it reaches the client's interface"));
     page.take()
 }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use strum::VariantArray;
 
 use super::index::Shape;
-use crate::sqf::Sort;
+use crate::wasp::scripts::Sort;
 use crate::wasp::world::{Side, Value, Vars, WorldSpec};
 
 /// More than any inference gathers.

@@ -1,10 +1,12 @@
-//! An interpreter of Arma 2 OA 1.64 SQF over a [`crate::wasp::world::World`]. It does no I/O of its own.
+//! The language of Arma 2 OA 1.64: its syntax, config text, bytecode and VM. It knows no world, and does no I/O.
 
 pub mod analysis;
 mod assumptions;
-mod commands;
+pub mod bytecode;
 #[allow(dead_code, unused_imports)]
 pub mod config;
+mod number;
+mod side;
 #[allow(dead_code, unused_imports)]
 pub mod signatures;
 #[allow(dead_code)]
@@ -12,10 +14,14 @@ pub mod syntax;
 mod vm;
 
 pub use assumptions::{Assumption, Assumptions};
-pub use commands::{SKIPPED_SCRIPT, Sort, acts_only, operand_sorts, runnable};
+pub use bytecode::{Role, Token};
+pub use number::Number;
+pub use side::Side;
 pub use syntax::Files;
 pub use vm::{
-    Answer, Block, Clue, Coverage, Fault, FaultKind, Halt, Reached, Role, Spot, Step, Thing, Token, Trace, Value, Vm,
+    Answer, Array, Code, ConfigEntry, Coverage, ErrorKind, Fault, FaultCode, FaultKind, ForHeader, FrameRole,
+    GlobalSlot, Halt, Handle, Host, NamespaceId, Observation, Pause, Reached, Script, ScriptId, Site, Spot, Step,
+    Switch, Symbol, Text, Trace, Value, Vm, execute,
 };
 
 /// Enough for the parser at its limit on nesting, in any build. Windows gives a main thread only 1 MiB.

@@ -1,5 +1,7 @@
 //! All that knows WASP Warfare: its world, the two models, its map, the recorder, and its scripts as an implementation.
 
+mod alarms;
+mod classes;
 mod conventions;
 mod init_field;
 mod map;
@@ -8,6 +10,8 @@ pub mod recorder;
 pub mod scripts;
 pub mod world;
 
+pub use alarms::{alarm_in, headless_client_name};
+pub use classes::implied_classes;
 pub use conventions::conventions;
 pub use map::{Map, MapTown};
-pub use scripts::{STAND_INS, Scripts};
+pub use scripts::Scripts;

@@ -92,14 +92,16 @@ fn commands_read_and_change_the_world() {
 #[test]
 fn an_error_shows_its_line_its_callers_and_the_unset_variable() {
     let error = run("f = {\n  [1] select 3\n};\nx = _gone;\ncall f", &[]).err;
-    for part in ["(standard input):2", "2 | [1] select 3", "|     ^", "called from (standard input):5", "_gone"] {
+    for part in
+        ["(standard input):2", "2 | [1] select 3", "|     ^", "called from here\n --> (standard input):5", "_gone"]
+    {
         assert!(error.contains(part), "{part}: {error}");
     }
 }
 
 #[test]
 fn a_command_that_cannot_run_is_unknown() {
-    fails("1;\nfindDisplay 46", &[], 3, "unknown: (standard input):2: the command findDisplay");
+    fails("1;\nfindDisplay 46", &[], 3, "the command findDisplay cannot be run here\n --> (standard input):2");
 }
 
 #[test]

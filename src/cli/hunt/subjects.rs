@@ -31,7 +31,7 @@ pub struct Subjects {
 
 impl Choice {
     pub fn load(&self) -> Result<Subjects, Failure> {
-        let mission = self.with.as_ref().map(|mission| self.which.scripts(mission)).transpose()?;
+        let mission = self.with.as_ref().map(|mission| self.which.scripts(mission, &Default::default())).transpose()?;
         let flags = [
             self.canary.then(|| " --canary".into()),
             self.with.as_ref().map(|mission| format!(" --with {}", report::shell::path(mission))),

@@ -64,7 +64,7 @@ impl ImplSelection {
         let map = files.as_ref().map(Map::of).transpose()?;
         let source = files.filter(|files| files.paths().any(|path| path.to_lowercase().ends_with(".sqf")));
         let judged = self.mission.as_deref().filter(|_| source.is_some() && self.with.is_none());
-        let judged = judged.map(|mission| self.which.scripts(mission)).transpose()?;
+        let judged = judged.map(|mission| self.which.scripts(mission, &self.switches.assuming)).transpose()?;
         let judged_fixes = judged.as_ref().filter(|_| self.against.is_none()).map(fixed_quirks);
         let mut reference: Box<dyn Implementation> = match judged {
             Some(scripts) => Box::new(scripts),

@@ -3,8 +3,9 @@
 use super::generator::InputGenerator;
 use super::{Input, InputHints};
 use crate::search::Choices;
-use crate::sqf::{Clue, Step};
+use crate::sqf::Step;
 use crate::wasp::model::Function;
+use crate::wasp::scripts::Clue;
 use crate::wasp::world::{Value, World};
 
 /// A search opens with this many inputs that are made from nothing.

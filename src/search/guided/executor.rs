@@ -4,9 +4,9 @@ use enumset::EnumSet;
 
 use super::Input;
 use crate::search::{MissionIndex, Routine};
-use crate::sqf::{Answer, Clue, Fault, FaultKind, Spot, Step, Trace};
+use crate::sqf::{Answer, Fault, FaultKind, Spot, Step, Trace};
 use crate::wasp::model::{Call, Outcome};
-use crate::wasp::scripts::Runtime;
+use crate::wasp::scripts::{Clue, Runtime};
 use crate::wasp::world::{Assumptions, World};
 
 /// A search does not dwell on one input.
@@ -55,24 +55,24 @@ impl CallRun {
 
 impl Executor {
     pub fn start(index: &MissionIndex) -> Executor {
-        let mut runtime = Runtime::start(&index.files, index.engine.of_syntax());
-        runtime.vm.trace = Some(Trace::default());
-        runtime.vm.limit_fuel(FUEL);
+        let mut runtime = Runtime::new(&index.booted);
+        runtime.vm_mut().trace = Some(Trace::default());
+        runtime.vm_mut().limit_fuel(FUEL);
         Executor { runtime, engine: index.engine, seen: Vec::new(), touched: Vec::new() }
     }
 
     pub fn run(&mut self, world: &World, call: &Call) -> CallRun {
         let outcome = self.runtime.answer(world, call, self.engine);
         let halt = self.runtime.halt.as_ref().map(|fault| fault.kind);
-        let is_waiting = outcome.value.as_text() == Some("(still running)");
+        let is_waiting = self.runtime.is_waiting;
         CallRun { outcome, faults: self.runtime.faults().cloned().collect(), halt, is_waiting }
     }
 
     /// With the budget that a replay has.
     pub fn run_patiently(&mut self, world: &World, call: &Call) -> CallRun {
-        self.runtime.vm.limit_fuel(usize::MAX);
+        self.runtime.vm_mut().limit_fuel(usize::MAX);
         let run = self.run(world, call);
-        self.runtime.vm.limit_fuel(FUEL);
+        self.runtime.vm_mut().limit_fuel(FUEL);
         run
     }
 
@@ -90,28 +90,24 @@ impl Executor {
 
     /// Runs the call again for its clues, each with the number of steps before it.
     pub fn clues(&mut self, world: &World, call: &Call) -> Vec<(usize, Clue)> {
-        if let Some(trace) = &mut self.runtime.vm.trace {
-            trace.clues = Some(Vec::new());
-        }
-        self.run(world, call);
-        self.runtime.vm.trace.as_mut().and_then(|trace| trace.clues.take()).unwrap_or_default()
+        self.runtime.clues(world, call, self.engine)
     }
 
     /// Those of the last run.
     pub fn steps(&self) -> &[Step] {
-        self.runtime.vm.trace.as_ref().map_or(&[], |trace| &trace.steps)
+        self.runtime.vm().trace.as_ref().map_or(&[], |trace| &trace.steps)
     }
 
     /// Where the routine's file starts among this VM's spots.
     pub fn origin(&mut self, routine: &Routine) -> u32 {
-        self.runtime.vm.source(&routine.file).and_then(Result::ok).map_or(0, |source| self.runtime.vm.origin(&source).0)
+        self.runtime.vm_mut().origin(&routine.source).0
     }
 
     /// Says whether the last run did anything that none before it has.
     pub fn note_coverage(&mut self, proximity: Proximity) -> bool {
         const ENDS_HERE: u16 = 1 << 12;
-        self.seen.resize(self.runtime.vm.spots() as usize, 0);
-        let steps = self.runtime.vm.trace.as_ref().map_or(&[][..], |trace| &trace.steps);
+        self.seen.resize(self.runtime.vm().spots() as usize, 0);
+        let steps = self.runtime.vm().trace.as_ref().map_or(&[][..], |trace| &trace.steps);
         let answers = steps.iter().map(|step| (step.spot, 1 << (4 * proximity as u16 + step.gist.answer() as u16)));
         let end = steps.last().map(|step| (step.spot, ENDS_HERE));
         let mut is_new = false;

@@ -7,8 +7,7 @@ use strum::VariantArray;
 use super::generator::InputGenerator;
 use super::{Hint, Input};
 use crate::search::index::hinted;
-use crate::sqf::{Clue, Sort, Thing};
-use crate::wasp::scripts::DERIVED;
+use crate::wasp::scripts::{Clue, DERIVED, Sort, Thing};
 use crate::wasp::world::{Class, Config, Kind, Name, PLAYER, SideLogic, Value};
 
 const TYPE_NAMES: [&str; 8] = ["SCALAR", "STRING", "BOOL", "ARRAY", "OBJECT", "GROUP", "SIDE", "CODE"];

@@ -6,8 +6,8 @@ use strum::VariantArray;
 use super::{Input, InputHints};
 use crate::search::index::{DEPTH_MAX, Shape, sort_of};
 use crate::search::{Choices, themed};
-use crate::sqf::Sort;
 use crate::wasp::model::{Call, Function};
+use crate::wasp::scripts::Sort;
 use crate::wasp::world::{
     Camp, CampId, Group, GroupId, Kind, Pos, Side, Town, TownId, Unit, UnitId, Value, Vars, Vehicle, VehicleId,
     WorldSpec,

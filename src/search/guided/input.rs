@@ -2,8 +2,8 @@
 
 use crate::log::Event;
 use crate::search::{Scenario, shrink_within};
-use crate::sqf::Thing;
 use crate::wasp::model::Call;
+use crate::wasp::scripts::Thing;
 use crate::wasp::world::{Assumptions, Name, Pos, Side, Value, Vars, WorldSpec};
 
 #[derive(Clone, Debug)]

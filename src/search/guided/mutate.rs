@@ -5,8 +5,8 @@ use strum::VariantArray;
 use super::Input;
 use super::generator::InputGenerator;
 use crate::search::index::{DEPTH_MAX, Shape};
-use crate::sqf::Sort;
 use crate::wasp::model::Function;
+use crate::wasp::scripts::Sort;
 use crate::wasp::world::{
     Behaviour, Bunker, GROUP_CAP, Group, GroupId, Kind, Machine, Owner, Side, Unit, UnitId, Value, Vehicle, VehicleId,
     WorldSpec,

@@ -5,7 +5,7 @@ use smol_str::{SmolStr, StrExt};
 
 use super::shape::{DEPTH_MAX, ITEMS_MAX, Passed, Shape};
 use crate::sqf::syntax::{Expr, ExprKind, Link, Statement};
-use crate::sqf::{Sort, operand_sorts};
+use crate::wasp::scripts::{Sort, operand_sorts};
 use crate::wasp::world::{Side, Value, WorldSpec};
 
 /// A chain of calls is followed this far at once, which bounds the stack.

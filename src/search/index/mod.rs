@@ -12,15 +12,17 @@ use foldhash::HashMap;
 use smol_str::{SmolStr, StrExt};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::engine::{Snapshot, commands};
 use crate::mission::{MissionError, MissionFiles};
+use crate::sqf::bytecode::{BlockId, Compiled};
 use crate::sqf::syntax::{self, ExprKind, Place, Source, Statement, SyntaxError};
-use crate::sqf::{self, Block, Role, Token};
+use crate::sqf::{Role, Token};
+use crate::wasp::Scripts;
 use crate::wasp::model::Function;
-use crate::wasp::scripts::{Runtime, STAND_INS};
-use crate::wasp::world::{Assumptions, Value};
+use crate::wasp::scripts::{Booted, Runtime, SKIPPED_SCRIPTS, STAND_INS, is_init_file};
+use crate::wasp::world::{Assumptions, Preset, Value};
 use inference::infer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,6 +46,7 @@ pub struct Routine {
 
 pub struct MissionIndex {
     pub files: Arc<MissionFiles>,
+    pub booted: Arc<Booted>,
     pub engine: Assumptions,
     routines: Vec<Routine>,
     /// By each name and path in lower case.
@@ -80,38 +83,33 @@ impl std::ops::Index<RoutineId> for MissionIndex {
 }
 
 impl MissionIndex {
-    pub fn of(files: &Arc<MissionFiles>, engine: Assumptions) -> Result<MissionIndex, MissionError> {
-        let mut runtime = Runtime::start(files, engine.of_syntax());
-        if let Some(failure) = &runtime.failure {
-            return Err(MissionError::new(&files.label, format_args!("the mission does not start: {failure}")));
-        }
+    pub fn of(scripts: &Scripts, engine: Assumptions) -> Result<MissionIndex, MissionError> {
+        let files = &scripts.files;
+        let booted = scripts.booted(engine);
+        let did_not_start =
+            |failure| MissionError::new(&files.label, format_args!("the mission does not start: {failure}"));
+        let snapshot = &booted.globals(Preset::Fallback).map_err(did_not_start)?.own;
+        let constants = Runtime::new(&booted).constants(Preset::Fallback).map_err(did_not_start)?;
         let mut index = MissionIndex {
             files: files.clone(),
+            booted: booted.clone(),
             engine,
             routines: Vec::new(),
             by_name: HashMap::default(),
-            constants: BTreeMap::new(),
+            constants: constants.into_iter().map(|(name, value)| (key(&name), value)).collect(),
             unreadable: BTreeMap::new(),
             unparsed: BTreeMap::new(),
             variables: HashMap::default(),
         };
-        let mut names = HashMap::<_, Vec<(SmolStr, Rc<Block>)>>::default();
-        for (name, value) in std::mem::take(&mut runtime.globals) {
-            runtime.vm.refuel();
-            match value {
-                sqf::Value::Code(block) => names.entry(Rc::as_ptr(&block.source)).or_default().push((name, block)),
-                sqf::Value::Undetermined => {}
-                value => index.constants.extend(runtime.vm.export(&value).ok().map(|value| (key(&name), value))),
-            }
+        let mut functions = HashMap::<*const Compiled, Vec<(&str, BlockId)>>::default();
+        for (name, (compiled, block)) in snapshot.names().filter_map(|name| Some((name, snapshot.function(name)?))) {
+            functions.entry(Arc::as_ptr(compiled)).or_default().push((name, block));
         }
         for path in files.paths().filter(|path| path.to_ascii_lowercase().ends_with(".sqf")) {
-            runtime.vm.refuel();
-            match runtime.vm.source(path) {
-                Some(Ok(source)) => {
-                    let functions = names.remove(&Rc::as_ptr(&source)).unwrap_or_default();
-                    if let Ok(file) = runtime.vm.compile_file(path) {
-                        index.add_file(&runtime, path, &file, &functions);
-                    }
+            match booted.program().file(path) {
+                Some(Ok(file)) => {
+                    let defined = functions.remove(&Arc::as_ptr(file.compiled())).unwrap_or_default();
+                    index.add_file(snapshot, path, file.compiled(), &defined);
                 }
                 Some(Err(error)) => _ = index.unreadable.insert(path.into(), error),
                 None => {}
@@ -122,17 +120,20 @@ impl MissionIndex {
         Ok(index)
     }
 
-    fn add_file(&mut self, runtime: &Runtime, path: &str, file: &Rc<Block>, functions: &[(SmolStr, Rc<Block>)]) {
-        let source = Arc::new(Source::clone(&file.source));
-        let mut bodies = BTreeMap::<_, (&Rc<Block>, Vec<&str>)>::new();
-        for (name, block) in functions.iter().map(|(name, block)| (name.as_str(), block)).chain([(path, file)]) {
-            bodies.entry((block.span.start, block.span.end)).or_insert((block, Vec::new())).1.push(name);
+    fn add_file(&mut self, boot: &Snapshot, path: &str, file: &Arc<Compiled>, functions: &[(&str, BlockId)]) {
+        let mut bodies = BTreeMap::<_, (BlockId, Vec<&str>)>::new();
+        for &(name, block) in functions.iter().chain(&[(path, BlockId::WHOLE_SCRIPT)]) {
+            let span = file.span(block);
+            bodies.entry((span.start, span.end)).or_insert((block, Vec::new())).1.push(name);
         }
         for (block, names) in bodies.values() {
-            let inner: Vec<_> =
-                bodies.keys().filter(|&&(start, end)| start > block.span.start && end <= block.span.end).collect();
-            let mut tokens = runtime.vm.tokens(block);
+            let span = file.span(*block);
+            let inner: Vec<_> = bodies.keys().filter(|&&(start, end)| start > span.start && end <= span.end).collect();
+            let mut tokens = file.tokens(*block, boot.progress(file), commands::can_run);
             tokens.retain(|token| !inner.iter().any(|&&(start, end)| (start..end).contains(&token.offset)));
+            // The boot also starts the match's loops, and scripts that take arguments. Those are called like functions.
+            let takes_arguments = tokens.iter().any(|token| token.name() == Some("_this"));
+            let is_part_of_init = !boot.was_started(file) || (is_init_file(path) && !takes_arguments);
             // The newer naming style is the longer one.
             let name =
                 names.iter().filter(|&&name| name != path).max_by_key(|&&name| (name.len(), name)).unwrap_or(&path);
@@ -140,9 +141,11 @@ impl MissionIndex {
             self.routines.push(Routine {
                 name: (*name).into(),
                 file: path.into(),
-                source: source.clone(),
-                span: block.span.clone(),
-                is_start_up: *name == path && tokens.first().is_some_and(|token| token.ran_at_start_up),
+                source: file.source.clone(),
+                span,
+                is_start_up: *name == path
+                    && is_part_of_init
+                    && tokens.first().is_some_and(|token| token.ran_at_start_up),
                 tokens,
                 calls: Vec::new(),
                 arguments: Shape::default(),
@@ -154,7 +157,7 @@ impl MissionIndex {
     fn link(&mut self) {
         let is_run = |name: &str| {
             !STAND_INS.iter().any(|it| it.name.eq_ignore_ascii_case(name))
-                && !key(name).ends_with(key(sqf::SKIPPED_SCRIPT).as_str())
+                && !SKIPPED_SCRIPTS.iter().any(|skipped| key(name).ends_with(key(skipped).as_str()))
         };
         for at in 0..self.routines.len() {
             let named = |token: &Token| {

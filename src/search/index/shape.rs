@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use crate::sqf::Sort;
+use crate::wasp::scripts::Sort;
 use crate::wasp::world::{Side, Value, WorldSpec};
 
 const SAMPLES_MAX: usize = 12;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::code::Op;
-use super::{Block, Vm};
+use super::Vm;
+use crate::sqf::bytecode::{Compiled, Op};
 
 /// For each file, each statement and each way out of an `if`, and whether it was taken.
 #[derive(Debug, Default)]
@@ -45,53 +45,66 @@ impl FileCoverage {
 }
 
 impl Coverage {
-    fn add(&mut self, block: &Block) {
-        let starts = std::iter::once(0).chain(block.statement_ends.iter().copied()).take(block.statement_ends.len());
-        for start in starts {
-            let at = block.offsets[start as usize];
-            let (file, line) = block.source.file_and_line(at);
-            *self.0.entry(file.into()).or_default().statements.entry((line, at)).or_default() |=
-                block.reached.get() > start;
+    /// `begun` gives the operations of a block that have begun, and `was_skipped` whether its condition has been false.
+    fn add(&mut self, compiled: &Compiled, begun: impl Fn(usize) -> u32, was_skipped: impl Fn(usize) -> bool) {
+        for (index, block) in compiled.blocks.iter().enumerate() {
+            let starts = std::iter::once(block.ops.start).chain(block.statement_ends.iter().copied());
+            for start in starts.take(block.statement_ends.len()) {
+                let offset = compiled.offsets[start as usize];
+                let (file, line) = compiled.source.file_and_line(offset);
+                let has_begun = begun(index) > start - block.ops.start;
+                *self.file(file).statements.entry((line, offset)).or_default() |= has_begun;
+            }
         }
-        for (op, &at) in block.ops.iter().zip(&block.offsets) {
-            let Op::Branch(branch) = op else { continue };
-            let (file, line) = block.source.file_and_line(at);
-            let taken = self.0.entry(file.into()).or_default().branches.entry((line, at)).or_default();
-            *taken = [
-                taken[0] || branch.then.reached.get() > 0 || branch.then.ops.is_empty(),
-                taken[1] || branch.was_false.get(),
-            ];
+        for (op, &offset) in compiled.ops.iter().zip(&compiled.offsets) {
+            let (Op::If(then) | Op::IfElse(then)) = *op else { continue };
+            let (file, line) = compiled.source.file_and_line(offset);
+            let [was_true, was_false] = self.file(file).branches.entry((line, offset)).or_default();
+            *was_true |= begun(then.index()) > 0 || compiled.block(then).ops.is_empty();
+            *was_false |= was_skipped(then.index());
         }
-        Block::children(&block.ops).for_each(|child| self.add(child));
     }
-}
 
-fn has_run(block: &Block) -> bool {
-    block.reached.get() > 0 || Block::children(&block.ops).any(|child| has_run(child))
-}
+    /// Counts the script's lines, whether or not any has run.
+    pub fn add_unrun(&mut self, compiled: &Compiled) {
+        self.add(compiled, |_| 0, |_| false);
+    }
 
-fn forget(block: &Block) {
-    block.reached_at_start_up.set(block.reached_at_start_up.get().max(block.reached.take()));
-    block.ops.iter().for_each(|op| {
-        if let Op::Branch(branch) = op {
-            branch.was_false.set(false)
+    pub fn merge(&mut self, other: Coverage) {
+        for (path, theirs) in other.0 {
+            let ours = self.0.entry(path).or_default();
+            for (statement, has_begun) in theirs.statements {
+                *ours.statements.entry(statement).or_default() |= has_begun;
+            }
+            for (branch, [was_true, was_false]) in theirs.branches {
+                let taken = ours.branches.entry(branch).or_default();
+                *taken = [taken[0] || was_true, taken[1] || was_false];
+            }
         }
-    });
-    Block::children(&block.ops).for_each(|child| forget(child));
+    }
+
+    fn file(&mut self, path: &str) -> &mut FileCoverage {
+        if !self.0.contains_key(path) {
+            self.0.insert(path.into(), FileCoverage::default());
+        }
+        self.0.get_mut(path).expect("it was just added")
+    }
 }
 
 impl Vm {
-    /// Adds the files and excerpts in which anything has run since start-up.
+    /// Adds the files and excerpts in which anything has run.
     pub fn add_coverage_to(&self, coverage: &mut Coverage) {
-        self.library
-            .scripts
-            .values()
-            .chain(&self.library.excerpts)
-            .filter(|block| has_run(block))
-            .for_each(|block| coverage.add(block));
+        for module in self.modules().filter(|module| module.begun.iter().any(|begun| begun.get() > 0)) {
+            coverage.add(&module.compiled, |block| module.begun[block].get(), |block| module.was_skipped[block].get());
+        }
     }
 
-    pub(super) fn forget_coverage(&self) {
-        self.library.scripts.values().for_each(|block| forget(block));
+    /// A block notes its progress when it ends, which those of a paused script may never do.
+    pub(super) fn note_progress_of_open_blocks(&self) {
+        let mut next = self.script.next;
+        for frame in self.script.frames.iter().rev() {
+            frame.module.note_progress(frame.block, next);
+            next = frame.caller_next;
+        }
     }
 }

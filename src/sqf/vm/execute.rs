@@ -1,301 +1,286 @@
-//! The loop that runs a script's operations, and what becomes of an error in it.
+//! The loop that runs a script's operations.
 
-use super::code::Op;
-use super::frames::Role;
-use super::shortcuts::Went;
-use super::value::Array;
-use super::variables::{Symbol, THIS};
-use super::{Block, Clue, Fault, FaultKind, Halt, Spot, Value, Vm};
-use crate::sqf::commands::set_element;
-use crate::sqf::syntax::Place;
-use crate::wasp::model::ErrorKind;
-use crate::wasp::world::Assumption;
+use std::rc::Rc;
 
-const ERRORS_KEPT: usize = 20;
-const STACK_SHOWN: usize = 12;
+use super::{Array, Code, Fault, FrameRole, GlobalSlot, Halt, Host, Module, Observation, Symbol, Value, Vm};
+use crate::sqf::Assumption;
+use crate::sqf::bytecode::{Arithmetic, BlockId, Op};
+
+/// Runs the VM's current script until it ends or pauses. A fault that ends it is given back, with its call stack.
+pub fn execute<H: Host>(host: &mut H) -> Result<(), Halt> {
+    loop {
+        let ran = if host.vm().trace.is_some() { run::<H, true>(host) } else { run::<H, false>(host) };
+        let vm = host.vm();
+        let Err(fault) = ran else {
+            vm.note_progress_of_open_blocks();
+            return Ok(());
+        };
+        if let Err(fault) = vm.recover(fault) {
+            vm.unwind_to(0);
+            vm.script.pause = None;
+            return Err(fault);
+        }
+    }
+}
+
+fn run<H: Host, const IS_TRACED: bool>(host: &mut H) -> Result<(), Halt> {
+    while let Some(frame) = host.vm().script.frames.last() {
+        let module = frame.module.clone();
+        loop {
+            let script = &host.vm().script;
+            if script.pause.is_some() {
+                return Ok(());
+            }
+            if !script.frames.last().is_some_and(|frame| Rc::ptr_eq(&frame.module, &module)) {
+                break;
+            }
+            run_line::<H, IS_TRACED>(host, &module)?;
+        }
+    }
+    Ok(())
+}
+
+/// Runs operations until one of them enters or leaves a block.
+#[inline(always)]
+fn run_line<H: Host, const IS_TRACED: bool>(host: &mut H, module: &Rc<Module>) -> Result<(), Halt> {
+    let ops = &module.compiled.ops[..];
+    let mut next = host.vm().script.next;
+    loop {
+        let op = ops[next as usize];
+        let vm = host.vm();
+        if let Op::End = op {
+            vm.script.next = next;
+            return vm.end_block();
+        }
+        if IS_TRACED && !matches!(op, Op::Pop) {
+            vm.begin_step(module.spot(next));
+        }
+        next += 1;
+        vm.script.next = next;
+        let value = match op {
+            Op::Number(number) => Value::Number(number),
+            Op::Text(index) => Value::Text(module.texts[index as usize].clone()),
+            Op::Code(block) => Value::Code(module.clone(), block),
+            Op::Array(count) => {
+                let first = vm.script.values.len() - count as usize;
+                Value::Array(Array::new(vm.script.values.drain(first..).collect()))
+            }
+            Op::Local(name) => match vm.local(module.symbol(name)) {
+                Value::Nil => vm.undefined_local(module, name),
+                value => value.duplicate(),
+            },
+            Op::Global(name) => read_global::<H, IS_TRACED>(host, module, name)?,
+            Op::Nular(command) => host.nular(command)?,
+            Op::Unary(command) => match vm.pop() {
+                Value::Nil => vm.given_nil()?,
+                right => host.unary(command, right)?,
+            },
+            Op::Arithmetic(arithmetic, _) if !IS_TRACED && vm.calculate(arithmetic) => continue,
+            Op::Binary(command) | Op::Arithmetic(_, command) => match (vm.pop(), vm.pop()) {
+                (Value::Nil, _) | (_, Value::Nil) => vm.given_nil()?,
+                (right, left) => host.binary(command, left, right)?,
+            },
+            Op::BinaryOnAny(command) => match (vm.pop(), vm.pop()) {
+                (Value::Nil, _) => vm.given_nil()?,
+                (right, left) => host.binary(command, left, right)?,
+            },
+            Op::BinaryOnPair(command) => match (vm.pop(), vm.pop(), vm.pop()) {
+                (_, _, Value::Nil) => vm.given_nil()?,
+                (second, first, left) => host.binary_on_pair(command, left, [first, second])?,
+            },
+            Op::If(then) => vm.branch::<IS_TRACED>(module, then, None)?,
+            Op::IfElse(then) => vm.branch::<IS_TRACED>(module, then, Some(then.next()))?,
+            Op::ExitWith(block) => vm.exit_with::<IS_TRACED>(module, block)?,
+            Op::And(block) => vm.short_circuit(module, block, false)?,
+            Op::Or(block) => vm.short_circuit(module, block, true)?,
+            Op::Private(list) => {
+                for &name in &module.compiled.name_lists[list as usize] {
+                    vm.make_private(module.symbol(name));
+                }
+                Value::Nil
+            }
+            Op::RecordCall(function) => {
+                let arguments = vm.local(Symbol::THIS).clone();
+                host.record_call(&module.texts[function as usize], arguments)?.into()
+            }
+            Op::Pop => {
+                vm.pop().discard();
+                continue;
+            }
+            Op::SetLocal(name) | Op::SetOwnLocal(name) => {
+                let value = vm.pop();
+                if IS_TRACED {
+                    vm.end_step(&value);
+                }
+                if let Op::SetOwnLocal(_) = op {
+                    vm.make_private(module.symbol(name));
+                }
+                vm.set_local(module.symbol(name), value);
+                continue;
+            }
+            Op::SetGlobal(name) => {
+                let value = vm.pop();
+                vm.globals.assign(GlobalSlot { namespace: vm.script.namespace, name: module.symbol(name) }, value);
+                continue;
+            }
+            Op::SyntaxError => {
+                vm.report_syntax_error_once(module);
+                continue;
+            }
+            Op::End => continue,
+        };
+        if let Value::Pending = value {
+            value.discard();
+            return Ok(());
+        }
+        let vm = host.vm();
+        if IS_TRACED && !matches!(op, Op::If(_) | Op::IfElse(_) | Op::ExitWith(_)) {
+            vm.end_step(&value);
+        }
+        vm.script.values.push(value);
+    }
+}
+
+#[inline(always)]
+fn read_global<H: Host, const IS_TRACED: bool>(host: &mut H, module: &Module, name: u32) -> Result<Value, Halt> {
+    let vm = host.vm();
+    let slot = GlobalSlot { namespace: vm.script.namespace, name: module.symbol(name) };
+    let value = match vm.globals.get(slot) {
+        Some(value) => Ok(value.duplicate()),
+        None => host.initial_global(slot),
+    };
+    let vm = host.vm();
+    if IS_TRACED {
+        vm.observe_global(slot.name, value.as_ref().unwrap_or(&Value::Nil));
+    }
+    match value? {
+        Value::Nil => Ok(vm.undefined(&module.compiled.names[name as usize])),
+        value => Ok(value),
+    }
+}
 
 impl Vm {
-    /// Runs the current script until it ends or is suspended.
-    pub(super) fn execute(&mut self) -> Result<(), Halt> {
-        loop {
-            let ran = if self.trace.is_some() { self.run_operations::<true>() } else { self.run_operations::<false>() };
-            let Err(mut fault) = ran else { return Ok(()) };
-            fault.stack = self.call_stack();
-            self.recover(fault)?;
-        }
-    }
-
-    fn run_operations<const IS_TRACED: bool>(&mut self) -> Result<(), Halt> {
-        'blocks: while self.script.wakes_at.is_none() {
-            let Some(frame) = self.script.frames.last() else { break };
-            let (block, mut next, depth) = (frame.block.clone(), frame.next, self.script.frames.len() - 1);
-            loop {
-                if !IS_TRACED && let Some(Some(shortcut)) = block.shortcuts.get(next) {
-                    match self.take(shortcut, &block) {
-                        Went::Nowhere => {}
-                        Went::To(end) => {
-                            next = end;
-                            continue;
-                        }
-                        Went::Inside => continue 'blocks,
-                    }
-                }
-                let Some(op) = block.ops.get(next) else {
-                    if IS_TRACED || !self.count_on() {
-                        break;
-                    }
-                    next = 0;
-                    continue;
-                };
-                next += 1;
-                if !IS_TRACED && self.runs_quickly(op) {
-                    continue;
-                }
-                self.script.frames[depth].next = next;
-                if IS_TRACED && !matches!(op, Op::Pop) {
-                    self.begin_step(Spot(if block.origin == 0 {
-                        0
-                    } else {
-                        block.origin.saturating_add(block.offsets[next - 1])
-                    }));
-                }
-                let value = match op {
-                    Op::Push(value) => value.clone(),
-                    Op::Local(symbol) => match self.local(*symbol) {
-                        Value::Nil => {
-                            self.note(|vm| Clue::Local(vm.symbols.name(*symbol).clone()));
-                            self.undefined(*symbol)
-                        }
-                        Value::Undetermined => return Err(self.undetermined(*symbol)),
-                        value => value.clone(),
-                    },
-                    Op::Global(symbol) => match self.global(*symbol)? {
-                        Value::Nil => self.undefined(*symbol),
-                        value => value,
-                    },
-                    Op::Array(count) => {
-                        let first = self.script.values.len() - *count as usize;
-                        Value::Array(Array::new(self.script.values.split_off(first)))
-                    }
-                    Op::Nular(run) => run(self)?,
-                    Op::Unary(run) => match self.pop() {
-                        Value::Nil => self.given_nil()?,
-                        operand => run(self, operand)?,
-                    },
-                    Op::SetElement => match (self.pop(), self.pop(), self.pop()) {
-                        (.., Value::Nil) => self.given_nil()?,
-                        (value, index, array) => set_element(self, array, index, value)?.into(),
-                    },
-                    Op::Binary(run) | Op::Arithmetic(_, run) => match (self.pop(), self.pop()) {
-                        (Value::Nil, _) | (_, Value::Nil) => self.given_nil()?,
-                        (right, left) => run(self, left, right)?,
-                    },
-                    Op::BinaryOnAny(run) => match (self.pop(), self.pop()) {
-                        (Value::Nil, _) => self.given_nil()?,
-                        (right, left) => run(self, left, right)?,
-                    },
-                    Op::Branch(branch) => {
-                        let condition = self.pop();
-                        if IS_TRACED {
-                            self.end_step(&condition);
-                        }
-                        let taken = match condition {
-                            Value::Nil => self.given_nil().map(|_| None)?,
-                            condition if self.condition(&condition)? => Some(&branch.then),
-                            _ => {
-                                branch.was_false.set(true);
-                                branch.otherwise.as_ref()
-                            }
-                        };
-                        let Some(taken) = taken else {
-                            self.script.values.push(Value::Nil);
-                            continue;
-                        };
-                        self.enter(taken.clone(), Role::Plain)?
-                    }
-                    Op::Act(function) => {
-                        let this = self.local(THIS).clone();
-                        self.act(Some(&this), &format!("call {function}"), None)?.into()
-                    }
-                    Op::Private(symbols) => {
-                        symbols.iter().for_each(|&symbol| self.make_private(symbol));
-                        Value::Nil
-                    }
-                    Op::Unknown(name, operands) => {
-                        if (0..*operands).fold(true, |all_given, _| !self.pop().is_nil() && all_given) {
-                            return Err(Fault::unknown(format!("the command {name} cannot be run here")));
-                        }
-                        self.given_nil()?
-                    }
-                    Op::Pop => {
-                        self.script.values.pop();
-                        continue;
-                    }
-                    Op::SetLocal(symbol) => {
-                        let value = self.pop();
-                        if IS_TRACED {
-                            self.end_step(&value);
-                        }
-                        self.set_local(*symbol, value);
-                        continue;
-                    }
-                    Op::SetGlobal(symbol) => {
-                        let value = self.pop();
-                        self.set_global(*symbol, value);
-                        continue;
-                    }
-                    Op::Report(fault) => {
-                        self.keep_error((**fault).clone());
-                        continue;
-                    }
-                };
-                if matches!(value, Value::Pending) {
-                    continue 'blocks;
-                }
-                if IS_TRACED {
-                    self.end_step(&value);
-                }
-                self.script.values.push(value);
-            }
-            self.script.frames[depth].next = next;
-            self.end_block()?;
-        }
-        Ok(())
-    }
-
-    /// The commonest operations, where they cannot fail and so need not note their place.
     #[inline(always)]
-    fn runs_quickly(&mut self, op: &Op) -> bool {
-        let value = match op {
-            &Op::Push(Value::Number(number)) => Value::Number(number),
-            Op::Local(symbol) => match self.local(*symbol) {
-                &Value::Number(number) => Value::Number(number),
-                Value::Array(array) => Value::Array(array.clone()),
-                _ => return false,
-            },
-            Op::Arithmetic(arithmetic, _) => {
-                let [.., Value::Number(left), Value::Number(right)] = self.script.values[..] else { return false };
-                let Some(result) = arithmetic.of(left, right) else { return false };
-                // Both are numbers, which own nothing, and asking that again costs a call.
-                std::mem::forget(self.script.values.pop());
-                self.script.values.last_mut().into_iter().for_each(|left| left.overwrite(result.into()));
-                return true;
-            }
-            _ => return false,
-        };
-        self.script.values.push(value);
-        true
-    }
-
-    #[inline]
     fn pop(&mut self) -> Value {
         self.script.values.pop().unwrap_or_default()
     }
 
+    /// Works on the two topmost values in place. Says false, having done nothing, if the command must decide.
+    #[inline(always)]
+    fn calculate(&mut self, arithmetic: Arithmetic) -> bool {
+        let [.., Value::Number(left), Value::Number(right)] = self.script.values[..] else { return false };
+        let is_natural = |number: f32| (1.0..2e9).contains(&number) && number as i32 as f32 == number;
+        let result = match arithmetic {
+            Arithmetic::Add => Value::Number(left + right),
+            Arithmetic::Subtract => Value::Number(left - right),
+            Arithmetic::Multiply => Value::Number(left * right),
+            Arithmetic::Divide if right != 0.0 => Value::Number(left / right),
+            Arithmetic::Remainder if is_natural(left) && is_natural(right) => {
+                Value::Number((left as i32 % right as i32) as f32)
+            }
+            Arithmetic::Divide | Arithmetic::Remainder => return false,
+            Arithmetic::AtMost => Value::Bool(left <= right),
+            Arithmetic::AtLeast => Value::Bool(left >= right),
+            Arithmetic::Less => Value::Bool(left < right),
+            Arithmetic::Greater => Value::Bool(left > right),
+            Arithmetic::Equal => Value::Bool(left == right),
+            Arithmetic::Unequal => Value::Bool(left != right),
+        };
+        self.pop().discard();
+        if let Some(top) = self.script.values.last_mut() {
+            top.overwrite(result);
+        }
+        true
+    }
+
+    /// The operand of `if`, from the stack. `None` is nil, with which neither branch runs.
+    #[inline(always)]
+    fn pop_condition<const IS_TRACED: bool>(&mut self) -> Result<Option<bool>, Halt> {
+        let value = self.pop();
+        if IS_TRACED {
+            self.end_step(&value);
+        }
+        match value {
+            Value::Bool(flag) => {
+                value.discard();
+                Ok(Some(flag))
+            }
+            Value::Nil => self.given_nil().map(|_| None),
+            other => self.condition(&other).map(Some),
+        }
+    }
+
+    #[inline(always)]
+    fn branch<const IS_TRACED: bool>(
+        &mut self,
+        module: &Rc<Module>,
+        then: BlockId,
+        otherwise: Option<BlockId>,
+    ) -> Result<Value, Halt> {
+        let taken = match self.pop_condition::<IS_TRACED>()? {
+            Some(true) => Some(then),
+            Some(false) => {
+                module.note_skipped(then);
+                otherwise
+            }
+            None => None,
+        };
+        match taken {
+            Some(block) => self.enter(Code { module: module.clone(), block }, FrameRole::Plain),
+            None => Ok(Value::Nil),
+        }
+    }
+
+    #[inline(always)]
+    fn exit_with<const IS_TRACED: bool>(&mut self, module: &Rc<Module>, block: BlockId) -> Result<Value, Halt> {
+        match self.pop_condition::<IS_TRACED>()? {
+            Some(true) => self.enter(Code { module: module.clone(), block }, FrameRole::Exit),
+            Some(false) => Ok(self.untaken_exit()),
+            None => Ok(Value::Nil),
+        }
+    }
+
+    /// What an `exitWith` yields if its condition is false.
+    pub fn untaken_exit(&self) -> Value {
+        if self.assumptions.has(Assumption::ExitWithYieldsFalse) { false.into() } else { Value::Nil }
+    }
+
+    /// `&&` and `||` with a block, which runs unless the left side is `deciding`.
+    #[inline(always)]
+    fn short_circuit(&mut self, module: &Rc<Module>, block: BlockId, deciding: bool) -> Result<Value, Halt> {
+        match self.pop() {
+            left @ Value::Bool(flag) if flag == deciding => Ok(left),
+            left @ Value::Bool(_) => {
+                left.discard();
+                self.enter(Code { module: module.clone(), block }, FrameRole::Lazy)
+            }
+            Value::Nil => self.given_nil(),
+            other => Err(Fault::mistyped(&other, "BOOL")),
+        }
+    }
+
     /// The operand of `if`.
-    #[inline]
     pub fn condition(&self, value: &Value) -> Result<bool, Halt> {
         match value {
             Value::Bool(flag) => Ok(*flag),
-            Value::Number(_) if self.engine.has(Assumption::NumberIsFalse) => Ok(false),
-            Value::Number(_) if self.engine.has(Assumption::NumberIsTrue) => Ok(true),
+            Value::Number(_) if self.assumptions.has(Assumption::NumberIsFalse) => Ok(false),
+            Value::Number(_) if self.assumptions.has(Assumption::NumberIsTrue) => Ok(true),
             other => Err(Fault::of_type(format!("if got {}, expected BOOL", other.type_name()))),
         }
     }
 
+    /// What a command does in place of running.
     #[cold]
-    pub fn given_nil(&self) -> Result<Value, Halt> {
-        if self.engine.has(Assumption::NilIsError) { Err(Fault::of_type("a command got nil")) } else { Ok(Value::Nil) }
+    fn given_nil(&self) -> Result<Value, Halt> {
+        if self.assumptions.has(Assumption::NilIsError) {
+            return Err(Fault::of_type("a command got nil"));
+        }
+        Ok(Value::Nil)
     }
 
     #[cold]
-    fn undefined(&mut self, symbol: Symbol) -> Value {
-        if self.script.is_scheduled {
-            self.log_error(ErrorKind::Undefined, format!("undefined variable {}", self.symbols.name(symbol)));
-        } else {
-            self.last_unset = Some(symbol);
-        }
-        Value::Nil
-    }
-
-    /// An error that the engine logs, and after which the script goes on.
-    pub fn log_error(&mut self, kind: ErrorKind, message: String) {
-        let stack = if self.errors.len() < ERRORS_KEPT { self.call_stack() } else { Vec::new() };
-        self.keep_error(Fault { kind: FaultKind::Script(kind), message, stack });
-    }
-
-    pub fn keep_error(&mut self, fault: Fault) {
-        if self.errors.len() < ERRORS_KEPT || self.errors.iter().all(|kept| kept.kind != fault.kind) {
-            self.errors.push(fault);
-        }
-    }
-
-    fn call_stack(&self) -> Vec<Place> {
-        let frames = &self.script.frames;
-        let callers = frames.windows(2).filter(|pair| matches!(pair[1].role, Role::Call)).map(|pair| &pair[0]);
-        let place = |frame: &super::frames::Frame| {
-            Some(frame.block.source.place(*frame.block.offsets.get(frame.next.saturating_sub(1))?))
-        };
-        frames.last().into_iter().chain(callers.rev()).take(STACK_SHOWN).filter_map(place).collect()
-    }
-
-    /// Lets the script go on after a fault, where start-up or an assumption says that it does.
-    fn recover(&mut self, mut fault: Halt) -> Result<(), Halt> {
-        let is_error = matches!(fault.kind, FaultKind::Script(_));
-        if let Some(symbol) = self.last_unset.take().filter(|_| is_error) {
-            fault.message += &format!(" (the last unset variable read was {})", self.symbols.name(symbol));
-        }
-        if self.is_starting_up && fault.kind != FaultKind::Budget {
-            self.skip_statement();
-        } else if is_error && self.engine.has(Assumption::ErrorEndsStatement) {
-            self.keep_error(*fault);
-            self.skip_statement();
-        } else if is_error && self.engine.has(Assumption::ErrorEndsFunction) {
-            self.keep_error(*fault);
-            self.unwind_to(self.script.frames.iter().rposition(|frame| matches!(frame.role, Role::Call)).unwrap_or(0));
-            self.script.values.push(Value::Nil);
-        } else {
-            return Err(fault);
-        }
-        Ok(())
-    }
-
-    /// Goes on with the next statement. If the failed one was to give its block's value, the statement
-    /// around that block fails with it at start-up, and what each might have assigned is undetermined.
-    fn skip_statement(&mut self) {
-        let mut has_run_blocks = false;
-        while let Some(frame) = self.script.frames.last_mut() {
-            let (block, is_loop) = (
-                frame.block.clone(),
-                matches!(frame.role, Role::Loop(_) | Role::Count { .. } | Role::WaitUntil { .. }),
-            );
-            let number = block.statement_ends.partition_point(|&end| (end as usize) < frame.next);
-            let start = number.checked_sub(1).map_or(0, |previous| block.statement_ends[previous] as usize);
-            frame.next = block.statement_ends.get(number).map_or(block.ops.len(), |&end| end as usize);
-            let (skipped, is_last) = (&block.ops[start..frame.next], frame.next == block.ops.len());
-            self.script.values.truncate(frame.outer_values);
-            if self.is_starting_up {
-                self.taint(skipped, !has_run_blocks);
-            }
-            let gives_value = is_last && !matches!(skipped.last(), Some(Op::SetLocal(_) | Op::SetGlobal(_)));
-            if self.script.frames.len() == 1 || !((gives_value && self.is_starting_up) || (is_last && is_loop)) {
-                return;
-            }
-            has_run_blocks = true;
-            self.leave();
-        }
-    }
-
-    fn taint(&mut self, ops: &[Op], with_blocks: bool) {
-        for op in ops {
-            match *op {
-                Op::SetGlobal(symbol) => self.set_global(symbol, Value::Undetermined),
-                Op::SetLocal(symbol) => self.set_local(symbol, Value::Undetermined),
-                _ => {}
-            }
-        }
-        if with_blocks {
-            Block::children(ops).for_each(|block| self.taint(&block.ops, true));
-        }
+    fn undefined_local(&mut self, module: &Module, name: u32) -> Value {
+        self.observe(|vm| Observation::UnboundLocal(vm.symbols.key(module.symbol(name)).clone()));
+        self.undefined(&module.compiled.names[name as usize])
     }
 }

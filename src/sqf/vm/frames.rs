@@ -1,45 +1,39 @@
-//! Running blocks, and what happens when one ends. Frames are data, so a script can be suspended.
+//! Entering and leaving blocks.
 
 use std::rc::Rc;
 
-use super::value::{Array, ForHeader, Text};
-use super::variables::{Binding, FOR_EACH_INDEX, Symbol, X};
-use super::{Block, Fault, Halt, Value, Vm};
-use crate::wasp::world::Assumption;
+use super::loops::Loop;
+use super::{Array, Code, Fault, Halt, Module, NamespaceId, Pause, Script, Symbol, Value, Vm};
+use crate::sqf::Assumption;
+use crate::sqf::bytecode::BlockId;
 
 const DEPTH_MAX: usize = 2_000;
-/// Unscheduled, the engine ends a `while` quietly after this many turns.
-const WHILE_TURNS_MAX: u32 = 10_000;
-const FRAME_S: f32 = 0.02;
-/// A long wait is polled less often, or it would use up the budget.
-const EAGER_POLLS: u32 = 50;
-const LAZY_POLL_S: f32 = 0.5;
 
-pub struct Frame {
-    pub block: Rc<Block>,
-    /// The operations begun so far.
-    pub next: usize,
-    pub role: Role,
-    pub name: Option<Rc<Text>>,
+pub(super) struct Frame {
+    pub module: Rc<Module>,
+    pub block: BlockId,
+    /// Where the block around this one goes on.
+    pub caller_next: u32,
     /// How much of the value stack and of the bindings belongs to the blocks around this one.
-    pub outer_values: usize,
-    pub outer_bindings: usize,
+    pub outer_values: u32,
+    pub outer_bindings: u32,
+    pub role: FrameRole,
 }
 
 /// Why a block runs. A loop keeps one frame, and swaps its block from turn to turn.
-pub enum Role {
+pub enum FrameRole {
     Plain,
     Call,
     /// Its value ends the block around it too.
     Exit,
     ForEach {
         array: Rc<Array>,
-        index: usize,
+        index: u32,
     },
     Count {
         array: Rc<Array>,
-        index: usize,
-        total: usize,
+        index: u32,
+        total: u32,
     },
     For {
         variable: Symbol,
@@ -54,113 +48,69 @@ pub enum Role {
     IsNil {
         was_scheduled: bool,
     },
+    With {
+        outer: NamespaceId,
+    },
     Try,
     WaitUntil {
         polls: u32,
     },
 }
 
-pub struct Loop {
-    pub condition: Rc<Block>,
-    pub body: Rc<Block>,
-    pub step: Option<Rc<Block>>,
-    pub phase: Phase,
-    pub turns: u32,
-    /// The bindings that outlive a turn.
-    pub kept_bindings: usize,
-    pub last: Value,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Phase {
-    Start,
-    Condition,
-    Body,
-    Step,
-}
-
+#[derive(Default)]
 pub struct Switch {
     pub value: Value,
     /// A `case` without a body has matched, and shares the next one.
     pub is_falling: bool,
-    pub chosen: Option<Rc<Block>>,
-    pub default: Option<Rc<Block>>,
+    pub chosen: Option<Code>,
+    pub default: Option<Code>,
+}
+
+impl Script {
+    #[inline(always)]
+    pub(super) fn push_frame(&mut self, module: Rc<Module>, block: BlockId, role: FrameRole) {
+        let caller_next = std::mem::replace(&mut self.next, module.compiled.block(block).ops.start);
+        let outer_values = self.values.len() as u32;
+        let outer_bindings = self.bindings.len() as u32;
+        self.frames.push(Frame { module, block, caller_next, outer_values, outer_bindings, role });
+    }
 }
 
 impl Vm {
-    #[inline]
-    pub fn enter(&mut self, block: Rc<Block>, role: Role) -> Result<Value, Halt> {
-        if !self.has_room_for_frame() {
-            return Err(Fault::budget(format!(
-                "blocks and calls nest deeper than {DEPTH_MAX}: is the recursion endless?"
-            )));
+    /// A command that starts a block gives [`Value::Pending`]. The block's value becomes the command's.
+    #[inline(always)]
+    pub fn enter(&mut self, code: Code, role: FrameRole) -> Result<Value, Halt> {
+        if self.script.frames.len() == DEPTH_MAX {
+            return Err(too_deep());
         }
-        self.spend(block.ops.len() + 1)?;
-        self.push_frame(block, role, 0);
+        self.spend(code.module.compiled.block(code.block).ops.len() + 1)?;
+        self.script.push_frame(code.module, code.block, role);
         Ok(Value::Pending)
     }
 
-    #[inline]
-    pub(super) fn has_room_for_frame(&self) -> bool {
-        self.script.frames.len() < DEPTH_MAX
-    }
-
-    #[inline]
-    pub(super) fn push_frame(&mut self, block: Rc<Block>, role: Role, next: usize) {
-        let (outer_values, outer_bindings) = (self.script.values.len(), self.script.bindings.len());
-        self.script.frames.push(Frame { block, next, role, name: None, outer_values, outer_bindings });
-    }
-
-    pub fn enter_with(&mut self, block: Rc<Block>, role: Role, variable: Symbol, value: Value) -> Result<Value, Halt> {
-        self.enter(block, role)?;
+    pub fn enter_with(&mut self, code: Code, role: FrameRole, variable: Symbol, value: Value) -> Result<Value, Halt> {
+        self.enter(code, role)?;
         self.bind(variable, value);
         Ok(Value::Pending)
     }
 
-    pub fn enter_for(&mut self, header: &ForHeader, body: Rc<Block>) -> Result<Value, Halt> {
-        match header.clone() {
-            ForHeader::Counted { from, to, step, .. } if !is_within(from, to, step) => Ok(Value::Nil),
-            ForHeader::Counted { variable, from, to, step } => {
-                self.enter_with(body, Role::For { variable, to, step }, variable, from.into())
-            }
-            ForHeader::Blocks([start, condition, step]) => {
-                self.enter_loop(start, Phase::Start, condition, body, Some(step))
-            }
-        }
-    }
-
-    pub fn enter_while(&mut self, condition: Rc<Block>, body: Rc<Block>) -> Result<Value, Halt> {
-        self.enter_loop(condition.clone(), Phase::Condition, condition, body, None)
-    }
-
-    fn enter_loop(
-        &mut self,
-        first: Rc<Block>,
-        phase: Phase,
-        condition: Rc<Block>,
-        body: Rc<Block>,
-        step: Option<Rc<Block>>,
-    ) -> Result<Value, Halt> {
-        let kept_bindings = self.script.bindings.len();
-        self.enter(
-            first,
-            Role::Loop(Box::new(Loop { condition, body, step, phase, turns: 0, kept_bindings, last: Value::Nil })),
-        )
-    }
-
     /// Drops the innermost frame, with its values and variables.
-    #[inline]
-    pub fn leave(&mut self) -> Option<Role> {
+    #[inline(always)]
+    fn leave(&mut self) -> Option<FrameRole> {
         let frame = self.script.frames.pop()?;
-        frame.note_coverage();
-        self.operations += frame.next as u64;
-        self.script.values.truncate(frame.outer_values);
+        self.operations += u64::from(frame.module.note_progress(frame.block, self.script.next));
+        self.script.next = frame.caller_next;
+        if self.script.values.len() > frame.outer_values as usize {
+            self.script.values.truncate(frame.outer_values as usize);
+        }
         // A script's outermost variables stay, for the host to read.
         if !self.script.frames.is_empty() {
-            self.unbind_to(frame.outer_bindings);
+            self.unbind_to(frame.outer_bindings as usize);
         }
-        if let Role::IsNil { was_scheduled } = frame.role {
-            self.script.is_scheduled = was_scheduled;
+        match frame.role {
+            FrameRole::IsNil { was_scheduled } => self.script.is_scheduled = was_scheduled,
+            FrameRole::With { outer } => self.script.namespace = outer,
+            _ => {}
         }
         Some(frame.role)
     }
@@ -172,154 +122,100 @@ impl Vm {
         }
     }
 
+    /// The depth of the innermost block whose role passes the test.
+    pub fn innermost(&self, test: impl Fn(&FrameRole) -> bool) -> Option<usize> {
+        self.script.frames.iter().rposition(|frame| test(&frame.role))
+    }
+
+    pub fn innermost_switch(&mut self) -> Result<&mut Switch, Halt> {
+        let switch = self.script.frames.iter_mut().rev().find_map(|frame| match &mut frame.role {
+            FrameRole::Switch(switch) => Some(&mut **switch),
+            _ => None,
+        });
+        switch.ok_or_else(|| Fault::of_type("case and default belong in a switch"))
+    }
+
+    /// Runs the body of a `case`. The rest of the switch's block does not run.
+    pub fn choose_case(&mut self, body: Code) -> Result<Value, Halt> {
+        self.innermost_switch()?.chosen = Some(body);
+        let depth = self.innermost(|role| matches!(role, FrameRole::Switch(_))).unwrap_or(0);
+        self.unwind_to(depth + 1);
+        self.script.values.truncate(self.script.frames[depth].outer_values as usize);
+        self.end_block().map(|()| Value::Pending)
+    }
+
     /// Starts the frame's block again, or another in its place.
-    #[inline]
-    fn again(&mut self, block: Option<Rc<Block>>, kept_bindings: usize) -> Result<(), Halt> {
+    #[inline(always)]
+    pub(super) fn restart(&mut self, code: Option<Code>, kept_bindings: usize) -> Result<(), Halt> {
         self.unbind_to(kept_bindings);
         let Some(frame) = self.script.frames.last_mut() else { return Ok(()) };
-        frame.note_coverage();
-        block.into_iter().for_each(|block| frame.block = block);
-        self.operations += std::mem::take(&mut frame.next) as u64;
-        let cost = frame.block.ops.len() + 1;
-        self.spend(cost)
-    }
-
-    /// A loop's condition. Nil ends the loop, unless commands refuse nil.
-    fn is_true(&self, value: &Value) -> Result<bool, Halt> {
-        match value {
-            Value::Bool(flag) => Ok(*flag),
-            Value::Nil if !self.engine.has(Assumption::NilIsError) => Ok(false),
-            other => Err(Fault::of_type(format!("the condition gave {}, expected BOOL", other.type_name()))),
+        self.operations += u64::from(frame.module.note_progress(frame.block, self.script.next));
+        if let Some(code) = code {
+            frame.module = code.module;
+            frame.block = code.block;
         }
-    }
-
-    /// What [`Vm::end_block`] does to a counted `for` with turns to go, where its block has left no variable of its own.
-    #[inline(always)]
-    pub(super) fn count_on(&mut self) -> bool {
-        let script = &mut self.script;
-        let Some(frame @ &Frame { role: Role::For { to, step, .. }, .. }) = script.frames.last() else { return false };
-        let (length, own) = (frame.block.ops.len(), script.bindings.get_mut(frame.outer_bindings..));
-        let Some([Binding { value: Value::Number(current), .. }]) = own else { return false };
-        if !is_within(*current + step, to, step) || self.fuel <= length {
-            return false;
-        }
-        *current += step;
-        frame.block.note_coverage(length);
-        if script.values.len() > frame.outer_values {
-            script.values.pop();
-        }
-        self.operations += length as u64;
-        self.fuel -= length + 1;
-        true
+        let ops = frame.module.compiled.block(frame.block).ops.clone();
+        self.script.next = ops.start;
+        self.spend(ops.len() + 1)
     }
 
     /// The innermost block has run to its end.
-    #[inline]
+    #[inline(always)]
     pub(super) fn end_block(&mut self) -> Result<(), Halt> {
-        let Some(frame) = self.script.frames.last_mut() else { return Ok(()) };
-        let value = if self.script.values.len() > frame.outer_values {
-            self.script.values.pop().unwrap_or_default()
-        } else {
-            Value::Nil
-        };
-        let own = frame.outer_bindings;
-        match &mut frame.role {
-            Role::ForEach { array, index } => {
-                *index += 1;
-                let Some((item, index)) = array.get(*index).zip(Some(*index)) else { return self.finish(value) };
-                self.again(None, own)?;
-                self.bind(X, item);
-                self.bind(FOR_EACH_INDEX, index.into());
-            }
-            Role::Count { array, index, total } => {
-                if !matches!(value, Value::Bool(_) | Value::Nil) {
-                    return Err(Fault::of_type(format!(
-                        "the block of count gave {}, expected BOOL",
-                        value.type_name()
-                    )));
-                }
-                (*index, *total) = (*index + 1, *total + usize::from(matches!(value, Value::Bool(true))));
-                let (item, total) = (array.get(*index), *total);
-                let Some(item) = item else { return self.finish(total.into()) };
-                self.again(None, own)?;
-                self.bind(X, item);
-            }
-            &mut Role::For { variable, to, step } => {
-                let Some(&Value::Number(current)) = self.script.bindings.get(own).map(|binding| &binding.value) else {
-                    return self.finish(value);
-                };
-                if !is_within(current + step, to, step) {
-                    return self.finish(value);
-                }
-                self.again(None, own)?;
-                self.bind(variable, (current + step).into());
-            }
-            Role::Loop(_) => return self.turn_loop(value),
-            Role::Switch(switch) => {
-                let Some(body) = switch.chosen.take().or(switch.default.take()) else {
-                    let unmatched =
-                        if self.engine.has(Assumption::SwitchYieldsValue) { switch.value.clone() } else { true.into() };
-                    return self.finish(unmatched);
-                };
-                frame.role = Role::Plain;
-                self.again(Some(body), own)?;
-            }
+        let Some(frame) = self.script.frames.last() else { return Ok(()) };
+        let has_value = self.script.values.len() > frame.outer_values as usize;
+        let value = if has_value { self.script.values.pop().unwrap_or_default() } else { Value::Nil };
+        match frame.role {
+            FrameRole::Plain | FrameRole::Call => {}
+            FrameRole::Lazy if matches!(value, Value::Bool(_)) => {}
+            FrameRole::ForEach { .. } => return self.turn_for_each(value),
+            FrameRole::Count { .. } => return self.turn_count(value),
+            FrameRole::For { variable, to, step } => return self.turn_for(variable, to, step, value),
+            FrameRole::Loop(_) => return self.turn_loop(value),
+            FrameRole::Switch(_) => return self.end_switch(),
             _ => return self.finish(value),
         }
+        self.leave();
+        self.script.values.push(value);
         Ok(())
     }
 
-    /// Ends the innermost block in mid-statement, as if it had run to its end with no value.
-    pub fn end_block_early(&mut self) -> Result<(), Halt> {
-        self.script.values.truncate(self.script.frames.last().map_or(0, |frame| frame.outer_values));
-        self.end_block()
-    }
-
-    fn turn_loop(&mut self, value: Value) -> Result<(), Halt> {
-        let (goes_on, bindings, is_scheduled) =
-            (self.is_true(&value), self.script.bindings.len(), self.script.is_scheduled && !self.is_starting_up);
-        let Some(Frame { role: Role::Loop(state), .. }) = self.script.frames.last_mut() else { return Ok(()) };
-        let (phase, block) = match (state.phase, &state.step) {
-            (Phase::Condition, step) => {
-                if !goes_on? || (step.is_none() && !is_scheduled && state.turns == WHILE_TURNS_MAX) {
-                    let last = std::mem::take(&mut state.last);
-                    return self.finish(last);
-                }
-                state.turns = state.turns.saturating_add(1);
-                (Phase::Body, state.body.clone())
-            }
-            (Phase::Body, Some(step)) => (Phase::Step, step.clone()),
-            _ => (Phase::Condition, state.condition.clone()),
-        };
-        match std::mem::replace(&mut state.phase, phase) {
-            Phase::Start => state.kept_bindings = bindings,
-            Phase::Body => state.last = value,
-            _ => {}
+    fn end_switch(&mut self) -> Result<(), Halt> {
+        let Some(frame) = self.script.frames.last_mut() else { return Ok(()) };
+        let FrameRole::Switch(switch) = std::mem::replace(&mut frame.role, FrameRole::Plain) else { return Ok(()) };
+        let first_own = frame.outer_bindings as usize;
+        match switch.chosen.or(switch.default) {
+            Some(body) => self.restart(Some(body), first_own),
+            None if self.assumptions.has(Assumption::SwitchYieldsValue) => self.finish(switch.value),
+            None => self.finish(true.into()),
         }
-        let kept_bindings = state.kept_bindings;
-        self.again(Some(block), kept_bindings)
     }
 
     /// Ends the innermost block for good, and hands its value to the one around it.
-    #[inline]
     pub fn finish(&mut self, mut value: Value) -> Result<(), Halt> {
         loop {
-            if let Some(Frame { role: Role::WaitUntil { polls }, outer_bindings, .. }) = self.script.frames.last_mut() {
+            if let Some(Frame { role: FrameRole::WaitUntil { polls }, outer_bindings, .. }) =
+                self.script.frames.last_mut()
+            {
                 *polls = polls.saturating_add(1);
-                let (own, pause) = (*outer_bindings, if *polls <= EAGER_POLLS { FRAME_S } else { LAZY_POLL_S });
-                if !self.is_true(&value)? && !self.is_starting_up {
-                    self.again(None, own)?;
-                    return self.suspend(pause);
+                let pause = Pause::Poll(*polls);
+                let first_own = *outer_bindings as usize;
+                if !self.loop_condition(&value)? {
+                    self.restart(None, first_own)?;
+                    return self.pause(pause);
                 }
             }
             match self.leave() {
-                Some(Role::Exit) => continue,
-                Some(Role::Lazy) if !matches!(value, Value::Bool(_)) => {
+                Some(FrameRole::Exit) => {
+                    self.script.note_loop_exit();
+                    continue;
+                }
+                Some(FrameRole::Lazy) if !matches!(value, Value::Bool(_)) => {
                     return Err(Fault::of_type(format!("the block gave {}, expected BOOL", value.type_name())));
                 }
-                Some(Role::IsNil { .. }) => value = value.is_nil().into(),
-                Some(Role::Try) => value = Value::Tried(Array::new(Vec::new())),
-                Some(Role::WaitUntil { .. }) => value = Value::Nil,
+                Some(FrameRole::IsNil { .. }) => value = value.is_nil().into(),
+                Some(FrameRole::Try) => value = Value::Tried(Array::new(Vec::new())),
+                Some(FrameRole::WaitUntil { .. }) => value = Value::Nil,
                 _ => {}
             }
             self.script.values.push(value);
@@ -328,13 +224,7 @@ impl Vm {
     }
 }
 
-impl Frame {
-    #[inline]
-    pub(super) fn note_coverage(&self) {
-        self.block.note_coverage(self.next);
-    }
-}
-
-fn is_within(current: f32, to: f32, step: f32) -> bool {
-    if step < 0.0 { current >= to } else { current <= to }
+#[cold]
+fn too_deep() -> Halt {
+    Fault::budget(format!("blocks and calls nest deeper than {DEPTH_MAX}: is the recursion endless?"))
 }

@@ -3,17 +3,13 @@
 use smol_str::SmolStr;
 use std::rc::Rc;
 
-use super::things::Thing;
-use super::{Value, Vm};
-use crate::sqf::commands::Sort;
-use crate::wasp::world::{self, Name};
+use super::{ConfigEntry, Handle, Symbol, Value, Vm};
+use crate::sqf::signatures::Type;
 
 const STEPS_MAX: usize = 500_000;
-const CLUES_MAX: usize = 4_000;
-/// A clue leaves out an array that takes more operations than this to copy.
-const CLUE_FUEL: usize = 200;
+const OBSERVATIONS_MAX: usize = 4_000;
 
-/// A place in any of the files that one machine has loaded. 0 is code compiled from a string.
+/// A place in any of the files that one VM has linked. 0 is code compiled from a string.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Spot(pub u32);
 
@@ -36,19 +32,26 @@ pub enum Answer {
 }
 
 /// Something that the run depended on.
-#[derive(Clone, Debug)]
-pub enum Clue {
-    /// With the value that it had, or else the script's default. The holder `None` is the mission.
-    Read {
-        holder: Option<Thing>,
+#[derive(Clone)]
+pub enum Observation {
+    /// With the value that it had, or else the script's default. A nil holder is the mission.
+    Variable {
+        holder: Value,
         name: SmolStr,
-        value: world::Value,
+        value: Value,
+    },
+    /// What a command read of an object, or with a nil holder of the map.
+    Property {
+        holder: Value,
+        name: SmolStr,
+        value: Value,
     },
     /// A local that the script used without having it.
-    Local(SmolStr),
-    Config(Rc<Vec<String>>, Option<Sort>),
-    Compared(world::Value, world::Value),
-    KindOf(Name, SmolStr),
+    UnboundLocal(SmolStr),
+    /// With the type that was asked for. `None` is a class.
+    Config(Rc<ConfigEntry>, Option<Type>),
+    Compared(Value, Value),
+    KindOf(Handle, SmolStr),
     Random,
 }
 
@@ -56,11 +59,20 @@ pub enum Clue {
 pub struct Trace {
     pub steps: Vec<Step>,
     /// Each with the number of steps before it. They cost much more than steps, so `None` takes none.
-    pub clues: Option<Vec<(usize, Clue)>>,
+    pub observations: Option<Vec<(usize, Observation)>>,
+}
+
+impl Trace {
+    pub fn clear(&mut self) {
+        self.steps.clear();
+        if let Some(observations) = &mut self.observations {
+            observations.clear();
+        }
+    }
 }
 
 impl Gist {
-    pub(super) fn of(value: &Value) -> Gist {
+    fn of(value: &Value) -> Gist {
         let hashed = |hash: u32| Gist(hash.wrapping_add(1).wrapping_mul(0x9E37_79B1).rotate_left(13) << 2);
         match value {
             Value::Bool(true) | Value::If(true) | Value::Case(true) => Gist(Answer::True as u32),
@@ -71,7 +83,7 @@ impl Gist {
                 hashed(text.bytes().take(32).fold(text.len() as u32, |hash, it| hash.rotate_left(5) ^ u32::from(it)))
             }
             Value::Array(array) => hashed(array.len() as u32),
-            Value::Side(side) => hashed(side.map_or(u32::MAX - 1, |side| side as u32)),
+            Value::Side(side) => hashed(*side as u32),
             _ => Gist::default(),
         }
     }
@@ -96,38 +108,40 @@ impl Vm {
         }
     }
 
-    #[inline]
-    pub(in crate::sqf) fn note(&mut self, clue: impl FnOnce(&mut Vm) -> Clue) {
-        if self.trace.as_ref().is_some_and(|trace| trace.clues.as_ref().is_some_and(|clues| clues.len() < CLUES_MAX)) {
-            self.keep_clue(clue);
+    #[inline(always)]
+    pub fn is_observing(&self) -> bool {
+        let observations = self.trace.as_ref().and_then(|trace| trace.observations.as_ref());
+        observations.is_some_and(|observations| observations.len() < OBSERVATIONS_MAX)
+    }
+
+    #[inline(always)]
+    pub fn observe(&mut self, observation: impl FnOnce(&Vm) -> Observation) {
+        if self.is_observing() {
+            self.keep_observation(observation(self));
         }
     }
 
-    /// Taking clues must not change the run, so it burns fuel of its own.
     #[cold]
-    fn keep_clue(&mut self, clue: impl FnOnce(&mut Vm) -> Clue) {
-        let fuel = std::mem::replace(&mut self.fuel, CLUE_FUEL);
-        let clue = clue(self);
-        self.fuel = fuel;
-        if let Some(Trace { steps, clues: Some(clues) }) = &mut self.trace {
-            clues.push((steps.len(), clue));
+    fn keep_observation(&mut self, observation: Observation) {
+        if let Some(Trace { steps, observations: Some(observations) }) = &mut self.trace {
+            observations.push((steps.len(), observation));
         }
     }
 
-    #[inline]
-    pub(in crate::sqf) fn note_read(&mut self, holder: Option<Thing>, name: &str, value: &Value) {
-        self.note(|vm| Clue::Read { holder, name: name.into(), value: vm.export(value).unwrap_or_default() });
+    /// Functions are no input, so reading one is not noted.
+    #[inline(always)]
+    pub fn observe_global(&mut self, name: Symbol, value: &Value) {
+        if !matches!(value, Value::Code(..)) {
+            self.observe(|vm| Observation::Variable {
+                holder: Value::Nil,
+                name: vm.symbols.key(name).clone(),
+                value: value.clone(),
+            });
+        }
     }
 
-    #[inline]
-    pub(in crate::sqf) fn note_compared(&mut self, left: &Value, right: &Value) {
-        self.note(|vm| Clue::Compared(vm.export(left).unwrap_or_default(), vm.export(right).unwrap_or_default()));
-    }
-
-    /// Hands the numbers back.
-    #[inline]
-    pub(in crate::sqf) fn compared(&mut self, left: f32, right: f32) -> (f32, f32) {
-        self.note(|_| Clue::Compared(left.into(), right.into()));
-        (left, right)
+    #[inline(always)]
+    pub fn observe_comparison(&mut self, left: &Value, right: &Value) {
+        self.observe(|_| Observation::Compared(left.clone(), right.clone()));
     }
 }

@@ -1,64 +1,68 @@
-//! The values of running SQF. Arrays are shared, as in the engine.
+//! The values of running SQF.
 
-use std::cell::{Cell, Ref, RefCell};
+use smol_str::SmolStr;
+use std::cell::Cell;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use super::variables::Symbol;
-use super::{Block, ScriptId};
-use crate::sqf::syntax::Source;
-use crate::wasp::world::Side;
+use super::array::account;
+use super::{Array, Code, Module, NamespaceId, ScriptId, Symbol};
+use crate::sqf::Side;
+use crate::sqf::bytecode::{BlockId, ScriptFile};
+use crate::sqf::config::NodeId;
+use crate::sqf::signatures::Type;
 
-thread_local! {
-    /// The elements of all arrays that are alive, and the same room's worth of strings.
-    static LIVE_CELLS: Cell<usize> = const { Cell::new(0) };
-}
-
-pub fn live_cells() -> usize {
-    LIVE_CELLS.get()
-}
-
-fn account(added: usize, removed: usize) {
-    LIVE_CELLS.set((LIVE_CELLS.get() + added).saturating_sub(removed));
-}
-
+/// The variants that own nothing come first, so that one comparison finds them.
 #[derive(Clone, Default)]
 pub enum Value {
     #[default]
     Nil,
     Bool(bool),
     Number(f32),
-    Text(Rc<Text>),
-    Array(Rc<Array>),
-    Code(Rc<Block>),
-    /// `None` is the side of a null object.
-    Side(Option<Side>),
+    Side(Side),
     Object(Handle),
     Group(Handle),
-    /// The names from the root down.
-    Config(Rc<Vec<String>>),
-    MissionNamespace,
+    Namespace(NamespaceId),
     Script(ScriptId),
+    /// The null of a type that we have no other value of, such as a display.
+    Null(Type),
     /// What the first word of a control structure hands to the next.
     If(bool),
-    While(Rc<Block>),
+    Case(bool),
+    With(NamespaceId),
+    /// Given by a command that has started a block or paused the script, in place of a value.
+    Pending,
+    Text(Rc<Text>),
+    Array(Rc<Array>),
+    Code(Rc<Module>, BlockId),
+    StructuredText(Rc<Text>),
+    Config(Rc<ConfigEntry>),
+    While(Rc<Module>, BlockId),
     For(Rc<ForHeader>),
     Switch(Rc<Array>),
-    Case(bool),
-    With,
     /// Holds what was thrown, if anything was.
     Tried(Rc<Array>),
-    /// Start-up could not work this variable out, and reading it makes the run unknown.
-    Undetermined,
-    /// Returned by a command that has started a block or suspended the script, in place of a value.
-    Pending,
 }
 
-/// An index into the run's table of things. 0 is null.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Handle(pub u32);
+/// Refers to one of the host's objects or groups. A slot that is used again has a new generation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Handle {
+    pub index: u32,
+    pub generation: u32,
+}
 
 impl Handle {
-    pub const NULL: Handle = Handle(0);
+    pub const NULL: Handle = Handle { index: u32::MAX, generation: 0 };
+}
+
+/// A place in a config tree, where there may be nothing.
+pub struct ConfigEntry {
+    /// `None` for a root.
+    pub outer: Option<Rc<ConfigEntry>>,
+    pub name: SmolStr,
+    /// Which of the host's trees the node is of.
+    pub tree: u8,
+    pub node: Option<NodeId>,
 }
 
 #[derive(Clone)]
@@ -70,30 +74,35 @@ pub enum ForHeader {
         step: f32,
     },
     /// Start, condition and step.
-    Blocks([Rc<Block>; 3]),
+    Blocks([Code; 3]),
 }
 
 pub struct Text {
     text: Box<str>,
-    /// Set once the text has served as a variable's name.
+    /// Set once the text has served as a name.
     pub(super) symbol: Cell<Option<Symbol>>,
-    /// The preprocessed file that this is the text of, for `compile`.
-    pub source: Option<Rc<Source>>,
+    /// The preprocessed file that this is the text of, so that `compile` finds its code and its lines.
+    pub(super) file: Option<Arc<ScriptFile>>,
 }
 
 impl Text {
-    pub fn new(text: impl Into<Box<str>>, source: Option<Rc<Source>>) -> Rc<Text> {
+    pub fn new(text: impl Into<Box<str>>) -> Rc<Text> {
         let text = text.into();
         account(text.len() / size_of::<Value>(), 0);
-        Rc::new(Text { text, symbol: Cell::new(None), source })
+        Rc::new(Text { text, symbol: Cell::new(None), file: None })
+    }
+
+    pub(super) fn of_file(file: Arc<ScriptFile>) -> Rc<Text> {
+        Rc::new(Text { text: Box::default(), symbol: Cell::new(None), file: Some(file) })
     }
 }
 
 impl std::ops::Deref for Text {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
-        self.source.as_ref().map_or(&self.text, |source| &source.text)
+        self.file.as_ref().map_or(&self.text, |file| &file.source.text)
     }
 }
 
@@ -103,105 +112,117 @@ impl Drop for Text {
     }
 }
 
-/// Never contains itself: `set` refuses that, so counting references frees every array.
-pub struct Array(RefCell<Vec<Value>>);
-
-impl Array {
-    pub fn new(items: Vec<Value>) -> Rc<Array> {
-        account(items.len(), 0);
-        Rc::new(Array(RefCell::new(items)))
+impl ConfigEntry {
+    /// The entries from this one up to its root.
+    pub fn ancestors(&self) -> impl Iterator<Item = &ConfigEntry> {
+        std::iter::successors(Some(self), |entry| entry.outer.as_deref())
     }
 
-    #[inline]
-    pub fn items(&self) -> Ref<'_, [Value]> {
-        Ref::map(self.0.borrow(), Vec::as_slice)
-    }
-
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.0.borrow().len()
-    }
-
-    pub fn get(&self, index: usize) -> Option<Value> {
-        self.0.borrow().get(index).cloned()
-    }
-
-    pub fn resize(&self, length: usize) {
-        account(length, self.len());
-        self.0.borrow_mut().resize(length, Value::Nil);
-    }
-
-    #[inline]
-    pub fn set(&self, index: usize, value: Value) {
-        let mut items = self.0.borrow_mut();
-        if let Some(item) = items.get_mut(index) {
-            return item.overwrite(value);
-        }
-        account(index + 1 - items.len(), 0);
-        if index > items.len() {
-            items.resize(index, Value::Nil);
-        }
-        items.push(value);
-    }
-}
-
-/// Without recursion, since a script can nest arrays as deep as it likes.
-impl Drop for Array {
-    fn drop(&mut self) {
-        let doomed = self.0.get_mut();
-        account(0, doomed.len());
-        while let Some(value) = doomed.pop() {
-            if matches!(value, Value::Number(_)) {
-                std::mem::forget(value);
-            } else if let Value::Array(inner) | Value::Switch(inner) | Value::Tried(inner) = value
-                && let Some(mut inner) = Rc::into_inner(inner)
-            {
-                account(0, inner.len());
-                doomed.append(inner.0.get_mut());
-            }
-        }
+    /// The names from the root down, without the root's.
+    pub fn path(&self) -> Vec<SmolStr> {
+        let inner = self.ancestors().filter(|entry| entry.outer.is_some());
+        let mut names: Vec<SmolStr> = inner.map(|entry| entry.name.clone()).collect();
+        names.reverse();
+        names
     }
 }
 
 impl Value {
+    pub const NULL_OBJECT: Value = Value::Object(Handle::NULL);
+
     pub fn array(items: impl IntoIterator<Item = impl Into<Value>>) -> Value {
         Value::Array(Array::new(items.into_iter().map(Into::into).collect()))
     }
 
-    /// An assignment that skips the call to drop a number.
+    pub fn empty_array() -> Value {
+        Value::Array(Array::new(Vec::new()))
+    }
+
+    /// `clone`, with the commonest types inline.
     #[inline(always)]
-    pub fn overwrite(&mut self, new: Value) {
-        let old = std::mem::replace(self, new);
-        if matches!(old, Value::Number(_)) {
-            std::mem::forget(old);
+    pub fn duplicate(&self) -> Value {
+        match self {
+            Value::Number(number) => Value::Number(*number),
+            Value::Object(handle) => Value::Object(*handle),
+            Value::Array(array) => Value::Array(array.clone()),
+            other => other.clone(),
         }
     }
 
+    /// `drop`, without a call for the values that own nothing.
+    #[inline(always)]
+    pub fn discard(self) {
+        use Value::*;
+        if let Nil | Bool(_) | Number(_) | Side(_) | Object(_) | Group(_) | Namespace(_) | Script(_) | Null(_) | If(_)
+        | Case(_) | With(_) | Pending = self
+        {
+            std::mem::forget(self);
+        }
+    }
+
+    #[inline(always)]
+    pub fn overwrite(&mut self, new: Value) {
+        std::mem::replace(self, new).discard();
+    }
+
+    #[inline]
     pub fn is_nil(&self) -> bool {
         matches!(self, Value::Nil)
     }
 
+    pub fn type_of(&self) -> Type {
+        match self {
+            Value::Nil | Value::Pending => Type::Nothing,
+            Value::Bool(_) => Type::Bool,
+            Value::Number(_) => Type::Number,
+            Value::Text(_) => Type::String,
+            Value::StructuredText(_) => Type::Text,
+            Value::Array(_) => Type::Array,
+            Value::Code(..) => Type::Code,
+            Value::Side(_) => Type::Side,
+            Value::Object(_) => Type::Object,
+            Value::Group(_) => Type::Group,
+            Value::Config(_) => Type::Config,
+            Value::Namespace(_) => Type::Namespace,
+            Value::Script(_) => Type::Script,
+            Value::Null(of) => *of,
+            Value::If(_) => Type::If,
+            Value::While(..) => Type::While,
+            Value::For(_) => Type::For,
+            Value::Switch(_) | Value::Case(_) => Type::Switch,
+            Value::With(_) => Type::With,
+            Value::Tried(_) => Type::Exception,
+        }
+    }
+
     /// As `typeName` gives it.
     pub fn type_name(&self) -> &'static str {
-        match self {
-            Value::Nil | Value::Undetermined | Value::Pending => "NOTHING",
-            Value::Bool(_) => "BOOL",
-            Value::Number(_) => "SCALAR",
-            Value::Text(_) => "STRING",
-            Value::Array(_) => "ARRAY",
-            Value::Code(_) => "CODE",
-            Value::Side(_) => "SIDE",
-            Value::Object(_) => "OBJECT",
-            Value::Group(_) => "GROUP",
-            Value::Config(_) => "CONFIG",
-            Value::MissionNamespace => "NAMESPACE",
-            Value::Script(_) => "SCRIPT",
-            Value::If(_) => "IF",
-            Value::While(_) => "WHILE",
-            Value::For(_) => "FOR",
-            Value::Switch(_) | Value::Case(_) => "SWITCH",
-            Value::With => "WITH",
-            Value::Tried(_) => "EXCEPTION",
+        match self.type_of() {
+            Type::Nothing => "NOTHING",
+            Type::Bool => "BOOL",
+            Type::Number => "SCALAR",
+            Type::String => "STRING",
+            Type::Array => "ARRAY",
+            Type::Code => "CODE",
+            Type::Side => "SIDE",
+            Type::Object => "OBJECT",
+            Type::Group => "GROUP",
+            Type::Config => "CONFIG",
+            Type::Namespace => "NAMESPACE",
+            Type::Script => "SCRIPT",
+            Type::Text => "TEXT",
+            Type::Control => "CONTROL",
+            Type::Display => "DISPLAY",
+            Type::Location => "LOCATION",
+            Type::Task => "TASK",
+            Type::TeamMember => "TEAM_MEMBER",
+            Type::DiaryRecord => "DIARY_RECORD",
+            Type::If => "IF",
+            Type::While => "WHILE",
+            Type::For => "FOR",
+            Type::Switch => "SWITCH",
+            Type::With => "WITH",
+            Type::Exception => "EXCEPTION",
         }
     }
 }
@@ -209,6 +230,7 @@ impl Value {
 macro_rules! conversions {
     ($($from:ty => $convert:expr),* $(,)?) => {$(
         impl From<$from> for Value {
+            #[inline]
             fn from(source: $from) -> Value {
                 $convert(source)
             }
@@ -221,11 +243,12 @@ conversions! {
     bool => Value::Bool,
     f32 => Value::Number,
     usize => |count| Value::Number(count as f32),
-    &str => |text: &str| Value::Text(Text::new(text, None)),
-    String => |text: String| Value::Text(Text::new(text, None)),
-    Side => |side| Value::Side(Some(side)),
+    &str => |text: &str| Value::Text(Text::new(text)),
+    String => |text: String| Value::Text(Text::new(text)),
+    Rc<Text> => Value::Text,
+    Side => Value::Side,
     Rc<Array> => Value::Array,
-    crate::wasp::world::Pos => |pos: crate::wasp::world::Pos| Value::array([pos.x, pos.y, pos.z]),
+    Code => |code: Code| Value::Code(code.module, code.block),
 }
 
 #[cfg(test)]

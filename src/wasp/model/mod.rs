@@ -13,13 +13,14 @@ mod query;
 mod remedy;
 mod rule;
 
+pub use crate::sqf::ErrorKind;
 pub use call::{Call, WATCH_S};
 pub use catalogue::{Grade, Quirk, Quirks};
 pub use compare::{Fact, Topic, surplus};
 pub use faithful::Faithful;
 pub use fixed::Fixed;
 pub use line::{Line, Logged};
-pub use outcome::{Effect, ErrorKind, Outcome, Waypoint};
+pub use outcome::{Effect, Outcome, Waypoint};
 pub use query::{Function, PASS_INTERVAL_S, Query};
 pub use remedy::Remedy;
 pub use rule::Rule;

@@ -1,8 +1,8 @@
 //! Everything that a call did.
 
-use enumset::{EnumSet, EnumSetType};
+use enumset::EnumSet;
 
-use super::{Call, Logged, Quirks, Rule};
+use super::{Call, ErrorKind, Logged, Quirks, Rule};
 use crate::wasp::world::{GroupId, Name, Pos, Value, Vars, World};
 
 #[derive(Clone, Debug)]
@@ -26,21 +26,6 @@ pub struct Outcome {
     pub fired: Quirks,
     /// The rules that decided, and about what. Not compared.
     pub rules: Vec<(Rule, Name)>,
-}
-
-#[derive(Debug, EnumSetType, strum::Display)]
-pub enum ErrorKind {
-    /// The script goes on with nil.
-    #[strum(to_string = "undefined variable")]
-    Undefined,
-    /// This one and the next end the call.
-    #[strum(to_string = "type error")]
-    Type,
-    #[strum(to_string = "zero divisor")]
-    ZeroDivisor,
-    /// The file does nothing.
-    #[strum(to_string = "parse error")]
-    Parse,
 }
 
 /// An act that leaves no trace in the world's data.

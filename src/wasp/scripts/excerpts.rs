@@ -3,11 +3,12 @@
 //! A cut goes by what the statements mention, not by line, so it survives edits around them. If the
 //! place is lost or no longer unique, the answer is unknown.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::runtime::Runtime;
+use crate::sqf::bytecode;
 use crate::sqf::syntax::{self, ExprKind, Statement};
-use crate::sqf::{Block, Fault, Halt, Value};
+use crate::sqf::{Code, Fault, Halt, Value};
 use crate::wasp::model::Function;
 
 /// The order in which a function's name is tried.
@@ -20,7 +21,7 @@ pub const START_UP: &str = "start-up";
 type Cut = fn(&[Statement]) -> Option<Vec<Statement>>;
 
 impl Runtime {
-    pub fn entry(&mut self, function: Function) -> Result<Rc<Block>, Halt> {
+    pub fn entry(&mut self, function: Function) -> Result<Code, Halt> {
         if let Some(known) = self.entries.get(&function) {
             return known.clone();
         }
@@ -42,7 +43,7 @@ impl Runtime {
         })
     }
 
-    fn find_entry(&mut self, function: Function) -> Result<Rc<Block>, Halt> {
+    fn find_entry(&mut self, function: Function) -> Result<Code, Halt> {
         use Function::*;
         let host = Runtime::host_file(function).unwrap_or_default();
         match function {
@@ -55,9 +56,9 @@ impl Runtime {
             PlayerRespawn => self.cut(host, |script| {
                 Some(script[script.iter().position(|statement| statement.mentions("GetRespawnThreeway"))?..].to_vec())
             }),
-            GroupGetVariable => {
-                Ok(self.vm.compile_string("(engine)", "(_this select 0) getVariable [_this select 1, _this select 2]"))
-            }
+            GroupGetVariable => Ok(self
+                .vm_mut()
+                .compile_string("(engine)", "(_this select 0) getVariable [_this select 1, _this select 2]")),
             _ if function.is_model_only() => {
                 Err(Fault::unknown(format!("{function} is model-only: no script is cut out for it")))
             }
@@ -66,29 +67,33 @@ impl Runtime {
     }
 
     /// A function by the name that the mission gives it, or a script by its path.
-    pub fn script(&mut self, name: &str) -> Result<Rc<Block>, Halt> {
+    pub fn script(&mut self, name: &str) -> Result<Code, Halt> {
         if name == START_UP {
-            return Ok(self.vm.compile_string("(engine)", "missionNamespace getVariable _this"));
+            return Ok(self.vm_mut().compile_string("(engine)", "missionNamespace getVariable _this"));
         }
-        if self.files.get(name).is_some() {
-            return self.vm.compile_file(name);
+        if self.booted.files.get(name).is_some() {
+            return self.file_at(name);
         }
         let is_stood_in = super::STAND_INS.iter().any(|stand_in| stand_in.name.eq_ignore_ascii_case(name));
-        match is_stood_in.then(|| self.globals.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))).flatten() {
-            Some((_, Value::Code(block))) => Ok(block.clone()),
-            _ if name.to_ascii_lowercase().ends_with(".sqf") => self.file(name),
-            _ => match self.vm.global_named(name)? {
-                Value::Code(block) => Ok(block),
-                _ => self.function(name),
-            },
+        let booted = self.booted.clone();
+        let own = &booted.globals(self.mirror.world().preset())?.own;
+        if let Some((compiled, block)) = own.function(name).filter(|_| is_stood_in) {
+            return Ok(Code { block, ..self.vm_mut().link(compiled) });
+        }
+        if name.to_ascii_lowercase().ends_with(".sqf") {
+            return self.file(name);
+        }
+        match self.mirror.engine.global_named(name)? {
+            Value::Code(module, block) => Ok(Code { module, block }),
+            _ => self.function(name),
         }
     }
 
     /// A helper that no init file compiles is still run, from its file.
-    fn function(&mut self, name: &str) -> Result<Rc<Block>, Halt> {
+    fn function(&mut self, name: &str) -> Result<Code, Halt> {
         for prefix in PREFIXES {
-            if let Value::Code(block) = self.vm.global_named(&format!("{prefix}{name}"))? {
-                return Ok(block);
+            if let Value::Code(module, block) = self.mirror.engine.global_named(&format!("{prefix}{name}"))? {
+                return Ok(Code { module, block });
             }
         }
         let block = FILE_PREFIXES.iter().find_map(|prefix| self.file(&format!("{prefix}{name}.sqf")).ok());
@@ -97,6 +102,7 @@ impl Runtime {
 
     fn path_of(&self, name: &str) -> Result<String, Halt> {
         let mut paths = self
+            .booted
             .files
             .paths()
             .filter(|path| path.rsplit('\\').next().is_some_and(|last| last.eq_ignore_ascii_case(name)));
@@ -107,18 +113,27 @@ impl Runtime {
         }
     }
 
-    fn file(&mut self, name: &str) -> Result<Rc<Block>, Halt> {
+    fn file(&mut self, name: &str) -> Result<Code, Halt> {
         let path = self.path_of(name)?;
-        self.vm.compile_file(&path)
+        self.file_at(&path)
     }
 
-    fn cut(&mut self, name: &str, cut: Cut) -> Result<Rc<Block>, Halt> {
+    /// A syntax error is logged when the code runs, so that every call sees it.
+    fn file_at(&mut self, path: &str) -> Result<Code, Halt> {
+        let file =
+            self.booted.program().file(path).ok_or_else(|| Fault::unknown(format!("the mission has no {path}")))??;
+        Ok(self.vm_mut().link(file.compiled()))
+    }
+
+    fn cut(&mut self, name: &str, cut: Cut) -> Result<Code, Halt> {
         let path = self.path_of(name)?;
         // A file that does not parse does nothing, whichever part of it is asked for.
-        let Some(Ok(source)) = self.vm.source(&path) else { return self.file(name) };
-        let (script, error) = syntax::parse(&source, self.grammar);
+        let Some(Ok(file)) = self.booted.program().file(&path) else { return self.file(name) };
+        let (script, error) = syntax::parse(&file.source, self.booted.program().grammar);
         match cut(&script) {
-            Some(statements) => Ok(self.vm.compile_excerpt(&source, &statements)),
+            Some(statements) => {
+                Ok(self.vm_mut().link(&Arc::new(bytecode::compile_statements(file.source.clone(), &statements))))
+            }
             None if error.is_some() => self.file(name),
             None => Err(Fault::unknown(format!("{path} has changed, and the place of this decision in it is lost"))),
         }

@@ -1,62 +1,81 @@
 //! A mission's own SQF as an implementation.
 
+mod booted;
+mod clues;
 mod excerpts;
 mod functions;
-pub mod live;
 mod log_lines;
+mod mirror;
 mod runtime;
+mod script_run;
 mod stand_ins;
 
+pub use booted::{Booted, is_init_file, launch};
+pub use clues::{Clue, Sort, operand_sorts};
 pub use excerpts::START_UP;
+pub use mirror::{Mirror, Thing, plain_value};
 pub use runtime::{DERIVED, Runtime};
-pub use stand_ins::STAND_INS;
+pub use stand_ins::{SKIPPED_SCRIPTS, STAND_INS};
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::engine::GameConfig;
 use crate::mission::{MissionError, MissionFiles};
-use crate::sqf::{Coverage, Halt, Vm};
+use crate::sqf::Coverage;
 use crate::wasp::model::{Call, Implementation, Outcome};
 use crate::wasp::world::{Assumptions, World};
 
 pub struct Scripts {
     id: u64,
     pub files: Arc<MissionFiles>,
+    game: Arc<GameConfig>,
+    /// One for each grammar that has been asked for.
+    booted: Mutex<Vec<Arc<Booted>>>,
     coverage: Arc<Mutex<Coverage>>,
 }
 
-/// A started mission on one thread. Its values count references without locks, so threads share none.
-struct Lodger {
+/// Values count references without locks, so each thread has a runtime of its own.
+struct CachedRuntime {
     scripts: u64,
     runtime: Runtime,
     coverage: Arc<Mutex<Coverage>>,
 }
 
 thread_local! {
-    static LODGERS: RefCell<Vec<Lodger>> = const { RefCell::new(Vec::new()) };
+    static RUNTIMES: RefCell<Vec<CachedRuntime>> = const { RefCell::new(Vec::new()) };
 }
 
-impl Drop for Lodger {
+impl Drop for CachedRuntime {
     fn drop(&mut self) {
-        self.runtime.vm.add_coverage_to(&mut self.coverage.lock().unwrap_or_else(PoisonError::into_inner));
+        self.runtime.vm().add_coverage_to(&mut self.coverage.lock().unwrap_or_else(PoisonError::into_inner));
     }
 }
 
 impl Scripts {
     pub fn new(files: MissionFiles) -> Result<Scripts, MissionError> {
+        Scripts::with_config(files, GameConfig::built_in())
+    }
+
+    pub fn with_config(files: MissionFiles, game: Arc<GameConfig>) -> Result<Scripts, MissionError> {
         static MADE: AtomicU64 = AtomicU64::new(0);
         if !files.paths().any(|path| path.to_lowercase().ends_with(".sqf")) {
             return Err(MissionError::new(&files.label, "the mission has no .sqf file"));
         }
-        Ok(Scripts { id: MADE.fetch_add(1, Ordering::Relaxed), files: Arc::new(files), coverage: Arc::default() })
+        let id = MADE.fetch_add(1, Ordering::Relaxed);
+        Ok(Scripts { id, files: Arc::new(files), game, booted: Mutex::default(), coverage: Arc::default() })
     }
 
-    /// A machine of the caller's own, on which the mission has started.
-    pub fn machine_on(&self, world: &World, engine: Assumptions) -> Result<Vm, Halt> {
-        let mut runtime = Runtime::start(&self.files, engine.of_syntax());
-        runtime.vm.engine = engine;
-        runtime.failure.take().map_or_else(|| runtime.enter_world(world), Err).map(|()| runtime.vm)
+    /// The mission as it is parsed under these assumptions.
+    pub fn booted(&self, engine: Assumptions) -> Arc<Booted> {
+        let grammar = engine.of_syntax();
+        let mut all = self.booted.lock().unwrap_or_else(PoisonError::into_inner);
+        all.iter().find(|booted| booted.program().grammar == grammar).cloned().unwrap_or_else(|| {
+            let booted = Arc::new(Booted::new(&self.files, &self.game, grammar));
+            all.push(booted.clone());
+            booted
+        })
     }
 
     /// What has run on this thread and on all that have ended, since the last time this was asked.
@@ -66,8 +85,8 @@ impl Scripts {
     }
 
     fn leave_thread(&self) {
-        // A thread that is ending has dropped its lodgers already.
-        LODGERS.try_with(|lodgers| lodgers.borrow_mut().retain(|lodger| lodger.scripts != self.id)).ok();
+        // A thread that is ending has dropped its runtimes already.
+        RUNTIMES.try_with(|runtimes| runtimes.borrow_mut().retain(|cached| cached.scripts != self.id)).ok();
     }
 }
 
@@ -87,19 +106,16 @@ impl Implementation for Scripts {
     }
 
     fn answer(&self, world: &World, call: &Call, engine: Assumptions) -> Outcome {
-        LODGERS.with_borrow_mut(|lodgers| {
+        RUNTIMES.with_borrow_mut(|runtimes| {
             let grammar = engine.of_syntax();
-            let known =
-                lodgers.iter().position(|lodger| lodger.scripts == self.id && lodger.runtime.grammar == grammar);
-            let at = known.unwrap_or_else(|| {
-                lodgers.push(Lodger {
-                    scripts: self.id,
-                    runtime: Runtime::start(&self.files, grammar),
-                    coverage: self.coverage.clone(),
-                });
-                lodgers.len() - 1
+            let is_ours =
+                |cached: &CachedRuntime| cached.scripts == self.id && cached.runtime.vm().program.grammar == grammar;
+            let index = runtimes.iter().position(is_ours).unwrap_or_else(|| {
+                let runtime = Runtime::new(&self.booted(grammar));
+                runtimes.push(CachedRuntime { scripts: self.id, runtime, coverage: self.coverage.clone() });
+                runtimes.len() - 1
             });
-            lodgers[at].runtime.answer(world, call, engine)
+            runtimes[index].runtime.answer(world, call, engine)
         })
     }
 }

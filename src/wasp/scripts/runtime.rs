@@ -1,19 +1,18 @@
-//! Starts a mission by running its own init files, and runs one call in it.
+//! A booted mission on one thread, which answers calls.
 
 use foldhash::HashMap;
 use smol_str::SmolStr;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{STAND_INS, log_lines};
-use crate::mission::MissionFiles;
-use crate::sqf::syntax::{self, Expr, ExprKind, Statement};
-use crate::sqf::{Block, Fault, FaultKind, Halt, Value, Vm};
+use super::booted::did_not_start;
+use super::mirror::Mirror;
+use super::stand_ins::SKIPPED_SCRIPTS;
+use super::{Booted, Clue, log_lines};
+use crate::engine::Chance;
+use crate::sqf::{Code, Fault, FaultKind, Halt, Value, Vm};
 use crate::wasp::model::{Call, Function, Outcome};
-use crate::wasp::world::{self, Assumptions, HEADLESS_CLIENTS, Side, THREE_WAY, World};
+use crate::wasp::world::{self, Assumptions, HEADLESS_CLIENTS, Machine, Preset, Side, THREE_WAY, World};
 
-/// The engine runs the first of these by itself.
-const ENTRY_FILES: [&str; 2] = ["init.sqf", "initJIPCompatible.sqf"];
 /// The editor names of the side logics.
 const LOGICS: [(Side, &str, &str); 3] = [
     (Side::West, "WFBE_L_BLU", "WFBE_WEST_PRESENT"),
@@ -25,108 +24,54 @@ const LOGICS: [(Side, &str, &str); 3] = [
 pub const DERIVED: [&str; 5] = ["towns", "WFBE_PRESENTSIDES", LOGICS[0].2, LOGICS[1].2, LOGICS[2].2];
 
 pub struct Runtime {
-    pub vm: Vm,
-    /// The assumptions under which its files were parsed.
-    pub grammar: Assumptions,
-    pub(super) files: Arc<MissionFiles>,
+    pub booted: Arc<Booted>,
+    pub mirror: Mirror,
     /// The code that answers each function, or why there is none.
-    pub(super) entries: HashMap<Function, Result<Rc<Block>, Halt>>,
-    pub failure: Option<Halt>,
-    /// What start-up left in each global, before any stand-in took its place.
-    pub globals: Vec<(SmolStr, Value)>,
+    pub(super) entries: HashMap<Function, Result<Code, Halt>>,
     /// What ended the last call before its time.
     pub halt: Option<Halt>,
+    /// The last call had not returned when the time for which it is watched was over.
+    pub is_waiting: bool,
 }
 
 impl Runtime {
-    pub fn start(files: &Arc<MissionFiles>, grammar: Assumptions) -> Runtime {
-        let mut vm = Vm::new(Rc::new(files.clone()), grammar);
-        vm.world_name.clone_from(&files.world_name);
-        let mut runtime = Runtime {
-            vm,
-            grammar,
-            files: files.clone(),
-            entries: HashMap::default(),
-            failure: None,
-            globals: Vec::new(),
-            halt: None,
-        };
-        runtime.failure = runtime.run_init_files().err();
-        runtime
+    pub fn new(booted: &Arc<Booted>) -> Runtime {
+        let mut mirror = Mirror::new(booted.launch.setup.clone(), booted.program().grammar);
+        mirror.engine.skipped_scripts = &SKIPPED_SCRIPTS;
+        Runtime { booted: booted.clone(), mirror, entries: HashMap::default(), halt: None, is_waiting: false }
+    }
+
+    pub fn vm(&self) -> &Vm {
+        &self.mirror.engine.vm
+    }
+
+    pub fn vm_mut(&mut self) -> &mut Vm {
+        &mut self.mirror.engine.vm
     }
 
     pub fn is_logic(global: &str) -> bool {
         LOGICS.iter().any(|(_, name, _)| name.eq_ignore_ascii_case(global))
     }
 
-    fn run_init_files(&mut self) -> Result<(), Halt> {
-        // An installed recorder is no part of the mission's behaviour.
-        self.vm.provide("WASPREC_OFF", true);
-        self.vm.keep_globals();
-        if let Some(entry) = ENTRY_FILES.into_iter().find(|entry| self.files.get(entry).is_some()) {
-            let block = self.vm.compile_file(entry)?;
-            self.vm.start_up(block)?;
+    /// What the boot left in each global that is known and is no function, by its name as the mission spells it.
+    pub fn constants(&mut self, preset: Preset) -> Result<Vec<(SmolStr, world::Value)>, Halt> {
+        let snapshot = self.booted.globals(preset)?.own.clone();
+        self.mirror.enter(&World::default(), Machine::Server, Some(&snapshot));
+        let mut constants = Vec::new();
+        for name in snapshot.names().filter(|name| snapshot.function(name).is_none()) {
+            self.vm_mut().refuel();
+            let value = self.mirror.engine.global_named(name).and_then(|value| self.mirror.export(&value));
+            constants.extend(value.ok().map(|value| (name.clone(), value)));
         }
-        // A server runs no client's init, and a statement can hang on something that we cannot run.
-        let mut paths: Vec<String> =
-            self.files.paths().filter(|path| is_init_file(path)).map(str::to_lowercase).collect();
-        let mut done = 0;
-        while let Some(path) = paths.get(done).cloned() {
-            done += 1;
-            for included in self.bind_functions_of(&path) {
-                if !paths.contains(&included) {
-                    paths.push(included);
-                }
-            }
-        }
-        self.vm.keep_globals();
-        self.globals = self.vm.initial_globals();
-        for stand_in in STAND_INS {
-            match stand_in.value {
-                Some(value) => {
-                    let block = self.vm.compile_string("(stand-in)", &format!("{} = {value}", stand_in.name));
-                    self.vm.start_up(block)?;
-                }
-                None => {
-                    let block = self.vm.compile_act(stand_in.name);
-                    self.vm.provide(stand_in.name, Value::Code(block));
-                    self.vm.keep_globals();
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Binds each `Name = compile preprocessFile "path"` and `Name = {..}` that has not run. Gives the files
-    /// that this one runs in place, since some of those register functions of their own.
-    fn bind_functions_of(&mut self, path: &str) -> Vec<String> {
-        let Some(Ok(source)) = self.vm.source(path) else { return Vec::new() };
-        let (script, mut included) = (syntax::parse(&source, self.grammar).0, Vec::new());
-        for statement in Statement::all_in(&script) {
-            let name = statement.target.as_ref().filter(|name| !name.starts_with('_'));
-            let Some(name) = name.filter(|name| !matches!(self.vm.global_named(name), Ok(Value::Code(_)))) else {
-                let called = statement.value.operand_of("call").and_then(compiled_file);
-                included.extend(called.map(str::to_lowercase));
-                continue;
-            };
-            self.vm.refuel();
-            let function = match (compiled_file(&statement.value), &statement.value.kind) {
-                (Some(file), _) => self.vm.compile_file(file).map_or(Value::Undetermined, Value::Code),
-                (None, ExprKind::Code(..)) => self.vm.compile_code(&source, &statement.value),
-                _ => continue,
-            };
-            self.vm.provide(name, function);
-        }
-        included
+        Ok(constants)
     }
 
     pub fn answer(&mut self, world: &World, call: &Call, engine: Assumptions) -> Outcome {
-        if let Some(failure) = &self.failure {
-            return Outcome::unknown(world, call, format!("the mission did not start: {failure}"));
-        }
-        self.vm.engine = engine;
+        self.vm_mut().assumptions = engine;
+        self.is_waiting = false;
         let mut outcome = Outcome::blank(world, call);
         self.halt = self.run(world, call, &mut outcome).err();
+        outcome.world.time = if call.function == Function::GroupsGC { outcome.world.time } else { world.time };
         for fault in self.faults() {
             match fault.kind {
                 FaultKind::Script(kind) => {
@@ -139,72 +84,80 @@ impl Runtime {
         outcome
     }
 
+    /// Runs the call for its clues, each with the number of steps before it. The VM must be tracing.
+    pub fn clues(&mut self, world: &World, call: &Call, engine: Assumptions) -> Vec<(usize, Clue)> {
+        self.vm_mut().trace.iter_mut().for_each(|trace| trace.observations = Some(Vec::new()));
+        self.answer(world, call, engine);
+        self.vm_mut().refuel();
+        let observations = self.vm_mut().trace.as_mut().and_then(|trace| trace.observations.take()).unwrap_or_default();
+        observations
+            .into_iter()
+            .filter_map(|(step, observation)| Some((step, self.mirror.clue(observation)?)))
+            .collect()
+    }
+
     /// All that went wrong in the last call.
     pub fn faults(&self) -> impl Iterator<Item = &Fault> {
-        self.vm.errors.iter().chain(self.halt.as_deref())
+        self.mirror.engine.errors().chain(self.halt.as_deref())
     }
 
     pub(super) fn enter(&mut self, world: &World, call: &Call) -> Result<(), Halt> {
-        self.enter_world(world)?;
-        (self.vm.dice, self.vm.machine) = (call.dice(), call.on);
+        self.enter_world(world, call.on)?;
+        self.mirror.engine.chance = Chance::Dice(call.dice());
         Ok(())
     }
 
     /// Begins a run on the world, with the globals through which the mission knows that world.
-    pub(super) fn enter_world(&mut self, world: &World) -> Result<(), Halt> {
-        let vm = &mut self.vm;
-        vm.reset(world);
-        let towns = vm.objects_value(|world| world.towns().map(|town| town.id.0).collect())?;
-        vm.provide("towns", towns);
+    pub fn enter_world(&mut self, world: &World, on: Machine) -> Result<(), Halt> {
+        let globals = self.booted.globals(world.preset());
+        self.mirror.enter(world, on, globals.as_ref().ok().map(|globals| &globals.stubbed));
+        globals.map_err(|failure| did_not_start(&failure))?;
+        self.mirror.provide_towns();
         for (side, logic, is_present) in LOGICS {
-            let value = vm.logic_value(side);
-            vm.provide(is_present, world.logic(side).is_some());
-            if world.vars.stored(logic).is_none() {
-                vm.provide(logic, value);
-            }
+            let value = self.mirror.logic(side);
+            self.provide_unless_given(logic, value);
+            self.mirror.engine.provide(is_present, world.logic(side).is_some());
         }
-        vm.provide(
-            "WFBE_PRESENTSIDES",
-            Value::array(Side::WARRING.into_iter().filter(|&side| world.logic(side).is_some())),
-        );
-        vm.provide(THREE_WAY, world.is_three_way());
-        for (name, default) in [
-            (HEADLESS_CLIENTS, Value::array([(); 0])),
-            ("WFBE_C_GUER_PLAYERSIDE", usize::from(world.is_three_way()).into()),
-        ] {
-            if world.vars.stored(name).is_none() {
-                vm.provide(name, default);
-            }
-        }
+        let present = Side::WARRING.into_iter().filter(|&side| world.logic(side).is_some());
+        self.mirror.engine.provide("WFBE_PRESENTSIDES", Value::array(present));
+        self.mirror.engine.provide(THREE_WAY, world.is_three_way());
+        self.provide_unless_given(HEADLESS_CLIENTS, Value::empty_array());
+        self.provide_unless_given("WFBE_C_GUER_PLAYERSIDE", usize::from(world.is_three_way()).into());
         Ok(())
     }
 
-    /// Puts what the run did into the outcome, even if an error ended it. Gives that error back.
-    pub(super) fn leave(&mut self, ran: Result<(), Halt>, outcome: &mut Outcome) -> Result<(), Halt> {
-        self.vm.settle()?;
-        outcome.world = self.vm.world.clone();
-        outcome.effects = std::mem::take(&mut self.vm.effects);
-        outcome.acts = Some(std::mem::take(&mut self.vm.acts));
-        // Their order is no part of an outcome.
-        outcome.acts.iter_mut().for_each(|acts| acts.sort_unstable());
-        outcome.log = self.vm.log.drain(..).map(|(time, text)| log_lines::read(time, &text)).collect();
-        ran
+    fn provide_unless_given(&mut self, name: &str, value: Value) {
+        if self.mirror.world().vars.stored(name).is_none() {
+            self.mirror.engine.provide(name, value);
+        }
     }
 
-    pub(super) fn exported_local(&mut self, name: &str) -> Result<world::Value, Halt> {
-        let value = self.vm.first_local(name).unwrap_or_default();
-        self.vm.export(&value)
+    /// Puts what the run did into the outcome. `result` is the call's value, and the frame in which it returned.
+    pub(super) fn leave(
+        &mut self,
+        result: Option<(Value, u64)>,
+        call: &Call,
+        outcome: &mut Outcome,
+    ) -> Result<(), Halt> {
+        self.vm_mut().refuel_in_full();
+        let preset = self.mirror.world().preset();
+        if let Some((value, _)) = &result {
+            outcome.value = self.mirror.export(value)?;
+        }
+        let leftovers = self.mirror.read_back()?;
+        // A model could not follow the scripts from there.
+        if let Some(leftover) = leftovers.first().filter(|_| call.function != Function::Other) {
+            return Err(Fault::unknown(format!("the world cannot hold it: the script {leftover}")));
+        }
+        outcome.world = self.mirror.world().clone();
+        outcome.effects = self.mirror.reveals();
+        outcome.log = self.mirror.engine.lines().map(|(time, text)| log_lines::read(time, text)).collect();
+        let globals = self.booted.globals(preset)?;
+        let result = result.as_ref().map(|(value, frame)| (value, *frame));
+        let mut acts = self.mirror.side_effects(result, &|code| globals.function_name(code))?;
+        acts.extend(leftovers);
+        acts.sort_unstable();
+        outcome.acts = Some(acts);
+        Ok(())
     }
-}
-
-fn is_init_file(path: &str) -> bool {
-    let name = path.rsplit('\\').next().unwrap_or_default().to_lowercase();
-    name.starts_with("init") && name.ends_with(".sqf")
-}
-
-/// The path in `compile preprocessFile "path"`.
-fn compiled_file(expr: &Expr) -> Option<&str> {
-    let file = expr.operand_of("compile")?;
-    let path = file.operand_of("preprocessFileLineNumbers").or(file.operand_of("preprocessFile"))?;
-    if let ExprKind::Text(path) = &path.kind { Some(path) } else { None }
 }

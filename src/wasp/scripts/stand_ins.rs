@@ -1,4 +1,4 @@
-//! What takes the place of the parts of a mission that reach beyond the world. The manual lists them.
+//! What takes the place, in a single call, of the parts of a mission that reach beyond the world. A soak has none.
 
 pub struct StandIn {
     pub name: &'static str,
@@ -23,3 +23,6 @@ stand_ins! {
     "WFBE_C_ECONOMY_SUPPLY_SYSTEM" = Some("0"), "the growth of supply is no part of a capture";
     "WFBE_GameOver" = Some("false"), "the match goes on";
 }
+
+/// Unit creation starts it, and it reaches the client's interface. A single call only records that.
+pub const SKIPPED_SCRIPTS: [&str; 1] = ["Init_Unit.sqf"];

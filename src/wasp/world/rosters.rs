@@ -115,7 +115,7 @@ impl World {
         self.vehicles.enrol(vehicle, slot);
     }
 
-    pub(super) fn remove_unit(&mut self, id: UnitId) {
+    pub fn remove_unit(&mut self, id: UnitId) {
         let Some((slot, _)) = self.units.find(&id.0) else { return };
         let Some(unit) = self.units.remove(slot) else { return };
         self.groups.strike_off(Some(unit.group.0), slot);
@@ -123,7 +123,7 @@ impl World {
     }
 
     /// Whoever is aboard is left standing where the vehicle was.
-    pub(super) fn remove_vehicle(&mut self, id: VehicleId) {
+    pub fn remove_vehicle(&mut self, id: VehicleId) {
         let Some((slot, _)) = self.vehicles.find(&id.0) else { return };
         for rider in self.crew(id).map(|unit| unit.id).collect::<Vec<_>>() {
             self.seat(rider, None);
@@ -131,7 +131,7 @@ impl World {
         self.vehicles.remove(slot);
     }
 
-    pub(super) fn remove_group(&mut self, id: GroupId) {
+    pub fn remove_group(&mut self, id: GroupId) {
         let Some((slot, _)) = self.groups.find(&id.0) else { return };
         for member in self.members(id).map(|unit| unit.id).collect::<Vec<_>>() {
             self.remove_unit(member);
@@ -140,7 +140,7 @@ impl World {
     }
 
     /// Makes the unit the group's last member.
-    pub(super) fn transfer(&mut self, id: UnitId, group: GroupId) {
+    pub fn transfer(&mut self, id: UnitId, group: GroupId) {
         let Some((slot, _)) = self.units.find(&id.0).filter(|(_, unit)| unit.group != group) else { return };
         let left = self.units.at_mut(slot).map(|unit| std::mem::replace(&mut unit.group, group).0);
         self.groups.strike_off(left, slot);

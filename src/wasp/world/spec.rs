@@ -101,6 +101,7 @@ impl WorldSpec {
         world.set_config(&self.config);
         if self.defaults == Preset::Lobby {
             world.vars = LOBBY_VARS.with(Vars::clone);
+            world.lobby_vars = Some(world.vars.clone());
         }
         world.set_vars(&self.vars)?;
         self.towns.iter().try_for_each(|town| world.add_town(town))?;
@@ -162,6 +163,9 @@ impl World {
                 let is_groups = |items: &[Value]| items.iter().all(|item| matches!(item, Value::Ref(_) | Value::Null));
                 ensure(value.as_list().is_some_and(is_groups), || HEADLESS_CLIENTS.into(), "a list of groups")?;
             }
+        }
+        if let Some(defaults) = &mut self.lobby_vars {
+            vars.iter().for_each(|(name, _)| defaults.unset(name));
         }
         if self.vars.is_empty() {
             self.vars = vars.clone();

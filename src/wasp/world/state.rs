@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::rosters::Manned;
 use super::table::{Row, Table};
 use super::{
-    Camp, CampId, Class, Config, Group, GroupId, HEADLESS_CLIENTS, Name, Owner, Pos, Setting, Side, SideLogic,
+    Camp, CampId, Class, Config, Group, GroupId, HEADLESS_CLIENTS, Name, Owner, Pos, Preset, Setting, Side, SideLogic,
     THREE_WAY, Town, TownId, Unit, UnitId, Value, Vars, Vehicle, VehicleId,
 };
 
@@ -26,6 +26,8 @@ pub struct World {
     pub vars: Vars,
     /// The collector's own locals that outlive a pass.
     pub collector: Vars,
+    /// With the lobby's defaults: those of `vars` that only stand for them. A mission has its own in their place.
+    pub(super) lobby_vars: Option<Vars>,
     config: Option<Rc<Config>>,
     pub(super) towns: Table<Town>,
     pub(super) camps: Table<Camp>,
@@ -130,6 +132,22 @@ impl World {
         self.vars.get(setting.name()).and_then(Value::as_number).unwrap_or(setting.fallback())
     }
 
+    pub fn preset(&self) -> Preset {
+        if self.lobby_vars.is_some() { Preset::Lobby } else { Preset::Fallback }
+    }
+
+    /// Whether the variable holds the models' idea of a lobby default, and not a value that the world was given.
+    pub fn is_lobby_default(&self, name: &str) -> bool {
+        let default = self.lobby_vars.as_ref().and_then(|defaults| defaults.stored(name));
+        default.is_some() && default == self.vars.stored(name)
+    }
+
+    /// For a world that was rebuilt from the other's variables, and then given a value for one of them.
+    pub fn take_defaults_of(&mut self, other: &World, except: &str) {
+        self.lobby_vars = other.lobby_vars.clone();
+        self.lobby_vars.iter_mut().for_each(|defaults| defaults.unset(except));
+    }
+
     pub fn is_three_way(&self) -> bool {
         self.vars.get(THREE_WAY) == Some(&Value::Bool(true))
     }
@@ -184,11 +202,6 @@ impl World {
                 self.camp_mut(camp).into_iter().for_each(|camp| camp.owner = owner);
             }
         }
-    }
-
-    /// `allGroups`: a fresh list, which deletions do not disturb.
-    pub fn group_ids(&self) -> Vec<GroupId> {
-        self.groups().map(|group| group.id).collect()
     }
 
     pub fn structures(&self, side: Side) -> impl Iterator<Item = &Vehicle> {
@@ -250,7 +263,7 @@ impl World {
         Name::numbered(prefix, number)
     }
 
-    pub(super) fn next_group_id(&mut self) -> GroupId {
+    pub fn next_group_id(&mut self) -> GroupId {
         self.groups_created += 1;
         GroupId(self.unused_name(NEW_GROUP_PREFIX, self.groups_created))
     }

@@ -1,0 +1,105 @@
+//! Arrays. `set` and `resize` change one in place, and `+` and `-` make a new, shallow one.
+
+use std::rc::Rc;
+
+use super::operand::{Array, Object, Operand, element};
+use crate::engine::Engine;
+use crate::sqf::{self, Fault, FaultCode, Halt, Value, Vm};
+
+const CANDIDATES_OBSERVED: usize = 6;
+
+commands! {
+    Exact "count" (e, subject: Value) => match subject {
+        Value::Array(array) => array.len(),
+        Value::Config(entry) => e.config_entries(&entry)?.len(),
+        other => return Err(Fault::mistyped(&other, "ARRAY")),
+    };
+    Exact "select" (e, subject: Value, index: Value) => {
+        let index = match index {
+            Value::Bool(flag) => i64::from(flag),
+            index => e.vm.assumptions.index(f32::read(index)?),
+        };
+        match subject {
+            Value::Array(array) => match usize::try_from(index) {
+                Ok(position) if position <= array.len() => array.get(position).unwrap_or_default(),
+                _ => return Err(out_of_range(index, array.len())),
+            },
+            Value::Config(entry) => e.nth_config_entry(entry, index)?,
+            other => return Err(Fault::mistyped(&other, "ARRAY")),
+        }
+    };
+    Exact "set" (e, array: Array, pair: Array) => set(e, array.into(), [element(&pair, 0)?, element(&pair, 1)?])?;
+    Exact "resize" (e, array: Array, length: f32) => {
+        let length = usize::try_from(e.vm.assumptions.index(length));
+        let length = length.map_err(|_| Fault::of_type("an array cannot have a negative size"))?;
+        e.vm.grow(array.len(), length)?;
+        array.resize(length)
+    };
+    Exact "find" (e, array: Array, wanted: Value) => position(e, &array, &wanted)?.map_or(-1.0, |index| index as f32);
+    Exact "in" (e, wanted: Value, holder: Value) => match holder {
+        Value::Object(vehicle) => {
+            let unit = Object::read(wanted)?.0;
+            e.entities.object(unit).is_some_and(|object| object.unit.is_some() && object.vehicle().unwrap_or(unit) == vehicle)
+        }
+        array => position(e, &Array::read(array)?, &wanted)?.is_some(),
+    };
+}
+
+pub(super) fn set(engine: &mut Engine, array: Value, [index, value]: [Value; 2]) -> Result<Value, Halt> {
+    let vm = &mut engine.vm;
+    let array = Array::read(array)?;
+    let index = vm.assumptions.index(f32::read(index)?);
+    let position = usize::try_from(index).map_err(|_| out_of_range(index, array.len()))?;
+    if position >= array.len() {
+        vm.grow(array.len(), position.saturating_add(1))?;
+    }
+    if holds(vm, &value, &array, 0)? {
+        return Err(Fault::of_type("an array cannot contain itself"));
+    }
+    array.set(position, value);
+    Ok(Value::Nil)
+}
+
+#[cold]
+pub(super) fn out_of_range(index: i64, count: usize) -> Halt {
+    Fault::error(FaultCode::IndexOutOfRange, format!("zero divisor: there is no element {index} among {count}"))
+}
+
+#[inline]
+fn position(engine: &mut Engine, array: &Array, wanted: &Value) -> Result<Option<usize>, Halt> {
+    if engine.vm.is_observing() {
+        for item in array.items().iter().take(CANDIDATES_OBSERVED) {
+            engine.vm.observe_comparison(wanted, item);
+        }
+    }
+    let weight = if let Value::Text(text) = wanted { 1 + text.len() / 64 } else { 1 };
+    engine.vm.spend(array.len() * weight)?;
+    Ok(array.items().iter().position(|item| engine.matches(item, wanted)))
+}
+
+/// Whether `array` is the value, or lies somewhere inside it.
+#[inline]
+fn holds(vm: &mut Vm, value: &Value, array: &Array, depth: usize) -> Result<bool, Halt> {
+    let (Value::Array(inner) | Value::Switch(inner) | Value::Tried(inner)) = value else { return Ok(false) };
+    if Rc::ptr_eq(inner, array) {
+        return Ok(true);
+    }
+    let depth = vm.descend(depth, inner.len())?;
+    inner.items().iter().try_fold(false, |found, item| Ok(found || holds(vm, item, array, depth)?))
+}
+
+pub(super) fn joined(vm: &mut Vm, left: &Array, right: &Array) -> Result<Value, Halt> {
+    vm.make_room(left.len() + right.len())?;
+    Ok(sqf::Array::new(left.items().iter().chain(right.items().iter()).map(Value::duplicate).collect()).into())
+}
+
+pub(super) fn without(engine: &mut Engine, left: &Array, right: &Array) -> Result<Value, Halt> {
+    engine.vm.make_room(left.len())?;
+    let mut kept = Vec::with_capacity(left.len());
+    for item in left.items().iter() {
+        if position(engine, right, item)?.is_none() {
+            kept.push(item.duplicate());
+        }
+    }
+    Ok(sqf::Array::new(kept).into())
+}

@@ -1,0 +1,121 @@
+//! The engine as the VM's host: finds a command's row and runs it.
+
+use super::{Body, Fidelity, Row};
+use crate::engine::{Engine, EntityRef, EventKind, Guess};
+use crate::sqf::bytecode::CommandId;
+use crate::sqf::signatures::{Locality, Signature, Type, Types};
+use crate::sqf::{Fault, GlobalSlot, Halt, Handle, Host, ScriptId, Side, Text, Value, Vm};
+
+impl Host for Engine {
+    #[inline(always)]
+    fn vm(&mut self) -> &mut Vm {
+        &mut self.vm
+    }
+
+    #[inline(always)]
+    fn nular(&mut self, command: CommandId) -> Result<Value, Halt> {
+        match self.rows[command.index()] {
+            Row { body: Body::Nular(run), is_direct: true, .. } => run(self),
+            _ => self.run_slowly(command, None, None),
+        }
+    }
+
+    #[inline(always)]
+    fn unary(&mut self, command: CommandId, right: Value) -> Result<Value, Halt> {
+        match self.rows[command.index()] {
+            Row { body: Body::Unary(run), is_direct: true, .. } => run(self, right),
+            _ => self.run_slowly(command, None, Some(right)),
+        }
+    }
+
+    #[inline(always)]
+    fn binary(&mut self, command: CommandId, left: Value, right: Value) -> Result<Value, Halt> {
+        match self.rows[command.index()] {
+            Row { body: Body::Binary(run), is_direct: true, .. } => run(self, left, right),
+            _ => self.run_slowly(command, Some(left), Some(right)),
+        }
+    }
+
+    #[inline(always)]
+    fn binary_on_pair(&mut self, command: CommandId, left: Value, pair: [Value; 2]) -> Result<Value, Halt> {
+        match self.rows[command.index()].on_pair {
+            Some(run) => run(self, left, pair),
+            None => self.binary(command, left, Value::array(pair)),
+        }
+    }
+
+    fn initial_global(&mut self, slot: GlobalSlot) -> Result<Value, Halt> {
+        self.thaw_global(slot)
+    }
+
+    fn record_call(&mut self, function: &str, arguments: Value) -> Result<(), Halt> {
+        self.record(EventKind::Network, &format!("call {function}"), || [Some(arguments), None])
+    }
+}
+
+impl Engine {
+    /// Stubs, watched commands, and the rows that have no code of their own.
+    #[inline(never)]
+    fn run_slowly(&mut self, command: CommandId, left: Option<Value>, right: Option<Value>) -> Result<Value, Halt> {
+        let row = self.rows[command.index()];
+        let form = fitting_form(command, left.as_ref(), right.as_ref())?;
+        if self.watch.is_some() && form.arguments == Locality::Local {
+            self.watch_locality(command, left.as_ref().or(right.as_ref()));
+        }
+        match row.fidelity {
+            Fidelity::Stub => self.guess(Guess::Stub(command.name()))?,
+            Fidelity::Missing => self.guess(Guess::MissingCommand(command.name()))?,
+            Fidelity::Exact | Fidelity::Approximate => {}
+        }
+        match row.body {
+            Body::Nular(run) => return run(self),
+            Body::Unary(run) => return run(self, right.unwrap_or_default()),
+            Body::Binary(run) => return run(self, left.unwrap_or_default(), right.unwrap_or_default()),
+            Body::Setter(property) => match (left.as_ref().and_then(EntityRef::of), right) {
+                (Some(entity), Some(value)) => self.set_property(entity, property, value)?,
+                (_, right) => self.record(EventKind::Setting, command.name(), || [left, right])?,
+            },
+            Body::Recorded(kind) => self.record(kind, command.name(), || [left, right])?,
+            Body::Blank => {}
+        }
+        Ok(blank(form.result))
+    }
+}
+
+fn fitting_form(command: CommandId, left: Option<&Value>, right: Option<&Value>) -> Result<&'static Signature, Halt> {
+    // A stored world has one null for objects and groups.
+    let fits = |types: Types, value: Option<&Value>| match value {
+        Some(Value::Object(Handle::NULL)) => !types.is_disjoint(Type::Object | Type::Group),
+        value => value.is_none_or(|value| types.contains(value.type_of())),
+    };
+    let forms = command.forms();
+    let fitting = forms.iter().find(|form| fits(form.left, left) && fits(form.right, right));
+    fitting.ok_or_else(|| {
+        let with_left = || forms.iter().filter(|form| fits(form.left, left));
+        let (value, types): (_, Types) = match with_left().next() {
+            Some(_) => (right, with_left().map(|form| form.right).collect()),
+            None => (left, forms.iter().map(|form| form.left).collect()),
+        };
+        let names: Vec<&str> = types.iter().map(|wanted| Value::Null(wanted).type_name()).collect();
+        Fault::mistyped(value.unwrap_or(&Value::Nil), &names.join(" or "))
+    })
+}
+
+/// The empty value of the first of those types.
+fn blank(types: Types) -> Value {
+    match types.iter().next().unwrap_or(Type::Nothing) {
+        Type::Bool => false.into(),
+        Type::Number => 0.0.into(),
+        Type::String => "".into(),
+        Type::Text => Value::StructuredText(Text::new("")),
+        Type::Array => Value::empty_array(),
+        Type::Side => Side::Unknown.into(),
+        Type::Object => Value::NULL_OBJECT,
+        Type::Group => Value::Group(Handle::NULL),
+        Type::Script => Value::Script(ScriptId(0)),
+        of @ (Type::Control | Type::Display | Type::Location | Type::Task | Type::TeamMember | Type::DiaryRecord) => {
+            Value::Null(of)
+        }
+        _ => Value::Nil,
+    }
+}

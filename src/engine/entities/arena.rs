@@ -1,0 +1,73 @@
+//! Values under generational handles, so that a handle to something deleted never finds its successor.
+
+use crate::sqf::Handle;
+
+struct Slot<T> {
+    generation: u32,
+    value: Option<T>,
+}
+
+pub struct Arena<T> {
+    slots: Vec<Slot<T>>,
+    free: Vec<u32>,
+    /// Those that are listed, in the order of their making.
+    order: Vec<Handle>,
+}
+
+impl<T> Default for Arena<T> {
+    fn default() -> Arena<T> {
+        Arena { slots: Vec::new(), free: Vec::new(), order: Vec::new() }
+    }
+}
+
+impl<T> Arena<T> {
+    /// No handle may outlive this.
+    pub fn clear(&mut self) {
+        self.slots.clear();
+        self.free.clear();
+        self.order.clear();
+    }
+
+    pub fn insert(&mut self, value: T) -> Handle {
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(Slot { generation: 0, value: None });
+            self.slots.len() as u32 - 1
+        });
+        let slot = &mut self.slots[index as usize];
+        slot.generation += 1;
+        slot.value = Some(value);
+        let handle = Handle { index, generation: slot.generation };
+        self.order.push(handle);
+        handle
+    }
+
+    #[inline]
+    pub fn get(&self, handle: Handle) -> Option<&T> {
+        self.slots.get(handle.index as usize).filter(|slot| slot.generation == handle.generation)?.value.as_ref()
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, handle: Handle) -> Option<&mut T> {
+        self.slots.get_mut(handle.index as usize).filter(|slot| slot.generation == handle.generation)?.value.as_mut()
+    }
+
+    /// Takes it out of the list. It can still be read until it is removed.
+    pub fn unlist(&mut self, handle: Handle) {
+        self.order.retain(|&listed| listed != handle);
+    }
+
+    /// It must have been unlisted.
+    pub fn remove(&mut self, handle: Handle) -> Option<T> {
+        self.get(handle)?;
+        self.free.push(handle.index);
+        self.slots[handle.index as usize].value.take()
+    }
+
+    pub fn len(&self) -> usize {
+        self.order.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Handle, &T)> {
+        self.order.iter().filter_map(|&handle| Some((handle, self.get(handle)?)))
+    }
+}

@@ -1,0 +1,80 @@
+//! Plays whole matches with the mission's own scripts, and watches them for faults.
+
+mod findings;
+mod logs;
+mod oracles;
+mod play;
+mod summary;
+
+pub use play::{Inspection, Played, play};
+pub use summary::{Ending, Soak};
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use crate::diagnostic::{Diagnostic, Location, Severity};
+use crate::engine::GameConfig;
+use crate::mission::{Launch, MissionFiles};
+use crate::search::Pin;
+use crate::sqf::Assumptions;
+use oracles::NameUses;
+
+/// Long enough for a mission's server to have finished its init, and to have started its loops.
+#[allow(dead_code)]
+const BOOT_MINUTES: f32 = 0.5;
+
+/// A mission that is ready to be played. Threads share it.
+pub struct Mission {
+    pub files: Arc<MissionFiles>,
+    pub launch: Launch,
+    names: OnceLock<NameUses>,
+}
+
+/// What is played. With the mission and a seed, it decides every byte of a match.
+#[derive(Clone)]
+pub struct Plan {
+    pub minutes: f32,
+    pub headless_clients: u8,
+    /// Lobby parameters and constants that have these values, whatever the scripts assign.
+    pub pins: Vec<Pin>,
+    pub assumptions: Assumptions,
+    pub inspection: Option<Inspection>,
+}
+
+impl Mission {
+    pub fn new(files: Arc<MissionFiles>, game: &GameConfig, assumptions: Assumptions) -> Mission {
+        Mission { launch: crate::wasp::scripts::launch(&files, game, assumptions), files, names: OnceLock::new() }
+    }
+
+    fn names(&self) -> &NameUses {
+        self.names.get_or_init(|| NameUses::of(self))
+    }
+
+    /// Whether it is a lobby parameter, or a global that some script names.
+    pub fn knows_name(&self, name: &str) -> bool {
+        let key = name.to_ascii_lowercase();
+        self.launch.description.parameters().iter().any(|parameter| parameter.name.eq_ignore_ascii_case(name))
+            || [&self.names().read, &self.names().settable].iter().any(|names| names.contains(key.as_str()))
+    }
+
+    /// Why the game would not load it.
+    pub fn load_errors(&self) -> Vec<Diagnostic> {
+        let description = self.launch.description_error.iter().map(Diagnostic::from);
+        let map = self.launch.map_error.iter().map(|error| {
+            let location = Location::in_mission(crate::mission::MAP_FILE, 0);
+            Diagnostic::new(Severity::Error, "unreadable-map", location, "", error.to_string())
+        });
+        let scripts = (!self.launch.has_code()).then(|| {
+            let message = "the mission has no init.sqf, initJIPCompatible.sqf or init field, so nothing runs";
+            Diagnostic::new(Severity::Unknown, "nothing-to-run", Location::default(), "", message)
+        });
+        description.chain(map).chain(scripts).collect()
+    }
+}
+
+/// What goes wrong when the mission's server and one headless client start.
+#[allow(dead_code)]
+pub fn boot(mission: &Mission, assumptions: Assumptions) -> Vec<Diagnostic> {
+    let plan = Plan { minutes: BOOT_MINUTES, headless_clients: 1, pins: Vec::new(), assumptions, inspection: None };
+    play(mission, &plan, 1, &AtomicBool::new(false), &|_| ()).findings
+}

@@ -1,0 +1,133 @@
+//! Groups, objects, scripts and handlers that only ever grow in number.
+
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
+use crate::diagnostic::Severity;
+use crate::engine::{Engine, MachineId};
+use crate::soak::findings::{Findings, at_sites, code_at};
+use crate::sqf::{Site, Spot};
+
+/// The match is cut into this many periods. The first is its start-up, and a leak grows in each of the others.
+const PERIODS: usize = 6;
+/// Fewer than these at the end are no leak.
+const COUNT_MIN: usize = 10;
+const SAMPLE_INTERVAL_S: f32 = 10.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Kind {
+    EmptyGroups,
+    Objects,
+    Scripts,
+    Handlers,
+}
+
+/// What one line has made.
+struct Source {
+    sites: Vec<Site>,
+    /// For each period, the fewest that were there at any moment of it.
+    fewest: [Option<usize>; PERIODS],
+    count: usize,
+    has_shrunk: bool,
+}
+
+#[derive(Default)]
+pub struct Growth {
+    /// By the line and its callers.
+    sources: IndexMap<(Kind, MachineId, Vec<Spot>), Source, FixedState>,
+    samples: usize,
+    period: usize,
+}
+
+impl Growth {
+    /// To be called every second. `end_s` is the planned length of the match.
+    pub fn sample(&mut self, engine: &Engine, end_s: f32) {
+        let time = engine.clock.time();
+        if time < (self.samples + 1) as f32 * SAMPLE_INTERVAL_S {
+            return;
+        }
+        self.samples += 1;
+        self.period = ((time / end_s * PERIODS as f32) as usize).min(PERIODS - 1);
+        let mut counts = vec![0; self.sources.len()];
+        for (kind, machine, sites) in census(engine) {
+            let entry = self.sources.entry((kind, machine, sites.iter().map(Site::spot).collect()));
+            let index = entry.index();
+            entry.or_insert_with(|| {
+                let fewest = std::array::from_fn(|period| (period <= self.period).then_some(0));
+                Source { sites: sites.to_vec(), fewest, count: 0, has_shrunk: false }
+            });
+            counts.resize(self.sources.len(), 0);
+            counts[index] += 1;
+        }
+        for (source, count) in self.sources.values_mut().zip(counts) {
+            source.has_shrunk |= count < source.count;
+            source.count = count;
+            let fewest = source.fewest[self.period].get_or_insert(count);
+            *fewest = count.min(*fewest);
+        }
+    }
+
+    pub fn find_leaks(&self, engine: &Engine, findings: &mut Findings) {
+        for ((kind, machine, _), source) in self.sources.iter().filter(|((kind, ..), source)| source.leaks(*kind)) {
+            let (code, what, remedy) = match kind {
+                Kind::EmptyGroups => (
+                    "group-leak",
+                    "empty groups that were made",
+                    "Delete a group when it is empty, on the machine that owns it. A side can have only 144.",
+                ),
+                Kind::Objects => ("object-leak", "objects that were made", "Delete them when they have served."),
+                Kind::Scripts => (
+                    "script-leak",
+                    "running scripts that began",
+                    "Give the script a way to end, or start it only once.",
+                ),
+                Kind::Handlers => (
+                    "handler-leak",
+                    "event handlers on one object that were added",
+                    "Remove the old handler, or add it only once.",
+                ),
+            };
+            let message = format!("the {what} here grew in number all through the match, to {}", source.count);
+            let subject = code_at(source.sites.last());
+            let finding = at_sites(Severity::Warning, code, &source.sites, &subject, message).with_remedy(remedy);
+            findings.add(engine, finding, *machine, engine.clock.time());
+        }
+    }
+}
+
+impl Source {
+    /// Growth that is levelling off, such as an army's, is none. Nor is that of objects of which some get deleted.
+    fn leaks(&self, kind: Kind) -> bool {
+        let Some(fewest) = self.fewest[1..].iter().copied().collect::<Option<Vec<usize>>>() else { return false };
+        let rises: Vec<usize> = fewest.windows(2).map(|pair| pair[1].saturating_sub(pair[0])).collect();
+        let is_steady = rises.iter().all(|&rise| rise > 0 && rise * 2 * rises.len() >= rises.iter().sum());
+        is_steady && self.count >= COUNT_MIN && !(self.has_shrunk && matches!(kind, Kind::Objects | Kind::Scripts))
+    }
+}
+
+/// Each thing that is there now, with its machine and the line that made it.
+fn census(engine: &Engine) -> Vec<(Kind, MachineId, &[Site])> {
+    let entities = &engine.entities;
+    let groups = entities.groups().filter(|(_, group)| group.units.is_empty());
+    let mut things: Vec<_> = groups.map(|(_, group)| (Kind::EmptyGroups, group.owner, &group.made_at[..])).collect();
+    for (_, object) in entities.objects() {
+        things.push((Kind::Objects, object.owner, &object.made_at[..]));
+        // The first from each line is the one that the object should have.
+        let added = || object.handlers.iter().filter_map(|handler| Some((handler.machine, handler.added_at.as_ref()?)));
+        for (index, (machine, site)) in added().enumerate() {
+            if added().take(index).any(|(other, earlier)| other == machine && earlier.spot() == site.spot()) {
+                things.push((Kind::Handlers, machine, std::slice::from_ref(site)));
+            }
+        }
+    }
+    // The first from each line is the one that its entity should have, for as long as that is there.
+    let mut served = foldhash::HashSet::default();
+    for (_, task) in engine.tasks() {
+        let is_due = |entity| !entities.is_null(entity) && served.insert((entity, task.machine, task.entry.spot()));
+        if !task.subject.is_some_and(is_due) {
+            things.push((Kind::Scripts, task.machine, std::slice::from_ref(&task.entry)));
+        }
+    }
+    things.retain(|(_, _, sites)| sites.iter().any(Site::is_in_file));
+    things
+}

@@ -1,0 +1,50 @@
+//! Mistakes between machines.
+
+use crate::diagnostic::Severity;
+use crate::engine::Engine;
+use crate::soak::Mission;
+use crate::soak::findings::{Findings, at_sites};
+use crate::soak::logs::machine_name;
+
+/// One message may have been sent too early.
+const MESSAGES_MIN: usize = 3;
+
+pub fn find_remote_uses(engine: &Engine, findings: &mut Findings) {
+    for used in engine.watch.iter().flat_map(|watch| watch.remote_uses()) {
+        let owner = machine_name(engine, used.owner);
+        let message =
+            format!("{} works only where its object is local, and this one was local to {owner}", used.command);
+        let finding = at_sites(Severity::Warning, "remote-object", &used.sighting.sites, used.command, message)
+            .with_remedy("Run it on the machine that owns the object.");
+        findings.add(engine, finding, used.sighting.machine, used.sighting.time);
+    }
+}
+
+pub fn find_missed_variables(engine: &Engine, findings: &mut Findings) {
+    for missed in engine.watch.iter().flat_map(|watch| watch.missed_variables()) {
+        let other = machine_name(engine, missed.set_on);
+        let message =
+            format!("the variable {} is unset here: {other} has set it, and has not made it public", missed.name);
+        let finding = at_sites(Severity::Warning, "unsent-variable", &missed.sighting.sites, &missed.name, message)
+            .with_remedy("Give setVariable true as its third element.");
+        findings.add(engine, finding, missed.sighting.machine, missed.sighting.time);
+    }
+}
+
+pub fn find_dropped_messages(engine: &Engine, mission: &Mission, findings: &mut Findings) {
+    for deliveries in engine.watch.iter().flat_map(|watch| watch.deliveries.values()) {
+        let is_polled = || mission.names().read.contains(deliveries.name.to_ascii_lowercase().as_str());
+        let cause = match deliveries.sent {
+            sent if sent < MESSAGES_MIN => continue,
+            sent if deliveries.misaddressed == sent => "went to a machine that is not connected",
+            sent if deliveries.misaddressed + deliveries.unheard == sent && !is_polled() => {
+                "went to a machine that has no handler for it, and no script reads it"
+            }
+            _ => continue,
+        };
+        let message = format!("each of {} messages {} {cause}", deliveries.sent, deliveries.name);
+        let finding =
+            at_sites(Severity::Warning, "dropped-message", &deliveries.first.sites, &deliveries.name, message);
+        findings.add(engine, finding, deliveries.first.machine, deliveries.first.time);
+    }
+}

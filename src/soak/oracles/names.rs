@@ -1,0 +1,59 @@
+//! What the text of the mission's scripts says about each global.
+
+use smol_str::{SmolStr, StrExt};
+use std::collections::BTreeSet;
+
+use crate::engine::commands;
+use crate::soak::Mission;
+use crate::sqf::bytecode::BlockId;
+use crate::sqf::{Role, Token};
+
+/// In lower case. Any word in a string may be a name that the string sets.
+#[derive(Default)]
+pub struct NameUses {
+    /// Those that some script may set to more than false or nil.
+    pub settable: BTreeSet<SmolStr>,
+    pub read: BTreeSet<SmolStr>,
+}
+
+impl NameUses {
+    pub fn of(mission: &Mission) -> NameUses {
+        let scripts = mission.files.paths().filter(|path| path.to_ascii_lowercase().ends_with(".sqf"));
+        let files = scripts
+            .filter_map(|path| mission.launch.setup.program.file(path)?.ok())
+            .map(|file| file.compiled().clone());
+        let mut uses = NameUses::default();
+        for compiled in files.chain(mission.launch.init_fields().cloned()) {
+            let tokens = compiled.tokens(BlockId::WHOLE_SCRIPT, &[], commands::can_run);
+            (0..tokens.len()).for_each(|index| uses.add(&tokens, index));
+        }
+        uses
+    }
+
+    /// Tokens are in the order of their running, so a value comes before its assignment or its command.
+    fn add(&mut self, tokens: &[Token], index: usize) {
+        let token = &tokens[index];
+        if token.name().is_none_or(|name| name.starts_with('_')) {
+            return;
+        }
+        let previous = index.checked_sub(1).map_or("", |index| tokens[index].text.as_str());
+        let is_next = |count: usize, commands: &[&str]| {
+            tokens[index + 1..].iter().take(count).any(|it| commands.contains(&it.text.as_str()))
+        };
+        let is_read =
+            token.role == Role::Variable || (token.role == Role::Text && is_next(2, &["isnil", "getvariable"]));
+        let may_set = match token.role {
+            Role::Assigned => !["false", "nil"].contains(&previous),
+            Role::Text => !is_next(1, &["isnil", "publicvariable", "getvariable"]),
+            // An array can be changed in place.
+            _ => is_next(8, &["set", "resize"]),
+        };
+        if is_read {
+            self.read.insert(token.text.to_ascii_lowercase_smolstr());
+        }
+        if may_set {
+            let words = token.text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+            self.settable.extend(words.map(|word| word.to_ascii_lowercase_smolstr()));
+        }
+    }
+}
