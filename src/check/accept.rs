@@ -2,21 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::is_syntax_error;
 use crate::diagnostic::Diagnostic;
 use crate::encoding::decode_text;
 use crate::mission::MissionFiles;
 
 const MARKER: &str = "wasp-replay: accept";
 
-/// Returns how many findings it took out. Code that does not parse hides other faults, so no comment accepts it.
+/// Returns how many findings it took out.
 pub fn drop_accepted(files: &MissionFiles, findings: &mut Vec<Diagnostic>) -> usize {
     let mut comments = BTreeMap::new();
     let before = findings.len();
     findings.retain(|finding| {
         let file = &finding.location.file;
         let accepted = comments.entry(file.clone()).or_insert_with(|| accepted_in(files, file));
-        !accepted.contains(&(finding.location.line, finding.code.clone())) || is_syntax_error(finding)
+        !accepted.contains(&(finding.location.line, finding.code.clone()))
     });
     before - findings.len()
 }

@@ -62,7 +62,7 @@ fn counted(findings: &[Diagnostic]) -> usize {
 struct Likeness<'a> {
     code: &'a str,
     subject: &'a str,
-    file: Option<String>,
+    file: Option<&'a str>,
     line_text: Option<String>,
 }
 
@@ -100,14 +100,15 @@ fn new_findings(mission: &Checked, base: &Checked) -> Vec<Diagnostic> {
 }
 
 fn likeness(finding: &Diagnostic, same_file: bool, same_text: bool) -> Likeness<'_> {
-    let subject = finding.id.splitn(3, ':').last().unwrap_or_default();
+    let (file, subject) =
+        finding.id.split_once(':').and_then(|(_, rest)| rest.split_once(':')).unwrap_or(("", &finding.id));
     let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let subject = subject.rsplit_once('#').filter(|(_, copy)| is_number(copy)).map_or(subject, |(first, _)| first);
     let line_text = finding.location.excerpt.as_ref().map(ToString::to_string).unwrap_or_default();
     Likeness {
         code: &finding.code,
         subject,
-        file: same_file.then(|| finding.location.file.to_lowercase()),
+        file: same_file.then_some(file),
         line_text: same_text.then(|| line_text.split_whitespace().collect()),
     }
 }

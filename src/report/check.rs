@@ -96,6 +96,12 @@ impl Report<'_> {
         if self.verdict.accepted > 0 {
             lines.push(format!("Left out: {}.", counted(self.verdict.accepted, "accepted finding")));
         }
+        if let hidden @ 1.. = self.verdict.findings.len() - self.shown().len() {
+            lines.push(format!(
+                "Left out: {} (weaker, or in files that nothing runs). --notes shows them.",
+                counted(hidden, "note")
+            ));
+        }
         if !self.stale.is_empty() {
             lines.push(format!("No longer found: {}. --accept drops them.", counted(self.stale.len(), "baseline id")));
         }

@@ -21,11 +21,17 @@ byKind = {
     switch (_this select 0) do {
         case "kill": {(_this select 1) setDamage 1};
         case "wait": {sleep (_this select 1)};
+        default {hint (_this select 1)};
     };
 };
 ["kill", player] call byKind;
 ["wait", 5] call byKind;
 ["wait", player] call byKind; // error
+
+// What one label is sent with says nothing of another's.
+relay = {switch (_this select 0) do {case "say": {hint (_this select 1)}; case "move": {[_this select 1] execVM "vehicle.sqf"}}};
+["say", "hello"] call relay;
+["move", missionNamespace getVariable ["wf_car", nil]] call relay;
 
 ["Pay", ["all"]] call WFBE_CO_FNC_SendToServer; // error
 ["Pay", [5]] call WFBE_CO_FNC_SendToServer;

@@ -36,24 +36,18 @@ fn find(model: &Model) -> Vec<Diagnostic> {
     findings
 }
 
-/// Code that runs wherever its units are local runs on the server and on headless clients alike. So it neither sees
-/// the server's marks on an entity, nor leaves marks that the server is sure to see.
+/// Code that runs wherever its units are local runs on headless clients too, and there lacks the server's marks on an
+/// entity. For a global such code mostly has a fallback.
 fn is_cut_off(space: Space, readers: Machines, writers: Machines) -> bool {
-    let is_one_sided =
-        |alone: Machines, shared: Machines| alone == Machine::Server && shared.contains(Machine::Headless);
-    !readers.is_empty() && readers.is_disjoint(writers)
-        || space == Space::Entity && (is_one_sided(writers, readers) || is_one_sided(readers, writers))
+    let lacks_servers_mark =
+        space == Space::Entity && writers == Machine::Server && readers.contains(Machine::Headless);
+    lacks_servers_mark || !readers.is_empty() && readers.is_disjoint(writers)
 }
 
 fn describe_first(model: &Model, reads: &[&Access], writers: Machines) -> Diagnostic {
     let Access { name, node, space, .. } = reads[0];
-    let readers = model.machines(*node);
-    let message = if readers.is_subset(writers) {
-        format!("{name} is read on the server, but what {} set is never broadcast", describe(writers - readers))
-    } else {
-        let (here, there) = (describe(readers - writers), describe(writers));
-        format!("{name} is read on {here}, but set only on {there} and never broadcast")
-    };
+    let (here, there) = (describe(model.machines(*node) - writers), describe(writers));
+    let message = format!("{name} is read on {here}, but set only on {there} and never broadcast");
     let is_optional = *space == Space::Global && reads.iter().all(|read| is_guarded(model, read));
     RULE.finding(model, if is_optional { Severity::Note } else { Severity::Warning }, *node, name, message)
 }

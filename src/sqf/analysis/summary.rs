@@ -9,6 +9,9 @@ use super::program::Program;
 use super::tree::{Name, NodeId};
 use super::value::{Detail, Parameter, Value};
 
+/// A routine that is called with several texts in one of its first items is taken for a dispatcher.
+const LABEL_ITEMS: usize = 2;
+
 #[derive(Default)]
 pub struct Summary {
     pub globals: HashMap<SmolStr, Value>,
@@ -57,13 +60,15 @@ impl Summary {
         let mut dispatchers = HashSet::default();
         for call in calls.iter().filter(|call| call.kind != CallKind::Inheriting) {
             merge_into(&mut self.arguments, call.callee, &call.argument);
-            let parameter = switched.get(&call.callee).copied();
-            let label = parameter.map_or_else(|| call.argument.item(0), |it| call.argument.part(it));
-            let Some(label) = label.text() else { continue };
-            if first_labels.entry(call.callee).or_insert_with(|| label.clone()) != label {
-                dispatchers.insert(call.callee);
+            for index in 0..LABEL_ITEMS {
+                let Some(label) = call.argument.item(index).text().cloned() else { continue };
+                if *first_labels.entry((call.callee, index)).or_insert_with(|| label.clone()) != label {
+                    dispatchers.insert(call.callee);
+                }
             }
-            if let Some(parameter) = parameter {
+            if let Some(&parameter) = switched.get(&call.callee)
+                && let Some(label) = call.argument.part(parameter).text()
+            {
                 merge_into(&mut self.case_arguments, (call.callee, parameter, label.clone()), &call.argument);
             }
         }

@@ -4,6 +4,7 @@ use super::Flow;
 use super::scopes::{Changes, Local, Mark};
 use crate::sqf::analysis::facts::Doubt;
 use crate::sqf::analysis::machines::{Machines, Truth};
+use crate::sqf::analysis::pattern::HOLE_TEXT;
 use crate::sqf::analysis::tree::{Command, NodeId};
 use crate::sqf::analysis::value::{Detail, Value};
 use crate::sqf::signatures::Type;
@@ -145,11 +146,13 @@ impl Flow<'_> {
     }
 
     fn case(&mut self, body: NodeId, label: &Value) -> Value {
-        let exit = match self.switched.zip(label.text().cloned()) {
-            Some(case) if self.case.is_none() && self.tree.is_block(body) => {
-                self.case = Some(case);
+        let exit = match self.switched {
+            Some(parameter) if self.tree.is_block(body) => {
+                // No call is known to reach `default`, or a case inside a case.
+                let label = label.text().filter(|_| self.case.is_none()).cloned().unwrap_or(HOLE_TEXT.into());
+                let outer = self.case.replace((parameter, label));
                 let exit = self.block(body, &[]);
-                self.case = None;
+                self.case = outer;
                 exit
             }
             _ => self.branch(Some(body), Machines::all(), &[]),
