@@ -118,6 +118,19 @@ fn an_input_is_kept_under_any_spelling() {
 }
 
 #[test]
+fn an_empty_log_takes_only_a_log_and_a_read_only_file_nothing() {
+    let scratch = Scratch::new();
+    let empty = scratch.write("started.rpt", "");
+    wasp(&["replay", REPLAY, "--html", &empty]).is_refusal("this is a log");
+    assert_eq!(wasp(&["convert", REPLAY, &empty]).code, 0);
+
+    let mut permissions = std::fs::metadata(&empty).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&empty, permissions).unwrap();
+    wasp(&["convert", REPLAY, &empty]).is_refusal("read-only");
+}
+
+#[test]
 fn two_outputs_cannot_share_a_name() {
     let scratch = Scratch::new();
     let (page, same) = (scratch.path("report"), scratch.path("./report"));

@@ -13,7 +13,7 @@ use crate::log::{Event, Reader};
 use crate::mission::marks_mission;
 use crate::report::SIGNATURE;
 
-const LOG_EXTENSIONS: [&str; 5] = ["rpt", "log", "wrb", "gz", "zip"];
+const LOG_EXTENSIONS: [&str; 7] = ["rpt", "log", "wrb", "gz", "zip", "7z", "rar"];
 const MISSION_EXTENSIONS: [&str; 11] = ["sqf", "sqs", "sqm", "fsm", "ext", "hpp", "h", "inc", "cpp", "template", "pbo"];
 /// The ends of the names of snapshots, a hunt's ledger, the baseline and the settings.
 const STORED_NAMES: [&str; 5] =
@@ -92,6 +92,10 @@ pub fn check(path: &Path, output: Output) -> Result<(), Failure> {
     if is_input(path).map_err(failed)? {
         return Err(refusal(path, "this is the input too"));
     }
+    // Putting a new file in its place would succeed where writing to it would not.
+    if fs::metadata(path).map_err(failed)?.permissions().readonly() {
+        return Err(refusal(path, "this file is read-only"));
+    }
     match identify(&resolve(path)?).map_err(failed)? {
         Existing::OwnLog if output == Output::Report => Err(refusal(path, "this is a log")),
         Existing::ForeignLog => Err(refusal(path, "this is a log that wasp-replay did not write")),
@@ -137,7 +141,10 @@ fn identify(path: &Path) -> io::Result<Existing> {
         Existing::Replaceable
     } else if starts_as(&OWN_LOG_STARTS) || is_simulated || is_sealed(&mut file)? {
         Existing::OwnLog
-    } else if !events.iter().all(is_heading) || (LOG_EXTENSIONS.contains(&extension) && !head.is_empty()) {
+    } else if LOG_EXTENSIONS.contains(&extension) && head.is_empty() {
+        // A script may have made it for us to fill.
+        Existing::OwnLog
+    } else if LOG_EXTENSIONS.contains(&extension) || !events.iter().all(is_heading) {
         Existing::ForeignLog
     } else if MISSION_EXTENSIONS.contains(&extension) || path.ancestors().skip(1).any(is_mission_folder) {
         Existing::MissionFile
