@@ -94,3 +94,13 @@ test("an audit's page marks the failing word, and shows the mission's text as te
   assert.match(await card.locator(".rerun").textContent(), /wasp-replay audit .* --rerun /);
   assert.equal(await page.locator("img").count(), 0);
 });
+
+test("check's page folds like findings, and the filter by file finds each of their places", async (context) => {
+  const mission = toyWith("repeated", "ceil (_metres / 10)", "TOY_C_RAGNE");
+  writeFileSync(join(mission, "Common/Functions/registers.sqf"), "TOY_FNC_Twice = {TOY_C_RAGNE * 2};\n1 call TOY_FNC_Twice;\n[player, player] call TOY_FNC_Toll;");
+  const page = await open(context, writePage(["check", mission, "--no-boot"]));
+  for (const file of ["Common/Functions/toll.sqf", "Common/Functions/registers.sqf"]) {
+    await page.selectOption("#file", file);
+    assert.match(await page.locator(".finding:visible", { hasText: "TOY_C_RAGNE" }).textContent(), /and 1 more/);
+  }
+});

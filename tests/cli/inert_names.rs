@@ -42,15 +42,15 @@ fn a_json_report_still_holds_the_name() {
 fn a_page_holds_no_control_or_direction_character() {
     let hidden = "\u{1B}\u{7F}\u{85}\u{61C}\u{200E}\u{200F}\u{2028}\u{202E}\u{2066}";
     let scratch = Scratch::new();
-    let world = world_with_town(&format!("zz{hidden}"));
+    let world = world_with_town(&format!("zz{hidden}\"\\"));
     let match_page = wasp_fed(&["replay", "--html", "-"], world.as_bytes()).out;
     let mission = toy_copy(&scratch, "zz\u{200F}\u{202E}", ["/ 10", "/ 20"]);
     let file = scratch.path("diff.html");
     wasp(&["diff", TOY, &mission, "--runs", "50", "--out", &scratch.path("out"), "--html", &file]);
-    for page in [match_page, read(&file)] {
+    let name = crate::pages::data(&match_page)["matches"][0]["towns"][0]["name"].as_str().unwrap().to_owned();
+    assert!(name.ends_with("\"\\"), "{name}");
+    for page in [name, match_page, read(&file)] {
         assert!(page.contains("zz") && !page.contains(|c| hidden.contains(c)));
-        // In the page's data this escape would be the character itself again.
-        assert!(!page.contains("\\u001b"));
     }
 }
 

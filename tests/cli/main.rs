@@ -19,6 +19,7 @@ mod nights;
 mod no_lost_file;
 mod pages;
 mod preprocessor;
+mod pull_requests;
 mod readers;
 mod recorder;
 mod remedies;

@@ -20,6 +20,9 @@ fn writers(findings: &str) -> Vec<Vec<&str>> {
         vec!["hunt", "--runs", "5", "--out", findings, "--html"],
         vec!["merge", "tests/frozen/findings-v1", "--out", findings, "--html"],
         vec!["shrink", REPLAY, "--out", findings, "--html"],
+        vec!["check", TOY, "--no-boot", "--html"],
+        vec!["check", TOY, "--no-boot", "--markdown"],
+        vec!["check", TOY, "--no-boot", "--sarif"],
         vec!["diff", TOY, TOY, "--out", findings, "--html"],
         vec!["diff", TOY, TOY, "--out", findings, "--markdown"],
         vec!["audit", TOY, "--runs", "5", "--out", findings, "--html"],
@@ -38,6 +41,18 @@ fn is_kept_by_every_writer(path: &str, cause: &str) {
     for writer in writers(&scratch.path("findings")) {
         run_into(&writer, path).is_refusal(cause);
         assert!(std::fs::read(path).unwrap() == before, "{writer:?} changed {path}");
+    }
+}
+
+#[test]
+fn only_the_guarded_module_writes_or_deletes() {
+    let is_exempt = |path: &String| path.starts_with("src/cli/files/") || path.ends_with("tests.rs");
+    for path in files_in("src").iter().filter(|path| path.ends_with(".rs") && !is_exempt(path)) {
+        let source = read(path);
+        let product = source.split("#[cfg(test)]").next().unwrap();
+        for call in ["fs::write", "fs::remove_", "fs::rename", "fs::copy", "File::create"] {
+            assert!(!product.contains(call), "{path} calls {call}: use cli::files");
+        }
     }
 }
 

@@ -9,7 +9,7 @@ fn page(log: &str, flags: &[&str]) -> String {
     wasp_fed(&[&["replay", "--html", "-"], flags].concat(), log.as_bytes()).out
 }
 
-fn data(page: &str) -> Value {
+pub fn data(page: &str) -> Value {
     serde_json::from_str(page.split_once("application/json\">").unwrap().1.split_once("</script>").unwrap().0).unwrap()
 }
 
@@ -81,4 +81,16 @@ fn a_script_error_comes_with_its_source_line() {
     assert!(!run.out.contains("another build"));
     screen("commonInitComplete", 1).says(1, "not the code which the error quotes");
     screen("", 500).says(1, "has no such line");
+}
+
+#[test]
+fn a_group_that_goes_during_a_gap_in_the_recording_has_no_known_cause() {
+    let ends = |log: &str| -> Vec<Value> {
+        let movers = data(&page(log, &[]))["matches"][0]["movers"].clone();
+        movers.as_array().unwrap().iter().map(|mover| mover["end"][1].clone()).collect()
+    };
+    let whole = read("tests/frozen/recording-v1.rpt");
+    let cut: Vec<&str> = whole.lines().filter(|line| !line.contains("['before',180,")).collect();
+    assert!(!ends(&whole).contains(&json!("unknown")));
+    assert!(ends(&cut.join("\n")).contains(&json!("unknown")));
 }

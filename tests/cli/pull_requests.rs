@@ -6,7 +6,7 @@ use crate::missions::toy_copy;
 use crate::run::{Scratch, wasp};
 
 const MISSION: &str = "Missions/[55] toy.chernarus";
-const TOLL: &str = "Missions/[55] toy.chernarus/Common/Functions/toll.sqf";
+const INIT: &str = "Missions/[55] toy.chernarus/init.sqf";
 
 fn check(repository: &Scratch, format: &str) -> String {
     let mut command = crate::run::program(&["check", ".", "--no-boot", "--format", format]);
@@ -17,12 +17,12 @@ fn check(repository: &Scratch, format: &str) -> String {
 fn annotations_show_the_worst_ten_and_count_the_rest() {
     let repository = Scratch::new();
     let faults: String = (0..13).map(|number| format!("hint str _unset{number};\n")).collect();
-    toy_copy(&repository, MISSION, ["ceil (_metres / 10)", &format!("{faults}0")]);
+    toy_copy(&repository, MISSION, ["TOY_C_SCREEN", &format!("{faults}TOY_C_SCREEN")]);
     let printed = check(&repository, "github");
     let findings = serde_json::from_str::<Value>(&check(&repository, "json")).unwrap()["findings"].clone();
     let lines: Vec<&str> = printed.lines().collect();
     assert_eq!(lines.len(), 11, "{printed}");
-    assert!(lines[..10].iter().all(|line| line.starts_with(&format!("::error file={TOLL},line="))), "{printed}");
+    assert!(lines[..10].iter().all(|line| line.starts_with(&format!("::error file={INIT},line="))), "{printed}");
     let left = findings.as_array().unwrap().len() - 10;
     assert!(lines[10].starts_with(&format!("::notice title={left} more findings::")), "{printed}");
 }
@@ -30,14 +30,14 @@ fn annotations_show_the_worst_ten_and_count_the_rest() {
 #[test]
 fn sarif_has_paths_from_the_repositorys_root_and_a_rule_for_each_result() {
     let repository = Scratch::new();
-    toy_copy(&repository, MISSION, ["/ 10", "/ _tenth"]);
+    toy_copy(&repository, MISSION, ["findDisplay 46", "_tenth"]);
     let log: Value = serde_json::from_str(&check(&repository, "sarif")).unwrap();
     let run = &log["runs"][0];
     let results = run["results"].as_array().unwrap();
     let result = results.iter().find(|result| result["message"]["text"].as_str().unwrap().contains("_tenth")).unwrap();
     let place = json!({
-        "artifactLocation": { "uri": "Missions/%5B55%5D%20toy.chernarus/Common/Functions/toll.sqf" },
-        "region": { "startLine": 7 },
+        "artifactLocation": { "uri": "Missions/%5B55%5D%20toy.chernarus/init.sqf" },
+        "region": { "startLine": 3 },
     });
     assert_eq!(json!([log["version"], result["level"]]), json!(["2.1.0", "error"]));
     assert_eq!(result["locations"][0]["physicalLocation"], place);
@@ -76,7 +76,9 @@ mod scripts {
         let mut command = Command::new("bash");
         command.arg(format!("{ROOT}/.ci/{}", arguments[0])).args(&arguments[1..]).current_dir(folder);
         command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).envs(variables.iter().copied());
-        command.env("WASP_REPLAY", env!("CARGO_BIN_EXE_wasp-replay")).env("GITHUB_OUTPUT", outputs.write("outputs", ""));
+        command
+            .env("WASP_REPLAY", env!("CARGO_BIN_EXE_wasp-replay"))
+            .env("GITHUB_OUTPUT", outputs.write("outputs", ""));
         let mut done = run(command.env("CHECK_ARGUMENTS", "--no-boot").env("DIFF_ARGUMENTS", "--runs 20"));
         done.out += &read(&outputs.path("outputs"));
         done
@@ -109,12 +111,14 @@ mod scripts {
 
     #[test]
     fn a_stray_backslash_fails_the_pull_request() {
-        let checkout = shallow_checkout(&merged_pull_request(["_goal = _this select 1;", "_goal = _this select 1; \\ // far"]));
+        let origin = merged_pull_request(["_goal = _this select 1;", "_goal = _this select 1; \\ where it goes"]);
+        let checkout = shallow_checkout(&origin);
         let failed = script(&["pull-request"], &checkout.path(""), &[PULL_REQUEST]);
-        failed.says(1, &format!("::error file={TOLL},line=4,"));
+        failed.says(1, &format!("::error file={MISSION}/Common/Functions/toll.sqf,line=4,"));
         failed.says(1, "check=faults\nsarif=wasp-replay-findings/check.sarif\n");
         assert!(read(&checkout.path("wasp-replay-findings/check.sarif")).contains("toll.sqf"));
-        script(&["pull-request", "check"], &checkout.path(""), &[PULL_REQUEST, ("FAIL_ON", "")]).says(0, "check=faults");
+        script(&["pull-request", "check"], &checkout.path(""), &[PULL_REQUEST, ("FAIL_ON", "")])
+            .says(0, "check=faults");
     }
 
     #[test]
@@ -124,7 +128,8 @@ mod scripts {
         let passed = script(&["pull-request"], &checkout.path(""), &[PULL_REQUEST]);
         passed.says(0, "check=clean");
         passed.says(0, "result=differs");
-        script(&["pull-request", "diff"], &checkout.path(""), &[PULL_REQUEST, ("FAIL_ON", "differs")]).says(1, "differs");
+        script(&["pull-request", "diff"], &checkout.path(""), &[PULL_REQUEST, ("FAIL_ON", "differs")])
+            .says(1, "differs");
         let branched_at = git(&origin.path(""), &["rev-parse", "request^"]);
         script(&["pull-request", "check"], &checkout.path(""), &[("BASE", &branched_at)]).says(1, "registers.sqf");
     }
@@ -136,7 +141,8 @@ mod scripts {
         let (zeros, lost) = ("0".repeat(40), "1".repeat(40));
         for (before, base) in [(&*first, &first), ("", &parent), (&zeros, &parent), (&lost, &parent)] {
             let checkout = shallow_checkout(&origin);
-            script(&["pull-request", "base"], &checkout.path(""), &[("BEFORE", before)]).says(0, &format!("base={base}\n"));
+            script(&["pull-request", "base"], &checkout.path(""), &[("BEFORE", before)])
+                .says(0, &format!("base={base}\n"));
         }
         script(&["pull-request"], &origin.path(""), &[("BASE", "no-such-branch")]).says(2, "cannot be found");
     }
@@ -144,7 +150,7 @@ mod scripts {
     #[test]
     fn a_first_commit_is_checked_whole() {
         let repository = Scratch::new();
-        toy_copy(&repository, MISSION, ["/ 10", "/ _tenth"]);
+        toy_copy(&repository, MISSION, ["findDisplay 46", "_tenth"]);
         repository.commit();
         script(&["pull-request"], &repository.path(""), &[]).says(1, "_tenth");
     }
@@ -168,7 +174,8 @@ mod scripts {
             let variables = [("RELEASE_URL", &*url), ("RUNNER_OS", "Linux"), ("RUNNER_ARCH", "X64")];
             script(&["download", "bin"], &runner.path(""), &variables)
         };
-        let publish = |commands| assert_eq!(run(Command::new("sh").args(["-ec", commands]).current_dir(&release)).code, 0);
+        let publish =
+            |commands| assert_eq!(run(Command::new("sh").args(["-ec", commands]).current_dir(&release)).code, 0);
         download().says(0, "downloaded=false");
 
         publish(

@@ -1,7 +1,6 @@
 //! What every page has around its body.
 
 use serde::Serialize;
-use serde_json::Value;
 
 use crate::log::json;
 use crate::report::{SIGNATURE, plain};
@@ -21,18 +20,22 @@ pub fn escaped(text: &str) -> String {
 
 /// JSON for a script element, with every string made visible.
 pub fn embedded(data: &impl Serialize) -> String {
-    fn make_visible(value: &mut Value) {
-        match value {
-            Value::String(text) => *text = visible(text),
-            Value::Array(items) => items.iter_mut().for_each(make_visible),
-            Value::Object(fields) => fields.values_mut().for_each(make_visible),
-            _ => {}
+    let json = json::to_string(data).expect("a page's data has only text for keys");
+    let mut safe = String::with_capacity(json.len());
+    let mut chars = json.chars().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            // Any other escape is a control character's. With a second backslash it shows as it is spelt.
+            '\\' => safe.extend([c, chars.next_if(|next| matches!(next, '"' | '\\')).unwrap_or('\\')]),
+            // This could close the element.
+            '<' => safe += r"\u003c",
+            // This could speak to a CI runner, when the page goes to standard output.
+            '#' => safe += r"\u0023",
+            ' '..='~' => safe.push(c),
+            _ => safe += &visible(&c.to_string()).replace('\\', r"\\"),
         }
     }
-    let mut data = json::to_tree(data);
-    make_visible(&mut data);
-    // Nothing may close the element, or speak to a CI runner when the page goes to standard output.
-    data.to_string().replace('<', "\\u003c").replace("##", "#\\u0023")
+    safe
 }
 
 /// The policy forbids every request, so a page cannot reach the network even by a fault of ours.
