@@ -126,7 +126,7 @@ test("an adopted group keeps its history, and the flags that spare it are named"
   const adoption = page.locator("#history .news");
   assert.match(await adoption.textContent(), /^6:00Adopted: it has been idle at its base/);
   await page.locator("#history").getByRole("link", { name: "2:00" }).click();
-  assert.match(await page.textContent("#state"), /Kept: it has not been idle for long enough.*wfbe_basegc_at = 1:00/);
+  assert.match(await page.textContent("#picked"), /Its last pass. Kept: it has not been idle for long enough.*wfbe_basegc_at = 1:00/);
 });
 
 test("Go to marks a finding's group or vehicle, with both answers, the place and the remedy in view", async (context) => {

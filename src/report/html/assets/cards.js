@@ -3,7 +3,7 @@
 /* exported Cards */
 
 /** With more findings than this, each starts folded. */
-const UNFOLDED_MAX = 3;
+const UNFOLDED_MAX = 2;
 
 /** Where both answers are lines of telemetry, the fields that differ stand out. @param {Element} parent @param {Answer[]} answers */
 function showAnswers(parent, answers) {
@@ -38,7 +38,7 @@ function showFault(parent, fault, isNamed) {
   const remedy = row("Remedy", fault.remedy);
   if (fault.exposes.length === 0) return;
   const caution = make(remedy, "details", "", "caution");
-  make(caution, "summary", `Alone, that exposes ${fault.exposes.join(", ")}. Fix in this order:`);
+  make(caution, "summary", `Alone, that exposes ${fault.exposes.join(", ")}. Open for a safe order.`);
   const steps = make(caution, "ol");
   for (const step of fault.order) make(steps, "li", step);
 }
@@ -53,16 +53,16 @@ class Cards {
     this.pick = pick;
     const list = byId("findings");
     list.replaceChildren();
+    const bad = findings.filter(({ tone }) => tone === "bad").length;
     this.cards = findings.map((finding, index) => {
       const card = this.makeCard(list, index);
-      card.open = findings.length <= UNFOLDED_MAX && finding.tone === "bad";
+      card.open = bad <= UNFOLDED_MAX && finding.tone === "bad";
       if (finding.time !== null) {
         const button = make(card.querySelector("h3") ?? card, "button", `Go to ${clock(finding.time)}`);
         button.addEventListener("click", () => follow(index));
       }
       return card;
     });
-    const bad = findings.filter(({ tone }) => tone === "bad").length;
     byId("tally").textContent = bad > 0 ? counted(bad, "finding") : "Findings";
     byId("tally").className = bad > 0 ? "bad" : "";
   }
@@ -85,6 +85,16 @@ class Cards {
     }
     for (const line of lines.slice(1)) make(card, "p", line, "aside");
     return card;
+  }
+
+  /** Lines such as "Health: a; b", below the findings. @param {string[]} lines */
+  addFigures(lines) {
+    for (const line of lines) {
+      const [label, ...rest] = line.replace(/\.$/, "").split(": ");
+      const figures = make(byId("findings"), "section", "", "figures");
+      make(figures, "h3", label);
+      for (const figure of rest.join(": ").split("; ")) make(figures, "p", figure);
+    }
   }
 
   /**

@@ -20,7 +20,7 @@ function wireMap(player) {
 
   byId("zoom-in").addEventListener("click", () => player().look((camera) => camera.zoom(1.6)));
   byId("zoom-out").addEventListener("click", () => player().look((camera) => camera.zoom(1 / 1.6)));
-  byId("zoom-fit").addEventListener("click", () => player().look(() => player().map.fit()));
+  byId("zoom-fit").addEventListener("click", () => player().look(() => player().map.fit(player().inspector.coveredPx)));
   map.addEventListener("wheel", (event) => {
     event.preventDefault();
     player().look((camera) => camera.zoom(event.deltaY < 0 ? 1.25 : 0.8, pointIn(event, map)));

@@ -48,7 +48,7 @@ class Inspector {
   /** @returns {number} How much of the map's width the panel covers. */
   get coveredPx() {
     const panel = byId("details");
-    return getComputedStyle(panel).position === "absolute" ? panel.offsetWidth : 0;
+    return getComputedStyle(panel).position === "absolute" ? panel.offsetWidth + 2 * panel.offsetLeft : 0;
   }
 
   /** @param {Subject | undefined} subject @param {Subject[]} neighbours Those that the same click may have meant. */
@@ -92,6 +92,7 @@ class Inspector {
     const subject = this.picked;
     const panel = byId("state");
     panel.replaceChildren();
+    byId("flags").replaceChildren();
     if (!subject) return;
     for (const { time: at, row } of this.rows) row.classList.toggle("later", at > time);
     if (this.match.known.length > 0 && !valueAt(this.match.known, time)) {
@@ -130,7 +131,7 @@ class Inspector {
       make(panel, "p", `${kind}, ${mover.class ? `${men} aboard` : counted(men, "member")}`, "aside");
       make(panel, "p", decision ? `Its last pass. ${inWords(decision)}` : "No pass of the collector has seen it yet.");
       for (const remark of decision?.remarks ?? []) make(panel, "p", remark);
-      for (const flag of this.match.flags[valueAt(mover.flags, time) ?? -1] ?? []) make(panel, "p", flag, "flag");
+      for (const flag of this.match.flags[valueAt(mover.flags, time) ?? -1] ?? []) make(byId("flags"), "p", flag, "flag");
     }
   }
 }

@@ -78,11 +78,12 @@ class MapView {
     return isMover(subject) ? (valueAt(this.paths.get(subject) ?? [], time)?.pos ?? null) : this.posOf(subject);
   }
 
-  fit() {
+  /** @param {number} [coveredPx] */
+  fit(coveredPx = 0) {
     const bases = this.bases.flatMap(({ track }) => track.flatMap(([, pos]) => (pos ? [pos] : [])));
     const places = [...this.match.towns.map((town) => this.posOf(town)), ...this.match.camps.map(({ pos }) => pos), ...bases];
     if (places.length === 0) places.push([0, 0], ...[...this.paths.values()].map((path) => path[0]?.[1].pos ?? [0, 0]));
-    this.camera.frame(places, CLOSE_UP_M.town);
+    this.camera.frame(places, CLOSE_UP_M.town, coveredPx);
   }
 
   /** @param {Pos[]} places @param {Subject[]} subjects Those that are there. @param {number} coveredPx */

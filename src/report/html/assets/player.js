@@ -1,5 +1,5 @@
 // One match on the page: its clock, what is picked, and which finding is followed.
-/* global PAGE, byId, make, clock, subjectNamed, writeAddress, MapView, Chart, Cards, Inspector */
+/* global PAGE, byId, clock, subjectNamed, writeAddress, MapView, Chart, Cards, Inspector */
 /* exported Player */
 
 const slider = /** @type {HTMLInputElement} */ (byId("time"));
@@ -13,10 +13,10 @@ class Player {
     this.index = index;
     this.match = match;
     document.title = byId("title").textContent = match.title;
-    byId("summary").replaceChildren();
-    for (const line of match.summary) make(byId("summary"), "p", line);
+    byId("summary").textContent = match.summary[0];
     this.findings = [...match.findings, ...PAGE.outside];
     this.cards = new Cards(this.findings, (at) => this.jumpTo(at), (at, name) => this.jumpTo(at, name));
+    this.cards.addFigures(match.summary.slice(1));
     this.chart = new Chart(match);
     this.map = new MapView(match);
     this.inspector = new Inspector(match, this.map, (subject) => this.pick(subject), (time) => this.seek(time));

@@ -131,7 +131,7 @@ fn reason(world: &World, after: &World, name: Name, act: Act, rule: Option<Rule>
         (Some(rule), _) => format!("it {}", rule.says()),
         (None, _) => match (group, world.vehicle(VehicleId(name))) {
             (Some(group), _) => passed_over(world, group).into(),
-            (None, vehicle) => vehicle.map(|vehicle| vehicle_passed_over(world, vehicle)).unwrap_or_default(),
+            (None, vehicle) => vehicle.map(|vehicle| vehicle_passed_over(world, after, vehicle)).unwrap_or_default(),
         },
     }
 }
@@ -157,9 +157,10 @@ fn passed_over(world: &World, group: &Group) -> &'static str {
     }
 }
 
-fn vehicle_passed_over(world: &World, vehicle: &Vehicle) -> String {
+fn vehicle_passed_over(world: &World, after: &World, vehicle: &Vehicle) -> String {
     let Some(first) = world.crew(vehicle.id).next() else { return "it has no crew".into() };
-    let crew = world.group(first.group);
+    // Groups come first in a pass, so an adoption already spares the vehicle.
+    let crew = after.group(first.group);
     let hq = world.hq(world.group_side(first.group));
     let crew_flags = sparing_flags(crew);
     let reason = match hq {
@@ -177,7 +178,8 @@ fn vehicle_passed_over(world: &World, vehicle: &Vehicle) -> String {
             return format!("its crew is spared by {crew_flags}");
         }
         _ if !first.alive => "its first crew member is dead",
-        _ => "it is not idle",
+        _ if vehicle.speed.abs() >= world.setting(Setting::BaseIdleSpeed) => "it is moving",
+        _ => "no rule applies to it",
     };
     reason.into()
 }
