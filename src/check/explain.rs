@@ -14,11 +14,36 @@ const FILE_CODES: [(&str, &str); 3] = [
     (NOT_READ, "A file was not read, such as an SQS script or an include of the game's. It never fails."),
 ];
 
+/// What running the scripts finds, in the boot and in `soak`, beside the codes that the rules have too.
+const RUN_CODES: [(&str, &str); 21] = [
+    ("undefined-variable", "A scheduled script read a variable that had no value."),
+    ("booleans-compared", "`==` or `!=` was given two Booleans, which only Arma 3 allows."),
+    ("zero-divisor", "A script divided by zero."),
+    ("index-out-of-range", "A script used an index that lies outside its array."),
+    ("syntax-error", "Code that was compiled at run time does not parse."),
+    ("missing-script", "A script that was to be run or compiled does not exist."),
+    ("endless-wait", "A `waitUntil` still waits, for a variable that no script gives it."),
+    ("loop-died", "A loop that should last the whole match has ended."),
+    ("remote-object", "A command that needs a local object was given one of another machine."),
+    ("unsent-variable", "A variable was read where it is unset, while another machine has set it and not sent it."),
+    ("dropped-message", "Every message of one kind was lost or thrown away."),
+    ("mission-alarm", "The mission wrote one of its own alarms to the log."),
+    ("group-leak", "The groups that one place makes keep growing in number."),
+    ("object-leak", "The objects that one place makes keep growing in number."),
+    ("script-leak", "The scripts that one place starts keep growing in number."),
+    ("handler-leak", "The event handlers that one place adds keep growing in number."),
+    ("unreadable-map", "`mission.sqm` cannot be read."),
+    ("nothing-to-run", "The mission has no init script or init field."),
+    ("unknown-command", "A command cannot be simulated, so what depends on it is unknown."),
+    ("unknown-class", "A class is not known, so what depends on it is unknown. `--config` supplies classes."),
+    ("over-budget", "A script passed a limit on work or memory."),
+];
+
 #[derive(Clone, serde::Serialize)]
 pub struct Explained {
     pub code: &'static str,
     pub summary: &'static str,
-    /// The errors of syntax have none.
+    /// Only the rules have one.
     #[serde(flatten)]
     pub rule: Option<Reasoning>,
 }
@@ -30,7 +55,7 @@ pub struct Reasoning {
     pub better: &'static str,
 }
 
-/// The rules, and then the errors of syntax.
+/// The rules, and then what reading and running a mission find.
 pub fn explained() -> Vec<Explained> {
     let rules = RULES.iter().map(|rule| Explained {
         code: rule.code,
@@ -42,6 +67,6 @@ pub fn explained() -> Vec<Explained> {
         summary: kind.get_documentation().unwrap_or_default(),
         rule: None,
     });
-    let files = FILE_CODES.map(|(code, summary)| Explained { code, summary, rule: None });
-    rules.chain(syntax).chain(files).collect()
+    let others = FILE_CODES.into_iter().chain(RUN_CODES).map(|(code, summary)| Explained { code, summary, rule: None });
+    rules.chain(syntax).chain(others).collect()
 }

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use std::collections::BTreeMap;
 
+use super::boot::is_from_boot;
 use super::{Checked, is_syntax_error};
 use crate::diagnostic::{Baseline, Diagnostic, Severity};
 
@@ -84,17 +85,19 @@ fn new_findings(mission: &Checked, base: &Checked) -> Vec<Diagnostic> {
         old = unpaired.into_values().flatten().collect();
         old.sort_by_key(|finding| finding.severity);
     }
-    let unparsed = base.unparsed_files();
+    // What did not parse in the base was neither analysed nor run there.
+    let mended = &base.unparsed_files() - &mission.unparsed_files();
+    let is_of_unknown_age = |finding: &Diagnostic| {
+        mended.contains(&finding.location.file.to_lowercase()) || is_from_boot(finding) && !mended.is_empty()
+    };
     let judged = |finding: &Diagnostic| {
-        if finding.severity > Severity::Warning
-            || is_syntax_error(finding)
-            || !unparsed.contains(&finding.location.file.to_lowercase())
-        {
-            return finding.clone();
-        }
-        let severity = if finding.severity == Severity::Error { Severity::Unknown } else { Severity::Note };
+        let severity = match finding.severity {
+            Severity::Error if is_of_unknown_age(finding) => Severity::Unknown,
+            Severity::Warning if is_of_unknown_age(finding) => Severity::Note,
+            _ => return finding.clone(),
+        };
         Diagnostic { severity, ..finding.clone() }
-            .with_note("the base's file does not parse, so this may be old or new")
+            .with_note("some of the base does not parse, so this may be old or new")
     };
     new.into_iter().map(judged).collect()
 }

@@ -1,6 +1,7 @@
-//! `check`: reads all the code of a mission, and puts each rule to it.
+//! `check`: reads all the code of a mission, puts each rule to it, and boots its server.
 
 mod accept;
+mod boot;
 mod explain;
 mod gate;
 mod input;
@@ -14,8 +15,10 @@ pub use gate::{Finding, Verdict};
 
 use rayon::prelude::*;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use crate::diagnostic::{self, Diagnostic, Severity};
+use crate::engine::GameConfig;
 use crate::mission::MissionFiles;
 use crate::sqf::Assumptions;
 use crate::sqf::analysis::Model;
@@ -34,14 +37,23 @@ pub struct Checked {
     pub accepted: usize,
 }
 
-pub fn check(files: &MissionFiles, engine: Assumptions) -> Checked {
+/// With a `game` to run on, the server is booted too.
+pub fn check(files: &Arc<MissionFiles>, engine: Assumptions, game: Option<&GameConfig>) -> Checked {
+    let booted = || game.map(|game| boot::boot(files, game, engine)).unwrap_or_default();
+    let ((file_count, mut findings), booted) = rayon::join(|| analyse(files, engine), booted);
+    boot::fold_into(&mut findings, booted);
+    diagnostic::sort_and_number(&mut findings);
+    let accepted = accept::drop_accepted(files, &mut findings);
+    Checked { world_name: files.world_name.clone(), files: file_count, findings, accepted }
+}
+
+/// How many files were read, and what the rules find in them.
+fn analyse(files: &MissionFiles, engine: Assumptions) -> (usize, Vec<Diagnostic>) {
     let code = input::read(files, engine);
     let model = Model::new(code.input);
     let mut findings = code.diagnostics;
     findings.par_extend(RULES.par_iter().flat_map_iter(|rule| (rule.find)(&model)));
-    diagnostic::sort_and_number(&mut findings);
-    let accepted = accept::drop_accepted(files, &mut findings);
-    Checked { world_name: files.world_name.clone(), files: code.files, findings, accepted }
+    (code.files, findings)
 }
 
 /// Whether the finding is that some code does not parse.

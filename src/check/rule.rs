@@ -8,6 +8,7 @@ use crate::sqf::signatures::{Type, Types};
 
 /// A finding lists this many of the further places that share its cause.
 const FURTHER_PLACES_MAX: usize = 20;
+pub const ALSO_HERE: &str = "also here";
 
 pub struct Rule {
     pub code: &'static str,
@@ -47,7 +48,7 @@ pub fn also_at(model: &Model, mut finding: Diagnostic, nodes: impl IntoIterator<
     for location in nodes.into_iter().take(FURTHER_PLACES_MAX).map(|node| model.location(node)) {
         if (&location.file, location.line) != (&last.file, last.line) {
             last = location.clone();
-            finding = finding.with_related(location, "also here");
+            finding = finding.with_related(location, ALSO_HERE);
         }
     }
     finding

@@ -1,6 +1,7 @@
 //! `check`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::baseline::Accepting;
 use super::options::Assuming;
@@ -36,7 +37,7 @@ pub struct Check {
     /// In a repository: the maps to check [default: Chernarus, and the copies kept in step with it]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     map: Vec<String>,
-    /// Only read the code, and do not boot the server
+    /// Only read the code, and do not boot a simulated server
     #[arg(long)]
     no_boot: bool,
     /// Fail on warnings too
@@ -88,18 +89,21 @@ impl Check {
             base: self.base.as_ref().map(|base| base.display().to_string()),
             verdict: &verdict,
             stale: &baseline.stale(BaselineOwner::Check, &ids),
+            has_booted: !self.no_boot,
             shows_notes: self.notes,
         })?;
         let fails = verdict.count(Severity::Error) > 0 || self.strict && verdict.count(Severity::Warning) > 0;
         Ok(Exit::of(fails, verdict.count(Severity::Unknown) > 0))
     }
 
-    fn open(&self, mission: &Path) -> Result<Vec<MissionFiles>, Failure> {
-        Ok(MissionFiles::open_maps(mission, &self.map)?)
+    fn open(&self, mission: &Path) -> Result<Vec<Arc<MissionFiles>>, Failure> {
+        Ok(MissionFiles::open_maps(mission, &self.map)?.into_iter().map(Arc::new).collect())
     }
 
-    fn check_each(&self, missions: &[MissionFiles]) -> Result<Vec<Checked>, Failure> {
-        let check = |mission: &MissionFiles| match check::check(mission, self.assuming.assumptions()) {
+    fn check_each(&self, missions: &[Arc<MissionFiles>]) -> Result<Vec<Checked>, Failure> {
+        let game = self.assuming.game_config()?;
+        let game = (!self.no_boot).then_some(&*game);
+        let check = |mission: &Arc<MissionFiles>| match check::check(mission, self.assuming.assumptions(), game) {
             Checked { files: 0, .. } => Err(Failure::in_file(&mission.label, "there is no script to check")),
             checked => Ok(checked),
         };

@@ -1,6 +1,7 @@
 //! The verdict of `check`.
 
 use serde_json::{Value as Json, json};
+use std::sync::Arc;
 
 use super::annotations::annotations;
 use super::html::findings_page;
@@ -14,12 +15,13 @@ use crate::replay::words::counted;
 const TITLE: &str = "wasp-replay check";
 
 pub struct Report<'a> {
-    pub missions: &'a [MissionFiles],
+    pub missions: &'a [Arc<MissionFiles>],
     pub checked: &'a [Checked],
     pub base: Option<String>,
     pub verdict: &'a Verdict,
     /// The ids in the baseline that nothing matches.
     pub stale: &'a [String],
+    pub has_booted: bool,
     pub shows_notes: bool,
 }
 
@@ -85,11 +87,13 @@ impl Report<'_> {
     }
 
     fn summary(&self) -> Vec<String> {
-        let read = |(mission, checked): (&MissionFiles, &Checked)| {
+        let read = |(mission, checked): (&Arc<MissionFiles>, &Checked)| {
             format!("Read {} of {}.", counted(checked.files, "file"), mission.label)
         };
         let mut lines: Vec<String> = self.missions.iter().zip(self.checked).map(read).collect();
-        lines.push("The server was not booted.".into());
+        let boot =
+            if self.has_booted { "Booted a simulated server and a headless client." } else { "No server was booted." };
+        lines.push(boot.into());
         if let Some(base) = &self.base {
             lines.push(format!("Left out: {} that {base} has too.", counted(self.verdict.in_base, "finding")));
         }
@@ -131,8 +135,9 @@ impl Report<'_> {
         let mut report = diagnostic::json(files, &self.in_mission(&self.shown()));
         report["summary"]["in_base"] = self.verdict.in_base.into();
         report["summary"]["accepted"] = self.verdict.accepted.into();
-        report["summary"]["booted"] = false.into();
-        let mission = |it: &MissionFiles| json!({ "mission": it.label, "folder": it.folder, "map": it.world_name });
+        report["summary"]["booted"] = self.has_booted.into();
+        let mission =
+            |it: &Arc<MissionFiles>| json!({ "mission": it.label, "folder": it.folder, "map": it.world_name });
         report["missions"] = self.missions.iter().map(mission).collect();
         report["base"] = json!(self.base);
         report["stale"] = json!(self.stale);

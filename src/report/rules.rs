@@ -36,11 +36,11 @@ pub fn section(explained: &Explained) -> String {
 }
 
 pub fn page(codes: &[Explained]) -> String {
-    let (rules, syntax): (Vec<_>, Vec<_>) = codes.iter().partition(|it| it.rule.is_some());
+    let (rules, others): (Vec<_>, Vec<_>) = codes.iter().partition(|it| it.rule.is_some());
     let mut page = format!("{PAGE_HEAD}\n| Code | Finds |\n|---|---|\n");
     page.extend(rules.iter().map(|it| format!("| [{0}](#{0}) | {1} |\n", it.code, it.summary)));
-    page += "\nReading the files can give these:\n\n| Code | Means |\n|---|---|\n";
-    page.extend(syntax.iter().map(|it| format!("| {} | {} |\n", it.code, it.summary.replace('\n', " "))));
+    page += "\nReading the files and running the scripts can give these:\n\n| Code | Means |\n|---|---|\n";
+    page.extend(others.iter().map(|it| format!("| {} | {} |\n", it.code, it.summary.replace('\n', " "))));
     page.extend(rules.iter().map(|it| format!("\n{}", section(it))));
     page
 }

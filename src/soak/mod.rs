@@ -20,7 +20,6 @@ use crate::sqf::Assumptions;
 use oracles::NameUses;
 
 /// Long enough for a mission's server to have finished its init, and to have started its loops.
-#[allow(dead_code)]
 const BOOT_MINUTES: f32 = 0.5;
 
 /// A mission that is ready to be played. Threads share it.
@@ -73,7 +72,6 @@ impl Mission {
 }
 
 /// What goes wrong when the mission's server and one headless client start.
-#[allow(dead_code)]
 pub fn boot(mission: &Mission, assumptions: Assumptions) -> Vec<Diagnostic> {
     let plan = Plan { minutes: BOOT_MINUTES, headless_clients: 1, pins: Vec::new(), assumptions, inspection: None };
     play(mission, &plan, 1, &AtomicBool::new(false), &|_| ()).findings

@@ -40,6 +40,8 @@ diag_log _answer;
 
 // Tested first.
 if (isNil "_optional") then {_optional = 1} else {diag_log _optional};
+if (isNil "_fallback") then {_fallback = 1};
+diag_log _fallback; // error
 if (!isNil {_other}) then {diag_log _other};
 
 // An earlier turn has assigned it.

@@ -32,4 +32,5 @@ _result = 0;
 fill = {_result = []};
 call fill;
 diag_log count _result;
+wf_switch = (wf_switch == 1);
 diag_log (!locked vehicle player);

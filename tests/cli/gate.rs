@@ -151,6 +151,30 @@ fn state_machines_dialogs_and_init_fields_are_checked() {
 }
 
 #[test]
+fn the_boot_finds_what_only_running_shows_and_repeats_no_finding() {
+    let folder = mission(&[("init.sqf", &format!("wf_teams = [];\n{UNSET}wf_share = 100 / count wf_teams;"))]);
+    let booted = wasp(&["check", &folder.path(""), "--format", "json"]);
+    assert_eq!(field(&booted, "code"), ["undefined-global", "zero-divisor"]);
+    assert_eq!(booted.json()["summary"]["booted"], true);
+    let read_only = check(&folder, &["--format", "json"]);
+    assert_eq!(field(&read_only, "code"), ["undefined-global"]);
+    assert_eq!(read_only.json()["summary"]["booted"], false);
+    assert_eq!(wasp(&["check", &folder.path(""), "--base", &folder.path("")]).code, 0);
+    wasp(&["explain", "zero-divisor"]).says(0, "zero");
+}
+
+#[test]
+fn one_run_writes_every_form() {
+    let (folder, output) = (mission(&[("init.sqf", UNSET)]), Scratch::new());
+    let paths = ["a.md", "a.html", "a.sarif"].map(|name| output.path(name));
+    let flags = ["--format", "github", "--markdown", &paths[0], "--html", &paths[1], "--sarif", &paths[2]];
+    check(&folder, &flags).says(1, "::error ");
+    for path in paths {
+        assert!(std::fs::read_to_string(&path).unwrap().contains("wf_unset"), "{path}");
+    }
+}
+
+#[test]
 fn hostile_scripts_end_without_a_crash() {
     let numbered = |count: usize, line: &dyn Fn(usize) -> String| (0..count).map(line).collect::<String>();
     let scripts = [

@@ -9,6 +9,7 @@ mod exit_leaves_branch;
 mod first_item_missed;
 mod group_default;
 mod index_past_end;
+mod late_nil_test;
 mod missing_argument;
 mod missing_file;
 mod missing_format_value;
@@ -42,6 +43,7 @@ pub const RULES: &[Rule] = &[
     first_item_missed::RULE,
     group_default::RULE,
     index_past_end::RULE,
+    late_nil_test::RULE,
     missing_argument::RULE,
     missing_file::RULE,
     missing_format_value::RULE,

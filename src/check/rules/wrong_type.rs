@@ -31,7 +31,7 @@ fn check(model: &Model, node: NodeId, command: Command) -> Option<Diagnostic> {
     let (mut severity, (left, right)) = [(Severity::Error, certain), (Severity::Warning, likely)]
         .into_iter()
         .find(|&(_, (left, right))| fitting(command.forms, left, right).next().is_none())?;
-    if is_guarded_by(model, node, &["typeName"]) && severity == Severity::Warning {
+    if severity == Severity::Warning && (is_guarded_by(model, node, &["typeName"]) || converts(model, node, command)) {
         return None;
     }
     let name = command.name();
@@ -50,6 +50,13 @@ fn check(model: &Model, node: NodeId, command: Command) -> Option<Diagnostic> {
         finding = finding.with_related(model.location(source), label);
     }
     Some(if is_arma_3_form(name, left, right) { finding.with_note("this form came with Arma 3") } else { finding })
+}
+
+/// In `flag = (flag == 1)` the type that is stored says nothing of the one that is read.
+fn converts(model: &Model, node: NodeId, command: Command) -> bool {
+    let tree = model.tree();
+    let target = tree.target(tree.statement_of(node));
+    target.is_some_and(|name| !tree.is_local(name)) && command.left.and_then(|it| tree.variable(it)) == target
 }
 
 /// For a local: its last assignment, or the later use that left it only its present types.

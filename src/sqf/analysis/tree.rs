@@ -108,6 +108,10 @@ impl Tree {
         self.subtree(node).rev().take(GLANCE_NODES_MAX)
     }
 
+    pub fn between(&self, first: NodeId, last: NodeId) -> impl Iterator<Item = NodeId> + use<> {
+        (first.0..last.0).map(NodeId)
+    }
+
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> + use<> {
         (0..self.nodes.len() as u32).map(NodeId)
     }

@@ -128,7 +128,17 @@ impl Flow<'_> {
         let (second_value, second_changes) = self.branch(second, truth.when_false, &[]);
         let changes = self.scopes.join(vec![first_changes, second_changes], Some(node));
         self.scopes.apply(changes);
+        self.withdraw_tests(node, first);
         first_value.join(&second_value)
+    }
+
+    /// `if (isNil "_a") then {_a = 0}` does not give a free local a value, since that `_a` ends with the block.
+    fn withdraw_tests(&mut self, fork: NodeId, branch: NodeId) {
+        let condition = self.tree.condition_of(fork).into_iter().flat_map(|condition| self.tree.glance(condition));
+        let tested = condition.filter_map(|node| self.tree.name(self.tree.text(self.tree.operand_of(node, "isNil")?)?));
+        for name in tested.filter(|&name| !self.program.assignments_in(name, branch).is_empty()) {
+            self.free_locals.remove(&name);
+        }
     }
 
     fn logical(&mut self, command: Command, left: Truth, mut right: Truth) -> Value {
