@@ -190,6 +190,20 @@ fn a_folder_of_findings_spares_the_users_own_files() {
 }
 
 #[test]
+fn a_soak_replaces_its_own_logs_and_no_servers() {
+    let scratch = Scratch::new();
+    let soak = |minutes| wasp(&["soak", TOY, "--minutes", minutes, "--out", &scratch.path("soak")]);
+    for minutes in ["1", "2"] {
+        let run = soak(minutes);
+        assert_ne!(run.code, 2, "{run:?}");
+    }
+    let real = scratch.write("soak/seed-1/server.rpt", format!("{HEADER}{TELEMETRY}"));
+    let refused = soak("1");
+    assert!(refused.code == 2 && refused.err.contains("did not write"), "{refused:?}");
+    assert_eq!(read(&real), format!("{HEADER}{TELEMETRY}"));
+}
+
+#[test]
 fn only_our_own_snapshots_are_deleted() {
     let scratch = Scratch::new();
     scratch.write("s/a.rpt", TELEMETRY);
