@@ -73,6 +73,7 @@ impl Audit {
         let report = Report {
             audit: &audit,
             label: &label,
+            read: &index.files.label,
             copies: &copies,
             stale: &stale,
             folder: &self.output.folder(),

@@ -55,11 +55,12 @@ impl Diff {
             "--with {} --against {}{}",
             shell::path(&self.base),
             shell::path(&self.head),
-            self.searching.map_flag()
+            self.searching.mission_flags()
         );
         let report = crate::report::diff::Diff {
             comparison: &comparison,
             labels: Versions { old: &base, new: &head },
+            read: Versions { old: &indexes[0].files.label, new: &indexes[1].files.label },
             folder: &self.output.folder(),
             flags: &flags,
         };

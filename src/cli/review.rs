@@ -92,14 +92,17 @@ impl Searching {
 
     /// The flags that decide what a saved input means, for a suggested command.
     pub fn setting_flags(&self) -> String {
-        let mut flags = self.map_flag();
+        let mut flags = self.mission_flags();
         flags.extend(self.assuming.assumptions().iter().map(|assumption| format!(" --assume {assumption}")));
         flags.extend(self.settings.iter().map(|path| format!(" --settings {}", report::shell::path(path))));
         flags
     }
 
-    pub fn map_flag(&self) -> String {
-        self.which.flag().unwrap_or_default()
+    /// The flags with which another command reads the same missions.
+    pub fn mission_flags(&self) -> String {
+        let mut flags = self.which.flag().unwrap_or_default();
+        flags.extend(self.assuming.config.iter().map(|path| format!(" --config {}", report::shell::path(path))));
+        flags
     }
 }
 

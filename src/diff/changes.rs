@@ -10,7 +10,7 @@ use crate::sqf::syntax::Place;
 use crate::sqf::{Role, Token};
 use crate::wasp::model::Function;
 use crate::wasp::scripts::Runtime;
-use crate::wasp::world::Vars;
+use crate::wasp::world::{Preset, Vars};
 
 /// A `format` pattern with fewer fixed characters than this could make any name.
 const PATTERN_CHARS_MIN: usize = 6;
@@ -40,8 +40,9 @@ pub struct Changes<'a> {
     partners: Versions<BTreeMap<RoutineId, RoutineId>>,
     /// By the new routine.
     edits: BTreeMap<RoutineId, Edit>,
-    /// The globals to which start-up gives another value, or which it sets in one version only.
-    pub globals: BTreeSet<SmolStr>,
+    /// The globals to which start-up gives another value, or which it sets in one version only. Each has the
+    /// defaults under which that shows.
+    pub globals: BTreeMap<SmolStr, Preset>,
 }
 
 impl<'a> Changes<'a> {
@@ -55,13 +56,21 @@ impl<'a> Changes<'a> {
                 partners.new.insert(id, partner);
             }
         }
-        let has_changed = |&name: &&SmolStr| old.constants.get(name) != new.constants.get(name);
-        let constants = old.constants.keys().chain(new.constants.keys());
-        let globals: BTreeSet<SmolStr> =
-            constants.filter(has_changed).filter(|name| pins.stored(name).is_none()).cloned().collect();
+        let mut globals = changed_globals(indexes, Preset::Fallback);
+        // A second boot takes time, and shows nothing new unless the lobby or the code that reads it has changed.
+        let is_rewritten = |(&id, &partner): (&RoutineId, &RoutineId)| {
+            new[id].is_start_up && !has_same_tokens(Versions { old: &old[partner], new: &new[id] })
+        };
+        let lobbies = indexes.map(MissionIndex::lobby_defaults);
+        if lobbies.old != lobbies.new || (!lobbies.new.is_empty() && partners.new.iter().any(is_rewritten)) {
+            for (name, defaults) in changed_globals(indexes, Preset::Lobby) {
+                globals.entry(name).or_insert(defaults);
+            }
+        }
+        globals.retain(|name, _| pins.stored(name).is_none());
 
         // Unchanged code that names one of these does something else all the same.
-        let mut stale = globals.clone();
+        let mut stale: BTreeSet<SmolStr> = globals.keys().cloned().collect();
         for index in [old, new] {
             let names = index.ids().map(|id| &index[id].name);
             let one_sided = names.filter(|name| old.find(name).is_some() != new.find(name).is_some());
@@ -153,6 +162,12 @@ impl<'a> Changes<'a> {
             None => routine.file.clone(),
         }
     }
+}
+
+fn changed_globals(indexes: Versions<&MissionIndex>, defaults: Preset) -> BTreeMap<SmolStr, Preset> {
+    let Versions { old, new } = indexes.map(|index| index.constants_with(defaults));
+    let changed = old.keys().chain(new.keys()).filter(|&name| old.get(name) != new.get(name));
+    changed.map(|name| (name.clone(), defaults)).collect()
 }
 
 fn spelling(routine: &Routine) -> impl Iterator<Item = (Role, &str)> {

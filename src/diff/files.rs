@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::changes::{Changes, Pair};
 use super::{Verdict, Version, Versions, Witness};
+use crate::mission::DESCRIPTION_FILE;
 use crate::search::{MissionIndex, Routine, RoutineId};
+use crate::sqf::config::{Config, NodeId};
 use crate::sqf::syntax::Place;
 use crate::sqf::{Fault, FaultCode, Halt, Role};
 
@@ -22,6 +24,10 @@ pub fn new_syntax_errors(indexes: Versions<&MissionIndex>) -> Vec<Verdict> {
         is_start_up || new.find(file).is_some_and(|id| new.is_used(id)) || new.names_file(file)
     };
     let mut verdicts = Vec::<Verdict>::new();
+    if let (None, Some(error)) = (&old.booted.launch.description_error, &new.booted.launch.description_error) {
+        let witness = Witness::of_fault(DESCRIPTION_FILE, *Halt::from(error.clone()), new);
+        verdicts.push(Verdict::broken(DESCRIPTION_FILE, "it no longer parses", witness));
+    }
     for (file, error) in new.unreadable.iter().chain(&new.unparsed) {
         // One broken header is one fault, however many files include it.
         let is_told = verdicts.iter().any(|verdict| verdict.witnesses[0].place == error.place);
@@ -100,8 +106,11 @@ pub fn uncompared(changes: &Changes<'_>, compared: &[Pair]) -> Vec<Verdict> {
     }
     let paths: BTreeMap<String, &str> =
         old.files.paths().chain(new.files.paths()).map(|path| (path.to_lowercase(), path)).collect();
+    let descriptions = changes.indexes.map(|index| &*index.booted.launch.description.config);
+    let is_description_compared = has_same_entries(descriptions);
     for (key, path) in paths {
-        if has_same_content(changes.indexes, path) {
+        let is_of_description = descriptions.iter().all(|config| config.includes(path));
+        if has_same_content(changes.indexes, path) || (is_of_description && is_description_compared) {
             continue;
         }
         if let Some(error) = changes.indexes.iter().find_map(|index| index.unreadable.get(path)) {
@@ -112,6 +121,20 @@ pub fn uncompared(changes: &Changes<'_>, compared: &[Pair]) -> Vec<Verdict> {
         }
     }
     verdicts
+}
+
+/// The defaults of lobby settings do not count, since a boot compares those.
+fn has_same_entries(configs: Versions<&Config>) -> bool {
+    let entries = configs.map(|config| {
+        let entry = |node: NodeId| {
+            let path = config.path(node).join("/").to_lowercase();
+            let is_default = path.starts_with("params/") && path.ends_with("/default");
+            let parent = config.parent(node).map(|parent| config.name(parent));
+            (path, parent, config.value(node).filter(|_| !is_default))
+        };
+        config.descendants(Config::ROOT).map(entry).collect::<Vec<_>>()
+    });
+    entries.old == entries.new
 }
 
 /// Line ends do not count.

@@ -9,11 +9,12 @@ use super::switched_off::DeadCode;
 use super::witness::{DifferenceKind, Witness};
 use super::{Job, Version, Versions};
 use crate::search::{
-    self, Budget, CallRun, Energy, Evaluation, Executor, Input, InputHints, Objective, RARE, Settings,
+    self, Budget, CallRun, Energy, Evaluation, Executor, Input, InputHints, Objective, PLAUSIBLE, Proximity, RARE,
+    Settings,
 };
 use crate::sqf::syntax::Place;
-use crate::sqf::{FaultKind, Step};
-use crate::wasp::model::{Call, Function};
+use crate::sqf::{FaultCode, FaultKind, Step};
+use crate::wasp::model::{Call, Function, Outcome};
 use crate::wasp::world::{Assumption, Assumptions, World};
 
 const WITNESSES_MAX: usize = 5;
@@ -46,6 +47,8 @@ pub struct Tally {
     pub dead_code: DeadCode,
     /// Why runs were not compared, and how many.
     pub obstacles: BTreeMap<String, u64>,
+    /// Why a plausible run that went through changed code could not be followed to its end.
+    pub doubt: Option<String>,
     pub witnesses: Vec<Witness>,
 }
 
@@ -59,6 +62,7 @@ impl Tally {
         for (obstacle, count) in other.obstacles {
             *self.obstacles.entry(obstacle).or_default() += count;
         }
+        self.doubt = self.doubt.take().or(other.doubt);
         self.add_witnesses(other.witnesses);
     }
 
@@ -127,6 +131,9 @@ impl Objective for DiffRun<'_> {
                 self.tally.compared += 1;
                 self.tally.reached.extend(&self.coverage.hit);
             }
+        }
+        if self.tally.doubt.is_none() {
+            self.tally.doubt = self.doubt(input, &runs.of);
         }
         is_new |= self.note_difference(input, &runs.of);
         for version in Version::BOTH {
@@ -197,6 +204,19 @@ impl DiffRun<'_> {
         self.executors.as_ref().map(Executor::steps)
     }
 
+    /// Other runs may reach the same change and agree, while its effect would show only past the stub.
+    fn doubt(&self, input: &Input, runs: &Versions<CallRun>) -> Option<String> {
+        let fault = runs.iter().rev().find_map(CallRun::unknown_fault)?;
+        let is_one_sided = runs.iter().any(|run| run.unknown_fault().is_none());
+        let matters = match self.coverage.proximity() {
+            Proximity::Far => false,
+            // A class that is not known is most often a string that the search made up.
+            Proximity::Reached => is_one_sided || fault.code == FaultCode::UnknownCommand,
+            Proximity::Infected => true,
+        };
+        (matters && self.hints.implausibility(input) <= PLAUSIBLE).then(|| fault.to_string())
+    }
+
     /// Says whether the runs show a new difference, or a known one on a more plausible input.
     fn note_difference(&mut self, input: &Input, runs: &Versions<CallRun>) -> bool {
         let Some(bucket) = self.bucket(runs) else { return false };
@@ -240,6 +260,13 @@ impl DiffRun<'_> {
         match (runs.old.halt, runs.new.halt) {
             (Some(FaultKind::Budget), _) if is_brief(Version::New) => Some(DifferenceKind::HangWentAway),
             (_, Some(FaultKind::Budget)) if is_brief(Version::Old) => Some(DifferenceKind::HangAppeared),
+            // A modelled function that waits for ever has no outcome to compare.
+            (None | Some(FaultKind::Script(_)), Some(FaultKind::Unknown)) if runs.new.waits_longer_than(&runs.old) => {
+                Some(DifferenceKind::WaitAppeared)
+            }
+            (Some(FaultKind::Unknown), None) if runs.old.waits_longer_than(&runs.new) => {
+                Some(DifferenceKind::WaitWentAway)
+            }
             (Some(_), Some(_)) => None,
             _ => runs.old.outcome.differs_from(&runs.new.outcome).then(|| DifferenceKind::between(runs)),
         }
@@ -267,12 +294,17 @@ impl DiffRun<'_> {
         let mut runs = self.executors.as_mut().map(|executor| executor.run_patiently(&before, &input.call));
         let mut kind = self.difference(&runs)?;
         let mut site = self.divergence();
-        if runs.old.is_waiting != runs.new.is_waiting {
+        if is_uneven(&runs) {
             let longer = Call { watch: Some(LONG_WATCH_S), ..input.call.clone() };
             let later = self.executors.as_mut().map(|executor| executor.run_patiently(&before, &longer));
-            let has_ended = later.iter().all(|run| !run.is_waiting && run.halt != Some(FaultKind::Budget));
+            let has_ended = !is_uneven(&later) && later.iter().all(|run| run.halt != Some(FaultKind::Budget));
             match self.difference(&later) {
                 _ if !has_ended => {}
+                Some(DifferenceKind::AnswerChanged) if only_times_differ(&later) => {
+                    kind = DifferenceKind::TimingChanged;
+                    runs = later;
+                    input.call = longer;
+                }
                 Some(later_kind) => {
                     kind = later_kind;
                     site = self.divergence();
@@ -340,6 +372,16 @@ fn is_off_beat(name: &str, executors: &mut Versions<Executor>) -> bool {
     let pass = Call::new(Function::GroupsGC, 1.0);
     Function::named(name) == Function::GroupsGC
         && Version::BOTH.into_iter().any(|it| executors[it].run(&World::default(), &pass).outcome.unknown.is_some())
+}
+
+/// Whether both runs come to the same result and the same world in the end.
+fn only_times_differ(runs: &Versions<CallRun>) -> bool {
+    let untimed = runs.as_ref().map(|run| Outcome { acts: None, log: Vec::new(), ..run.outcome.clone() });
+    !untimed.old.differs_from(&untimed.new)
+}
+
+fn is_uneven(runs: &Versions<CallRun>) -> bool {
+    runs.old.waits_longer_than(&runs.new) || runs.new.waits_longer_than(&runs.old)
 }
 
 fn both_fail(runs: &Versions<CallRun>) -> bool {

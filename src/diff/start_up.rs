@@ -1,34 +1,52 @@
-//! The init files take no input, so they are compared by the globals that they leave.
+//! The init files take no input, so they are compared by the globals that a boot leaves, and by how far they get.
 
 use smol_str::SmolStr;
 use std::collections::BTreeSet;
 
-use super::changes::{Changes, Site};
+use super::changes::{Changes, Pair, Site};
 use super::verdict::lines_of;
-use super::witness::contrast;
+use super::witness::{Behaviour, contrast};
 use super::{DifferenceKind, Status, Verdict, Version, Versions, Witness};
-use crate::search::{Executor, Input};
+use crate::engine::commands::has_side_effect;
+use crate::search::{Executor, Input, MissionIndex, Routine};
 use crate::sqf::syntax::Place;
 use crate::sqf::{Role, Token};
-use crate::wasp::model::Call;
+use crate::wasp::model::{Call, Fact};
 use crate::wasp::scripts::START_UP;
-use crate::wasp::world::{World, WorldSpec};
+use crate::wasp::world::{Preset, Value, WorldSpec};
 
 const WITNESSES_MAX: usize = 5;
 const NAMES_MAX: usize = 12;
+/// The game's list of all lobby settings. The globals that a mission fills from it say more.
+const PARAMETERS: &str = "paramsarray";
 
-/// Whether start-up's result shows all that the token does. It does not show what is started or sent.
+/// Whether the globals show all that the token does. They do not show what is started, made or sent.
 fn is_observed(token: &Token) -> bool {
-    let has_side_effect = || crate::engine::commands::has_side_effect(&token.text);
-    token.ran_at_start_up && token.role != Role::Unknown && !(token.role == Role::Other && has_side_effect())
+    match token.role {
+        Role::Unknown => false,
+        Role::Other => token.ran_at_start_up && !has_side_effect(&token.text),
+        _ => token.ran_at_start_up,
+    }
+}
+
+/// Whether all that becomes of the token's value shows in the globals. In token order a command follows its
+/// operands, so this looks as far as the next assignment.
+fn is_statement_observed(rest: &[Token]) -> bool {
+    const TOKENS_MAX: usize = 200;
+    let end = rest.iter().take(TOKENS_MAX).position(|token| token.role == Role::Assigned || token.text == "}");
+    let statement = &rest[..end.map_or(rest.len().min(TOKENS_MAX), |end| end + 1)];
+    is_observed(&rest[0]) && statement.iter().all(|token| is_observed(token) || !token.ran_at_start_up)
 }
 
 /// The globals that only one version sets.
 pub fn notes(changes: &Changes<'_>) -> Vec<String> {
     let mut notes = Vec::new();
-    for (lacking, when) in [(changes.indexes.old, "now"), (changes.indexes.new, "no longer")] {
-        let lacked = changes.globals.iter().filter(|&name| !lacking.constants.contains_key(name));
-        let names: Vec<String> = lacked.map(|name| name.to_uppercase()).collect();
+    for (version, when) in [(Version::New, "now"), (Version::Old, "no longer")] {
+        let is_only_here = |&name: &&SmolStr| {
+            changes.indexes[version].constants.contains_key(name)
+                && !changes.indexes[version.other()].constants.contains_key(name)
+        };
+        let names: Vec<String> = changes.globals.keys().filter(is_only_here).map(|name| name.to_uppercase()).collect();
         let (shown, rest) = names.split_at(names.len().min(NAMES_MAX));
         let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
         if !shown.is_empty() {
@@ -46,21 +64,27 @@ pub fn verdict(changes: &Changes<'_>) -> Option<Verdict> {
         let index = changes.indexes[version];
         for routine in index.ids().filter(|&id| index[id].is_start_up) {
             let offsets: BTreeSet<u32> = changes.sites(version, routine).iter().map(|site| site.offset).collect();
-            for token in index[routine].tokens.iter().filter(|token| offsets.contains(&token.offset)) {
+            let tokens = &index[routine].tokens;
+            for (at, token) in tokens.iter().enumerate().filter(|(_, token)| offsets.contains(&token.offset)) {
                 let site = Site { version, routine, offset: token.offset };
                 sites.push(site);
-                if !is_observed(token) {
+                if !is_statement_observed(&tokens[at..]) {
                     unobserved.push(site);
                 }
             }
         }
     }
-    let witnesses = witnesses(changes, &sites);
+    let new = changes.indexes.new;
+    let scripts = new.ids().filter(|&id| new[id].is_start_up).filter_map(|id| changes.pair_of(Version::New, id));
+    let mut witnesses: Vec<Witness> = scripts.filter_map(|pair| endless_wait(pair, changes)).collect();
+    witnesses.extend(changed_values(changes, &sites));
+    witnesses.truncate(WITNESSES_MAX);
     if witnesses.is_empty() && sites.is_empty() {
         return None;
     }
     let status = Status::of(&witnesses, unobserved.is_empty());
-    let reason = "changed code did not run at start-up, or starts or sends something, which is not compared";
+    let reason =
+        "changed code did not run in a server's boot, or starts, makes or sends something, which is not compared";
     Some(Verdict {
         function: START_UP.into(),
         status,
@@ -74,18 +98,49 @@ pub fn verdict(changes: &Changes<'_>) -> Option<Verdict> {
     })
 }
 
+/// The `waitUntil` at which the boot left the script, if it did.
+fn stuck_at(routine: &Routine) -> Option<&Token> {
+    let last = routine.tokens.iter().rposition(|token| token.ran_at_start_up)?;
+    let token = &routine.tokens[last];
+    (token.role == Role::Other && token.text == "waituntil" && last + 1 < routine.tokens.len()).then_some(token)
+}
+
+/// An init script that ran to its end, and now stops at a wait.
+fn endless_wait(pair: Pair, changes: &Changes<'_>) -> Option<Witness> {
+    let Versions { old, new } = changes.routines(pair);
+    let wait = stuck_at(new).filter(|_| old.tokens.last().is_some_and(|token| token.ran_at_start_up))?;
+    let input = Input::new(WorldSpec::default(), Call::named(&new.file, Value::List(Vec::new())));
+    let does = |what: &str| Behaviour { faults: Vec::new(), facts: vec![Fact::Act(what.into())] };
+    Some(Witness {
+        kind: DifferenceKind::WaitAppeared,
+        place: new.place(wait.offset),
+        version: Version::New,
+        implausibility: 0,
+        scenario: input.scenario(changes.indexes.new.engine),
+        behaviour: Versions {
+            old: does("run to its end in a server's boot"),
+            new: does("still wait here after the boot"),
+        },
+        gone_under: Vec::new(),
+    })
+}
+
 /// One for each of the first few globals that both versions set, to different values.
-fn witnesses(changes: &Changes<'_>, sites: &[Site]) -> Vec<Witness> {
-    let is_in_both = |&name: &&SmolStr| changes.indexes.iter().all(|index| index.constants.contains_key(name));
+fn changed_values(changes: &Changes<'_>, sites: &[Site]) -> Vec<Witness> {
     let mut executors: Option<Versions<Executor>> = None;
-    let world = World::default();
-    let witness = |name: &SmolStr| {
-        let input = Input::new(WorldSpec::default(), Call::named(START_UP, name.to_uppercase().as_str()));
+    let mut witness = |name: &SmolStr, defaults: Preset| {
+        if !changes.indexes.iter().all(|index| index.constants_with(defaults).contains_key(name)) {
+            return None;
+        }
+        let call = Call::named(START_UP, name.to_uppercase().as_str());
+        let input = Input::new(WorldSpec { defaults, ..WorldSpec::default() }, call);
+        let world = input.world.build().ok()?;
         let executors = executors.get_or_insert_with(|| changes.indexes.map(Executor::start));
         let runs = executors.as_mut().map(|executor| executor.run_patiently(&world, &input.call));
+        let in_lobby = parameter_place(name, changes.indexes.new).filter(|_| defaults == Preset::Lobby);
         runs.old.outcome.differs_from(&runs.new.outcome).then(|| Witness {
             kind: DifferenceKind::AnswerChanged,
-            place: setter(name, sites, changes),
+            place: in_lobby.unwrap_or_else(|| setter(name, sites, changes)),
             version: Version::New,
             implausibility: 0,
             scenario: input.scenario(changes.indexes.new.engine),
@@ -93,7 +148,22 @@ fn witnesses(changes: &Changes<'_>, sites: &[Site]) -> Vec<Witness> {
             gone_under: Vec::new(),
         })
     };
-    changes.globals.iter().filter(is_in_both).filter_map(witness).take(WITNESSES_MAX).collect()
+    let (list, named): (Vec<_>, Vec<_>) = changes.globals.iter().partition(|(name, _)| *name == PARAMETERS);
+    let mut witnesses: Vec<Witness> =
+        named.into_iter().filter_map(|(name, &defaults)| witness(name, defaults)).take(WITNESSES_MAX).collect();
+    // A list that has only grown or shrunk belongs to a new or removed setting, which is noted.
+    let lengths = changes.indexes.map(|index| index.booted.launch.description.parameters().len());
+    if witnesses.is_empty() && lengths.old == lengths.new {
+        witnesses.extend(list.into_iter().filter_map(|(name, &defaults)| witness(name, defaults)));
+    }
+    witnesses
+}
+
+/// Where the lobby setting of that name has its default.
+fn parameter_place(name: &str, index: &MissionIndex) -> Option<Place> {
+    let config = &index.booted.launch.description.config;
+    let (file, line) = config.file_and_line(config.find(&["Params", name, "default"])?);
+    Some(Place { file: file.into(), line, ..Place::default() })
 }
 
 /// The changed line that names the global, or else any line of start-up that does, or else the last changed one.

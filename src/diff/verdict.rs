@@ -63,8 +63,8 @@ pub struct Verdict {
 #[derive(Default)]
 pub(super) struct Evidence {
     reached: BTreeSet<Site>,
-    /// The new mission's routines that have a witness.
-    differing: BTreeSet<RoutineId>,
+    /// The new mission's routines that have a witness or a doubt.
+    unsettled: BTreeSet<RoutineId>,
     /// A pin decides a condition for every caller, even one whose own search never came to it.
     dead_code: DeadCode,
 }
@@ -75,17 +75,17 @@ impl Evidence {
         for (pair, tally) in tallies {
             evidence.reached.extend(&tally.reached);
             evidence.dead_code.extend(&tally.dead_code);
-            if !tally.witnesses.is_empty() {
-                evidence.differing.insert(pair.new);
+            if !tally.witnesses.is_empty() || tally.doubt.is_some() {
+                evidence.unsettled.insert(pair.new);
             }
         }
         evidence
     }
 
-    /// A change in a callee counts as reached if any search has reached it, and the callee does not differ.
+    /// A change in a callee counts as reached if any search has reached it, and the callee is the same so far.
     fn vouches_for(&self, site: Site, changes: &Changes<'_>) -> bool {
         let callee = changes.pair_of(site.version, site.routine);
-        self.reached.contains(&site) && !callee.is_some_and(|pair| self.differing.contains(&pair.new))
+        self.reached.contains(&site) && !callee.is_some_and(|pair| self.unsettled.contains(&pair.new))
     }
 }
 
@@ -116,7 +116,7 @@ impl Verdict {
             tally.reached.contains(&site) || (is_in_callee && evidence.vouches_for(site, changes))
         };
         let unreached = lines_of(sites.live.iter().filter(|&&site| !is_reached(site)), changes);
-        let status = Status::of(&tally.witnesses, unreached.is_empty());
+        let status = Status::of(&tally.witnesses, unreached.is_empty() && tally.doubt.is_none());
         let mut via = BTreeSet::new();
         if !changes.is_edited(pair) {
             via.extend(sites.live.iter().map(|&site| changes.routine_at(site).name.to_string()));
@@ -129,15 +129,18 @@ impl Verdict {
             runs: tally.runs,
             compared: tally.compared,
             changed_lines: lines_of(&sites.live, changes).len(),
-            unreached,
             switched_off_lines: lines_of(&sites.switched_off, changes).len(),
-            reason: (status == Status::Unknown).then(|| why_unknown(&tally)),
+            reason: (status == Status::Unknown).then(|| why_unknown(&tally, unreached.is_empty())),
+            unreached,
             witnesses: tally.witnesses,
         }
     }
 }
 
-fn why_unknown(tally: &Tally) -> String {
+fn why_unknown(tally: &Tally, is_all_reached: bool) -> String {
+    if let Some(doubt) = tally.doubt.as_ref().filter(|_| is_all_reached) {
+        return format!("after changed code, some runs stopped at {doubt}");
+    }
     if tally.runs == 0 {
         return "the time ran out before its turn".into();
     }

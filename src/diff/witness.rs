@@ -28,13 +28,13 @@ impl DifferenceKind {
         let before = old.outcome.errors;
         let after = new.outcome.errors;
         // A script that waits for ever never comes to the line that failed, so its error has not gone away.
-        if new.is_waiting && !old.is_waiting {
+        if new.waits_longer_than(old) {
             DifferenceKind::WaitAppeared
         } else if old.halt.is_some() != new.halt.is_some() {
             if new.halt.is_some() { DifferenceKind::ErrorAppeared } else { DifferenceKind::ErrorWentAway }
         } else if !after.is_subset(before) {
             DifferenceKind::ErrorAppeared
-        } else if old.is_waiting && !new.is_waiting {
+        } else if old.waits_longer_than(new) {
             DifferenceKind::WaitWentAway
         } else if before != after {
             DifferenceKind::ErrorWentAway

@@ -17,6 +17,8 @@ const NAME_CHARS_MAX: usize = 80;
 pub struct Report<'a> {
     pub audit: &'a Audit,
     pub label: &'a str,
+    /// The folder that was read for it.
+    pub read: &'a str,
     /// The repository's other missions, each compared with this one, or why it could not be.
     pub copies: &'a [(String, Result<Comparison, String>)],
     /// In the baseline, and no longer found.
@@ -59,8 +61,9 @@ impl Report<'_> {
         let mut summary = vec![
             format!("{}, {live} of them live. {accepted} accepted in the baseline.", counted(new, "new finding")),
             format!(
-                "{} searched for errors. In {partly_unknown}, some runs met what cannot be run.",
-                counted(*searched, "script")
+                "{} of {} searched for errors. In {partly_unknown}, some runs met what cannot be run.",
+                counted(*searched, "script"),
+                self.read
             ),
         ];
         use Presence::*;
@@ -89,6 +92,7 @@ impl Report<'_> {
         let new = self.new_findings().count();
         json!({
             "mission": self.label,
+        "read": self.read,
             "summary": { "new": new, "accepted": findings.len() - new, "searched": searched, "partly_unknown": partly_unknown },
             "quirks": quirks,
             "findings": findings.iter().map(|finding| self.finding_json(finding)).collect::<Json>(),

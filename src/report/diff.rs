@@ -17,6 +17,8 @@ const UNREACHED_FILES_MAX: usize = 3;
 pub struct Diff<'a> {
     pub comparison: &'a Comparison,
     pub labels: Versions<&'a str>,
+    /// The folders that were read for them.
+    pub read: Versions<&'a str>,
     /// Where the witnesses are, ending in a separator.
     pub folder: &'a str,
     /// The flags with which `replay` runs one.
@@ -133,7 +135,7 @@ impl Diff<'_> {
             }
         }
         let notes = &self.comparison.notes;
-        let mut summary = vec![self.headline()];
+        let mut summary = vec![self.headline(), format!("Read {} and {}.", self.read.old, self.read.new)];
         summary.extend(notes.iter().take(LISTED_MAX).cloned());
         if notes.len() > LISTED_MAX {
             summary.push(format!("--format json has {} more such notes.", notes.len() - LISTED_MAX));
@@ -194,6 +196,7 @@ impl Diff<'_> {
         json!({
             "base": self.labels.old,
             "head": self.labels.new,
+        "read": { "base": self.read.old, "head": self.read.new },
             "summary": {
                 "differs": self.count(Status::Differs),
                 "unknown": self.count(Status::Unknown),

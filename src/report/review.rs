@@ -7,6 +7,7 @@ use crate::diagnostic::{Detail, Diagnostic, Severity};
 use crate::log::{Event, json};
 use crate::replay::{Clock, ReplayEvent, words};
 use crate::search::Scenario;
+use crate::wasp::world::{Preset, WorldSpec};
 
 /// Of one label's rows, such as all that a version does.
 const ROWS_MAX: usize = 12;
@@ -19,7 +20,8 @@ pub struct Review {
 
 /// The world and the calls of a scenario, a row for each thing.
 pub fn setting(scenario: &Scenario) -> Vec<Detail> {
-    let world = scenario.world.build().unwrap_or_default();
+    // The lobby's defaults are each mission's own, so none is listed.
+    let world = WorldSpec { defaults: Preset::Fallback, ..scenario.world.clone() }.build().unwrap_or_default();
     let mut page = Page::default();
     Story { page: &mut page, names: ["", ""] }.tell(Clock::from(world.time), ReplayEvent::World(&world));
     let mut details = Vec::new();
@@ -27,6 +29,9 @@ pub fn setting(scenario: &Scenario) -> Vec<Detail> {
     for line in page.take().lines().skip(1) {
         let (label, text) = line.trim_start().split_once(' ').unwrap_or((line.trim_start(), ""));
         row(label, text.trim_start().into());
+    }
+    if scenario.world.defaults == Preset::Lobby {
+        row("defaults", "the lobby's".into());
     }
     if !world.config().entries().is_empty() {
         row("config", json::to_tree(world.config()).to_string());

@@ -251,6 +251,7 @@ fn a_wait_that_no_longer_ends_is_its_own_verdict() {
         ("1", forever, "wait-appeared"),
         ("1 + \"a\"", forever, "wait-appeared"),
         ("TOY_NEVER_SET + 1; 1", "waitUntil {false}; 1", "wait-appeared"),
+        ("[] spawn {1 + \"a\"; DONE = 1}; 1", "[] spawn {waitUntil {false}; DONE = 1}; 1", "wait-appeared"),
         (forever, "1", "wait-went-away"),
         ("1", "sleep 3000; 1", "timing-changed"),
     ] {
@@ -294,4 +295,48 @@ fn every_affected_function_is_named() {
     for number in 0..40 {
         run.says(1, &format!("caller{number}.sqf"));
     }
+}
+
+#[test]
+fn a_lobby_default_shows_at_start_up_and_in_its_readers() {
+    let change = Change::of("_this < TOY_C_RANGE", "_this < TOY_C_RANGE");
+    let write = |version: &str, title: &str, default: u32| {
+        let read = "TOY_C_RANGE = if (count paramsArray > 0) then {paramsArray select 0} else {550};";
+        change.0.write(&format!("{version}/init.sqf"), format!("{read} {INIT}"));
+        change.0.write(&format!("{version}/description.ext"), "#include \"Parameters.hpp\"");
+        let setting =
+            format!("class TOY_C_RANGE {{title = \"{title}\"; values[] = {{300, 400}};\ndefault = {default};}};");
+        change.0.write(&format!("{version}/Parameters.hpp"), format!("class Params {{{setting}}};"));
+    };
+    write("old", "Range", 400);
+    write("new", "Range", 300);
+    let run = change.diff(&[]);
+    for part in ["2 differ, 0 unknown", "differs: TOY_FNC_It", "--> Parameters.hpp:2", "the lobby's"] {
+        run.says(1, part);
+    }
+    write("new", "Reach", 400);
+    change.diff(&[]).says(3, "only SQF can be run");
+    change.0.write("new/Parameters.hpp", "class Params {");
+    change.diff(&[]).says(1, "does not parse");
+}
+
+#[test]
+fn a_change_whose_effect_lies_past_a_stub_is_unknown() {
+    let rest = "if (_this > 5) then {_size = sizeOf \"T72\"; _size * (_scale select 0)} else {0}";
+    let change = Change::of(&format!("_scale = [1]; {rest}"), &format!("_scale = [2]; {rest}"));
+    change.diff(&[]).says(3, "after changed code, some runs stopped at it.sqf:1");
+}
+
+#[test]
+fn a_start_up_that_stops_at_a_wait_or_sends_something_else_is_not_the_same() {
+    let diff = |old: &str, new: &str| {
+        let change = Change::of("1", "1").with_init(new);
+        change.0.write("old/init.sqf", format!("{INIT} {old}"));
+        change.diff(&[])
+    };
+    let waiting = r#"waitUntil {!isNil "TOY_NEVER"}; TOY_READY = true;"#;
+    diff("TOY_READY = true;", waiting).says(1, "start-up: a wait no longer ends");
+    diff(r#""T72" createVehicle [0, 0, 0];"#, r#""T90" createVehicle [0, 0, 0];"#).says(3, "start-up");
+    diff(r#"publicVariable "TOY_A";"#, r#"publicVariable "TOY_B";"#).says(3, "start-up");
+    diff("TOY_A = 2;", "TOY_A = 1 + 1;").says(0, "same so far: start-up");
 }

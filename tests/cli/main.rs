@@ -3,6 +3,7 @@
 mod audits;
 mod cases;
 mod checks;
+mod diff_edits;
 mod diffs;
 mod following;
 mod forms;

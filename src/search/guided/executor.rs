@@ -4,7 +4,7 @@ use enumset::EnumSet;
 
 use super::Input;
 use crate::search::{MissionIndex, Routine};
-use crate::sqf::{Answer, Fault, FaultKind, Spot, Step, Trace};
+use crate::sqf::{Answer, Fault, FaultCode, FaultKind, Pause, Spot, Step, Trace};
 use crate::wasp::model::{Call, Outcome};
 use crate::wasp::scripts::{Clue, Runtime};
 use crate::wasp::world::{Assumptions, World};
@@ -29,6 +29,8 @@ pub struct CallRun {
     pub halt: Option<FaultKind>,
     /// It had not returned when the time for which it is watched was over.
     pub is_waiting: bool,
+    /// The scripts that were held in a `waitUntil` by then, those that it started included.
+    pub open_waits: usize,
 }
 
 /// How near a run came to what is sought. Code counts as new again at each level.
@@ -48,6 +50,17 @@ impl Proximity {
 }
 
 impl CallRun {
+    /// Whether it, or something that it started, is still waiting where the other run is not.
+    pub fn waits_longer_than(&self, other: &CallRun) -> bool {
+        let has_more_waits = self.halt.is_none() && self.open_waits > other.open_waits;
+        !other.is_waiting && (self.is_waiting || has_more_waits)
+    }
+
+    /// The fault that ended it because we cannot know what the game would do.
+    pub fn unknown_fault(&self) -> Option<&Fault> {
+        self.faults.last().filter(|fault| fault.kind == FaultKind::Unknown)
+    }
+
     pub fn keeps_state(&self, before: &World) -> bool {
         self.faults.is_empty() && !before.changes(&self.outcome.world).is_empty()
     }
@@ -64,8 +77,11 @@ impl Executor {
     pub fn run(&mut self, world: &World, call: &Call) -> CallRun {
         let outcome = self.runtime.answer(world, call, self.engine);
         let halt = self.runtime.halt.as_ref().map(|fault| fault.kind);
-        let is_waiting = self.runtime.is_waiting;
-        CallRun { outcome, faults: self.runtime.faults().cloned().collect(), halt, is_waiting }
+        let waits_for_ever = self.runtime.halt.as_ref().is_some_and(|fault| fault.code == FaultCode::EndlessWait);
+        let is_waiting = self.runtime.is_waiting || waits_for_ever;
+        let tasks = self.runtime.mirror.engine.tasks();
+        let open_waits = tasks.iter().filter(|(_, task)| matches!(task.script.pause, Some(Pause::Poll(_)))).count();
+        CallRun { outcome, faults: self.runtime.faults().cloned().collect(), halt, is_waiting, open_waits }
     }
 
     /// With the budget that a replay has.

@@ -9,7 +9,7 @@ use crate::search::{Choices, themed};
 use crate::wasp::model::{Call, Function};
 use crate::wasp::scripts::Sort;
 use crate::wasp::world::{
-    Camp, CampId, Group, GroupId, Kind, Pos, Side, Town, TownId, Unit, UnitId, Value, Vars, Vehicle, VehicleId,
+    Camp, CampId, Group, GroupId, Kind, Pos, Preset, Side, Town, TownId, Unit, UnitId, Value, Vars, Vehicle, VehicleId,
     WorldSpec,
 };
 
@@ -42,6 +42,9 @@ impl InputGenerator<'_> {
             } else {
                 self.value(&hints.arguments, &mut input, 0)
             };
+        }
+        if hints.has_lobby && self.choices.one_in(4) {
+            input.world.defaults = Preset::Lobby;
         }
         if !is_modelled {
             input.call.watch = self.watch();

@@ -24,6 +24,8 @@ pub struct InputHints<'a> {
     pub(super) is_view: bool,
     /// It can sleep, or start something that does.
     pub(super) can_wait: bool,
+    /// The mission has lobby settings, whose defaults a server starts with.
+    pub(super) has_lobby: bool,
     /// It asks for the type of some value.
     pub(super) tests_types: bool,
     /// Constants that are changed more often than the runs' clues alone would have it.
@@ -45,6 +47,7 @@ impl<'a> InputHints<'a> {
             call: Call::named(name, Value::Nil),
             is_view: Runtime::host_file(Function::named(name)).is_some(),
             can_wait: false,
+            has_lobby: versions.iter().any(|(index, _)| !index.lobby_defaults().is_empty()),
             tests_types: false,
             focus: Vec::new(),
             arguments: Shape::default(),

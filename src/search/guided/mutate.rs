@@ -8,8 +8,8 @@ use crate::search::index::{DEPTH_MAX, Shape};
 use crate::wasp::model::Function;
 use crate::wasp::scripts::Sort;
 use crate::wasp::world::{
-    Behaviour, Bunker, GROUP_CAP, Group, GroupId, Kind, Machine, Owner, Side, Unit, UnitId, Value, Vehicle, VehicleId,
-    WorldSpec,
+    Behaviour, Bunker, GROUP_CAP, Group, GroupId, Kind, Machine, Owner, Preset, Side, Unit, UnitId, Value, Vehicle,
+    VehicleId, WorldSpec,
 };
 
 /// Copies are made until a count reaches a limit, but no further than this.
@@ -120,6 +120,9 @@ impl InputGenerator<'_> {
             (0..3, Function::GroupsGC) => call.args = self.choices.pick([1.0, 1.0, 2.0, 3.0, 5.0, 7.0]).into(),
             (0..3, Function::Other) if self.hints.can_wait => call.watch = self.watch(),
             (3, _) if self.choices.one_in(3) => call.on = self.choices.pick([Machine::Server, Machine::Headless]),
+            (3, _) if self.hints.has_lobby => {
+                input.world.defaults = self.choices.pick([Preset::Lobby, Preset::Fallback])
+            }
             (4, _) => input.world.time = (input.world.time + self.number()).max(0.0),
             _ => call.seed = self.choices.below(1000) as u32,
         }

@@ -12,7 +12,7 @@ use foldhash::HashMap;
 use smol_str::{SmolStr, StrExt};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::engine::{Snapshot, commands};
 use crate::mission::{MissionError, MissionFiles};
@@ -53,6 +53,8 @@ pub struct MissionIndex {
     by_name: HashMap<SmolStr, RoutineId>,
     /// What start-up leaves in each global that is no function, by its name in lower case.
     pub constants: BTreeMap<SmolStr, Value>,
+    /// The same after a boot with the lobby's defaults, which is made only if it is asked for.
+    lobby_constants: OnceLock<BTreeMap<SmolStr, Value>>,
     /// The files that cannot be preprocessed, and why.
     pub unreadable: BTreeMap<SmolStr, SyntaxError>,
     /// The files that can be preprocessed and do not parse, and why.
@@ -97,6 +99,7 @@ impl MissionIndex {
             routines: Vec::new(),
             by_name: HashMap::default(),
             constants: constants.into_iter().map(|(name, value)| (key(&name), value)).collect(),
+            lobby_constants: OnceLock::new(),
             unreadable: BTreeMap::new(),
             unparsed: BTreeMap::new(),
             variables: HashMap::default(),
@@ -194,6 +197,22 @@ impl MissionIndex {
             routine.arguments = shape;
         }
         self.variables = variables;
+    }
+
+    /// Empty if the mission does not start with these defaults.
+    pub fn constants_with(&self, defaults: Preset) -> &BTreeMap<SmolStr, Value> {
+        match defaults {
+            Preset::Fallback => &self.constants,
+            Preset::Lobby => self.lobby_constants.get_or_init(|| {
+                let constants = Runtime::new(&self.booted).constants(Preset::Lobby).unwrap_or_default();
+                constants.into_iter().map(|(name, value)| (key(&name), value)).collect()
+            }),
+        }
+    }
+
+    /// The name and default of each lobby setting, in order.
+    pub fn lobby_defaults(&self) -> Vec<(&str, f32)> {
+        self.booted.launch.description.parameters().iter().map(|setting| (setting.name, setting.default)).collect()
     }
 
     pub fn ids(&self) -> impl Iterator<Item = RoutineId> + use<> {
