@@ -116,6 +116,9 @@ pub fn uncompared(changes: &Changes<'_>, compared: &[Pair]) -> Vec<Verdict> {
         if let Some(error) = changes.indexes.iter().find_map(|index| index.unreadable.get(path)) {
             let reason = format!("it cannot be preprocessed: {}: {}", error.place, error.message);
             verdicts.push(Verdict::unknown(path, reason));
+        } else if let Some(error) = new.unparsed.get(path).filter(|_| old.unparsed.contains_key(path)) {
+            let reason = format!("it parses in neither mission: {}: {}", error.place, error.message);
+            verdicts.push(Verdict::unknown(path, reason));
         } else if !key.ends_with(".sqf") && !new.is_fragment(path) {
             verdicts.push(Verdict::unknown(path, "it has changed, and only SQF can be run"));
         }

@@ -22,8 +22,12 @@ const WITNESSES_MAX: usize = 5;
 const BRIEF_STEPS: usize = 20_000;
 /// Once a difference is known, the search ends after this many runs without news.
 const PATIENCE_RUNS: u64 = 12_000;
+/// Or after this many steps, if its runs are long.
+const PATIENCE_STEPS: usize = 10_000_000;
+const SHORT_RUN_STEPS: usize = 200;
 /// A setting that is read this soon after a change can mask it.
 const LINES_AFTER: u32 = 8;
+const CONSTANTS_MAX: usize = 20;
 const UNCHANGED_RUNS: u64 = 2_000;
 const SHRINK_STEPS: usize = 5_000_000;
 /// A call that has not returned by then is taken to wait for ever.
@@ -115,6 +119,7 @@ pub struct DiffRun<'a> {
     changed_names: BTreeSet<SmolStr>,
     /// A line can hold several new settings, so a bucket keeps an input for each that is set.
     candidates: BTreeMap<(Bucket, Vec<SmolStr>), Candidate>,
+    steps_since_news: usize,
     tally: Tally,
 }
 
@@ -139,13 +144,14 @@ impl Objective for DiffRun<'_> {
         for version in Version::BOTH {
             is_new |= self.executors[version].note_coverage(self.coverage.proximity());
         }
+        self.steps_since_news = if is_new { 0 } else { self.steps_since_news + steps };
         Evaluation { steps, keep: is_new.then(|| self.hints_and_energy(input, &runs)) }
     }
 
     fn is_settled(&self, runs: u64, last_news: u64) -> bool {
         if !self.candidates.is_empty() {
             let patience = if self.effort.is_thorough { PATIENCE_RUNS } else { PATIENCE_RUNS / 100 };
-            runs > last_news + patience
+            runs > last_news + patience || self.steps_since_news > PATIENCE_STEPS
         } else if !self.is_affected {
             runs >= UNCHANGED_RUNS
         } else if self.tally.compared == 0 {
@@ -172,6 +178,11 @@ impl DiffRun<'_> {
         let routines = Version::BOTH.map(|version| (changes.indexes[version], pair[version]));
         let mut hints = InputHints::new(name, &routines, settings);
         hints.focus_on(changes.names_near_changes(pair, LINES_AFTER));
+        for (name, &defaults) in changes.globals.iter().take(CONSTANTS_MAX) {
+            if routines.iter().any(|&(index, id)| index.closure(id).into_iter().any(|id| index[id].mentions(name))) {
+                hints.note_changed_constant(name, defaults);
+            }
+        }
         let mut run = DiffRun {
             pair,
             changes,
@@ -182,6 +193,7 @@ impl DiffRun<'_> {
             is_affected: changes.is_affected(pair),
             changed_names: changes.names_near_changes(pair, 0),
             candidates: BTreeMap::new(),
+            steps_since_news: 0,
             tally: Tally::default(),
         };
         run.tally.runs = search::search(&hints, effort.seed, effort.budget, &mut run);
@@ -236,17 +248,25 @@ impl DiffRun<'_> {
         is_news
     }
 
-    /// Most hints come from the new version, since its code holds the new conditions.
+    /// A condition may have come or gone, so both versions give hints. Of long runs, mostly the new one does.
     fn hints_and_energy(&mut self, input: &Input, runs: &Runs) -> (Vec<search::Hint>, Energy) {
         let takes_old = runs.of.old.outcome.unknown.is_some() || self.tally.runs.is_multiple_of(4);
-        let version = if takes_old { Version::Old } else { Version::New };
-        let clues = self.executors[version].clues(&runs.before, &input.call);
+        let versions: &[Version] = match takes_old {
+            _ if self.traces().iter().all(|steps| steps.len() < SHORT_RUN_STEPS) => &Version::BOTH,
+            true => &[Version::Old],
+            false => &[Version::New],
+        };
+        let mut hints = Vec::new();
+        for &version in versions {
+            let clues = self.executors[version].clues(&runs.before, &input.call);
+            hints.extend(self.coverage.hints(version, self.executors[version].steps(), clues));
+        }
         let energy = Energy {
             boost: self.coverage.boost(),
             exposure: self.coverage.exposure(),
             keeps_state: runs.of.old.keeps_state(&runs.before),
         };
-        (self.coverage.hints(version, self.executors[version].steps(), clues), energy)
+        (hints, energy)
     }
 
     /// An error that both versions raise is noise beside the difference.

@@ -74,6 +74,13 @@ impl Journal {
         self.timeline_events = 0;
     }
 
+    fn has_recent_changes(&self) -> bool {
+        self.has_new_environment
+            || !self.recent_variables.is_empty()
+            || !self.recent_entities.is_empty()
+            || !self.recent_markers.is_empty()
+    }
+
     pub(super) fn note_variable(&mut self, entity: EntityRef, name: Symbol) {
         self.variables.insert((entity, name));
         if self.has_timeline {
@@ -151,7 +158,9 @@ impl Engine {
 
     /// A frame ends, so other scripts can see what was set in it.
     pub(super) fn note_visible_state(&mut self) -> Result<(), Halt> {
-        if self.journal.is_none() {
+        // Most frames of a wait set nothing.
+        let has_assigned = self.vm.globals.assigned.as_ref().is_some_and(|set| !set.is_empty());
+        if !self.journal.as_ref().is_some_and(|journal| has_assigned || journal.has_recent_changes()) {
             return Ok(());
         }
         let globals = self.take_assigned_globals();

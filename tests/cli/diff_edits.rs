@@ -76,6 +76,7 @@ fn what_rests_on_the_terrain_a_class_or_the_kind_of_server_is_never_the_same() {
             ),
             ("(_this select 0) knowsAbout (_this select 1)", "(_this select 1) knowsAbout (_this select 0)"),
             ("time", "diag_tickTime"),
+            ("serverTime", "diag_tickTime"),
         ],
     );
 }
@@ -110,7 +111,7 @@ fn an_edit_that_changes_behaviour_is_never_the_same() {
             (r#"_this addAction ["Go", "f.sqf", [1]]"#, r#"_this addAction ["Go", "f.sqf", [2]]"#),
             // Time.
             ("sleep 2; deleteVehicle _this", "deleteVehicle _this; sleep 2"),
-            ("[] spawn {sleep 3; FLAG = true}; 1", "[] spawn {sleep 4; FLAG = true}; 1"),
+            ("[] spawn {sleep 3; READY = true}; 1", "[] spawn {sleep 4; READY = true}; 1"),
             ("BUSY = true; sleep 1; BUSY = false", "sleep 1; BUSY = false"),
             // Objects.
             ("_this setDir 90; _this setDir 180", "_this setDir 180; _this setDir 90"),
@@ -180,7 +181,7 @@ fn a_rewrite_that_changes_nothing_is_the_same() {
                 r#"_this setVariable ["a", 1]; _this setVariable ["b", 2];"#,
                 r#"_this setVariable ["b", 2]; _this setVariable ["a", 1];"#,
             ),
-            ("if (alive _this) then {1} else {2}", "if (!alive _this) exitWith {2}; 1"),
+            ("if (time > 5) then {1} else {2}", "if (time <= 5) exitWith {2}; 1"),
         ],
     );
 }

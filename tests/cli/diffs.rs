@@ -30,6 +30,12 @@ impl Change {
         wasp(&[&["diff", &old, &new, "--runs", "4000", "--out", &out], flags].concat())
     }
 
+    /// As JSON, for a difference that almost any input shows.
+    fn diff_briefly(&self) -> Run {
+        let [old, new, out] = ["old", "new", "out"].map(|name| self.0.path(name));
+        wasp(&["diff", &old, &new, "--runs", "100", "--out", &out, "--format", "json"])
+    }
+
     /// The first witness, after checking that its replay gives both outcomes.
     #[track_caller]
     fn witness(&self) -> Value {
@@ -118,6 +124,7 @@ fn what_only_looks_different_is_the_same() {
 fn changed_code_that_never_ran_is_unknown() {
     Change::of("if (false) then {1}", "if (false) then {2}").diff(&[]).says(3, "not reached: it.sqf: 1");
     Change::of("findDisplay 1; 1", "findDisplay 1; 2").diff(&[]).says(3, "the command findDisplay cannot be run");
+    Change::of("1 2; 3", "1 2; 4").diff(&[]).says(3, "it parses in neither mission");
     let change = Change::of("1", "1");
     change.0.write("new/logic.fsm", "class FSM {};");
     change.diff(&[]).says(3, "only SQF can be run");
@@ -255,7 +262,7 @@ fn a_wait_that_no_longer_ends_is_its_own_verdict() {
         (forever, "1", "wait-went-away"),
         ("1", "sleep 3000; 1", "timing-changed"),
     ] {
-        let run = Change::of(old, new).diff(&["--format", "json"]);
+        let run = Change::of(old, new).diff_briefly();
         let witnesses = run.json()["functions"][0]["witnesses"].as_array().unwrap().clone();
         assert_eq!(witnesses[0]["kind"], kind, "{run:?}");
         assert!(witnesses.iter().all(|witness| witness["kind"] != "error-went-away"), "{run:?}");

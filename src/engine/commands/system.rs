@@ -25,7 +25,9 @@ commands! {
     Exact "sideUnknown" (_) => Side::Unknown;
 
     Exact "time" (e) => e.clock.time();
-    Approximate "serverTime" | "diag_tickTime" (e) => e.clock.tick_time();
+    // A stored world may say how far each of these is ahead.
+    Approximate "serverTime" (e) => e.clock.tick_time() + e.environment_number("serverlead", 0.0)?;
+    Approximate "diag_tickTime" (e) => e.clock.tick_time() + e.environment_number("uptime", 0.0)?;
     Approximate "diag_frameNo" (e) => e.clock.frame as f32;
     Approximate "diag_fps" | "diag_fpsMin" (_) => FRAMES_PER_S as f32;
     Exact "accTime" (_) => 1.0;

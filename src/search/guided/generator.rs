@@ -43,7 +43,7 @@ impl InputGenerator<'_> {
                 self.value(&hints.arguments, &mut input, 0)
             };
         }
-        if hints.has_lobby && self.choices.one_in(4) {
+        if self.choices.below(8) < hints.lobby_eighths {
             input.world.defaults = Preset::Lobby;
         }
         if !is_modelled {

@@ -10,7 +10,7 @@ use crate::search::{MissionIndex, Reach, RoutineId, Settings, reach_of};
 use crate::sqf::{Role, Token};
 use crate::wasp::model::{Call, Function};
 use crate::wasp::scripts::Runtime;
-use crate::wasp::world::{Value, Vars, WorldSpec};
+use crate::wasp::world::{Preset, Value, Vars, WorldSpec};
 
 const LITERALS_MAX: usize = 400;
 /// Literals are taken from the function and its nearest callees.
@@ -24,8 +24,8 @@ pub struct InputHints<'a> {
     pub(super) is_view: bool,
     /// It can sleep, or start something that does.
     pub(super) can_wait: bool,
-    /// The mission has lobby settings, whose defaults a server starts with.
-    pub(super) has_lobby: bool,
+    /// Of eight fresh inputs, this many start from the lobby's defaults.
+    pub(super) lobby_eighths: usize,
     /// It asks for the type of some value.
     pub(super) tests_types: bool,
     /// Constants that are changed more often than the runs' clues alone would have it.
@@ -47,7 +47,7 @@ impl<'a> InputHints<'a> {
             call: Call::named(name, Value::Nil),
             is_view: Runtime::host_file(Function::named(name)).is_some(),
             can_wait: false,
-            has_lobby: versions.iter().any(|(index, _)| !index.lobby_defaults().is_empty()),
+            lobby_eighths: usize::from(versions.iter().any(|(index, _)| !index.lobby_defaults().is_empty())),
             tests_types: false,
             focus: Vec::new(),
             arguments: Shape::default(),
@@ -118,6 +118,15 @@ impl<'a> InputHints<'a> {
             Reach::Injected => BROKEN,
         };
         of_arguments + input.variables().flat_map(Vars::iter).map(of_variable).sum::<u32>() + of_state
+    }
+
+    /// The constant differs between the missions under these defaults, so its values are likely limits.
+    pub fn note_changed_constant(&mut self, name: &str, defaults: Preset) {
+        if defaults == Preset::Lobby {
+            self.lobby_eighths = 7;
+        }
+        let values = self.indexes.iter().filter_map(|index| index.constants_with(defaults).get(name)?.as_number());
+        self.numbers.extend(values);
     }
 
     /// Takes those of the names, in lower case, that are constants.

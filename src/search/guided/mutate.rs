@@ -120,7 +120,7 @@ impl InputGenerator<'_> {
             (0..3, Function::GroupsGC) => call.args = self.choices.pick([1.0, 1.0, 2.0, 3.0, 5.0, 7.0]).into(),
             (0..3, Function::Other) if self.hints.can_wait => call.watch = self.watch(),
             (3, _) if self.choices.one_in(3) => call.on = self.choices.pick([Machine::Server, Machine::Headless]),
-            (3, _) if self.hints.has_lobby => {
+            (3, _) if self.hints.lobby_eighths > 0 => {
                 input.world.defaults = self.choices.pick([Preset::Lobby, Preset::Fallback])
             }
             (4, _) => input.world.time = (input.world.time + self.number()).max(0.0),
