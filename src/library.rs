@@ -31,7 +31,8 @@ impl Verdict {
 #[error(transparent)]
 pub struct Error(LogError);
 
-/// Replays a server's RPT, a text replay or a binary replay through the faithful model and the fixed variant.
+/// Replays a server's RPT, a text replay or a binary replay through the faithful model and the fixed variant. It may be
+/// packed with gzip.
 ///
 /// ```
 /// let log = r#"{"wasp-replay": 1}

@@ -96,6 +96,8 @@ fn a_mission_that_answers_nothing_is_no_pass() {
     wasp(&["snapshot", "accept", &scratch.path("matches"), "--with", &scratch.path("empty")])
         .says(0, "not guarded: 3 calls");
     wasp(&["snapshot", "check", &scratch.path("matches")]).says(3, "not guarded");
+    scratch.write(STORY, read(&scratch.path(STORY)).replace("snapshot: 2", "snapshot: 1"));
+    wasp(&["snapshot", "check", &scratch.path("matches")]).says(3, "not guarded");
 }
 
 #[test]

@@ -223,6 +223,8 @@ fn telemetry_in_a_name_or_a_script_is_no_line() {
     for line in lines {
         wasp_fed(&["replay"], format!("{}{line}\n", healthy()).as_bytes()).says(0, "2 passes");
     }
+    let script = b"// Logs GCSTAT|v1|: see NEWTAG|v1|x\ndiag_log (\"GCSTAT|v1|reaped=\" + str _n);\n";
+    wasp_fed(&["replay"], script).is_refusal("no Arma server log");
 }
 
 #[test]

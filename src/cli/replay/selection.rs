@@ -18,10 +18,10 @@ pub struct ImplSelection {
     pub mission: Option<PathBuf>,
     #[command(flatten)]
     pub which: WhichMap,
-    /// Whom the match follows: faithful, fixed, or a mission's own scripts [default: those of --mission, else faithful]
+    /// The implementation that the match follows: faithful, fixed, or a mission's own scripts [default: those of --mission, else faithful]
     #[arg(long, value_name = "IMPLEMENTATION")]
     pub with: Option<PathBuf>,
-    /// Whom each answer is compared with [default: fixed]
+    /// The implementation that each answer is compared with [default: fixed]
     #[arg(long, value_name = "IMPLEMENTATION")]
     pub against: Option<PathBuf>,
     #[command(flatten)]

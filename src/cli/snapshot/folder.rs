@@ -40,6 +40,13 @@ pub struct MatchSnapshot {
     story: Option<String>,
 }
 
+/// A match's story, and how many of its calls the story guards.
+struct Told {
+    text: String,
+    answered_calls: u64,
+    unanswered_calls: u64,
+}
+
 /// Whether the snapshots are only to be compared, or written too.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -112,7 +119,8 @@ impl Folder {
             let entry = if locked.remove(&name) {
                 self.compare(name, story, implementations)?
             } else {
-                MatchSnapshot { item: Item { name, standing: Standing::New }, story: Some(story) }
+                self.count_calls(&story);
+                MatchSnapshot { item: Item { name, standing: Standing::New }, story: Some(story.text) }
             };
             self.entries.push(entry);
         }
@@ -122,7 +130,7 @@ impl Folder {
     fn compare(
         &mut self,
         name: String,
-        story: String,
+        story: Told,
         implementations: &Implementations,
     ) -> Result<MatchSnapshot, Failure> {
         let path = self.snapshot_of(&name);
@@ -130,13 +138,19 @@ impl Folder {
         let old_form = stored.is_version_1().then(|| self.version_1_story_of(&name, implementations)).transpose()?;
         self.outdated += u64::from(old_form.is_some());
         let told = old_form.as_ref().unwrap_or(&story);
-        let is_same = stored.story.trim_end() == told.trim_end();
+        self.count_calls(told);
+        let is_same = stored.story.trim_end() == told.text.trim_end();
         let standing = match is_same {
             true => Standing::Same,
-            false => Standing::Changed(Changes::between(&stored.story, told, implementations.names()[1])),
+            false => Standing::Changed(Changes::between(&stored.story, &told.text, implementations.names()[1])),
         };
-        let story = (!is_same || old_form.is_some()).then_some(story);
+        let story = (!is_same || old_form.is_some()).then_some(story.text);
         Ok(MatchSnapshot { item: Item { name, standing }, story })
+    }
+
+    fn count_calls(&mut self, story: &Told) {
+        self.answered_calls += story.answered_calls;
+        self.unanswered_calls += story.unanswered_calls;
     }
 
     /// They come first, since on Windows a match that was renamed in case alone has the same file as its orphan.
@@ -167,7 +181,7 @@ impl Folder {
     }
 
     /// The text of `replay --story`. `None` for a zip file without logs.
-    fn story_of(&mut self, name: &str, implementations: &Implementations) -> Result<Option<String>, Failure> {
+    fn story_of(&self, name: &str, implementations: &Implementations) -> Result<Option<Told>, Failure> {
         let path = self.root.join(name);
         let is_zip = name.to_lowercase().ends_with(".zip");
         let logs = if is_zip { logs::find_in_zip(&path)? } else { logs::find(&[path])? };
@@ -177,17 +191,15 @@ impl Folder {
         let mut report = Report::new(Style::Story, Choice::All, implementations.names());
         let played = Night::of(logs).and_then(|night| night.play(implementations.settings(), &mut report));
         played.map_err(|Failure(cause)| if is_zip { Failure::in_file(name, cause) } else { Failure(cause) })?;
-        self.answered_calls += report.summary.calls_compared;
-        self.unanswered_calls += report.summary.unanswered_calls;
-        text_of(report).map(Some)
+        told_by(report).map(Some)
     }
 
-    fn version_1_story_of(&self, name: &str, implementations: &Implementations) -> Result<String, Failure> {
+    fn version_1_story_of(&self, name: &str, implementations: &Implementations) -> Result<Told, Failure> {
         let path = self.root.join(name);
         let mut report = Report::new(Style::Story, Choice::All, implementations.names());
         let rest = version1::play(files::open(&path)?, implementations.settings(), &mut report);
         report.end_log(&rest.map_err(|error| Failure::in_file(path.display(), error))?)?;
-        text_of(report)
+        told_by(report)
     }
 
     /// Keeps the implementations for later commands.
@@ -217,7 +229,7 @@ impl Folder {
 
     /// There were calls, and none could be answered.
     pub fn guards_nothing(&self) -> bool {
-        self.answered_calls == 0 && self.unanswered_calls > 0 && self.outdated == 0
+        self.answered_calls == 0 && self.unanswered_calls > 0
     }
 
     /// What the snapshots do not guard.
@@ -255,10 +267,15 @@ fn read_text(path: &Path) -> Result<String, Failure> {
     Ok(decode_text(&files::read_own(path, SNAPSHOT_MIB_MAX)?))
 }
 
-fn text_of(report: Report<'_>) -> Result<String, Failure> {
+fn told_by(report: Report<'_>) -> Result<Told, Failure> {
+    let summary = report.summary;
     let mut text = Vec::new();
     report.write_to(&mut text).map_err(|error| Failure::in_file("the temporary folder", error))?;
-    Ok(String::from_utf8(text)?)
+    Ok(Told {
+        text: String::from_utf8(text)?,
+        answered_calls: summary.calls_compared,
+        unanswered_calls: summary.unanswered_calls,
+    })
 }
 
 /// The paths of the files, with forward slashes. Hidden ones are left out, and one folder at the top.

@@ -6,7 +6,7 @@
 use super::error_block::{EXPRESSION, POSITION};
 use super::{SERVER_START, embedded};
 use crate::encoding::decode_line;
-use crate::log::{engine, telemetry};
+use crate::log::{engine, recording, telemetry};
 
 const DOUBLE_QUOTES: [&str; 8] = ["\"", "“", "”", "„", "«", "»", "&quot;", "&#34;"];
 const SINGLE_QUOTES: [&str; 4] = ["'", "‘", "’", "`"];
@@ -138,8 +138,15 @@ fn is_true_start(text: &str, start: Start, quotes: usize, is_first: bool) -> boo
         // An addon prints a line of its own with this word in it.
         None if rest.starts_with("MISSINIT") => before.is_empty(),
         None if before.ends_with('\r') => true,
-        None => is_first && (quotes == 0 || !before.contains(char::is_alphabetic)),
+        None if before.is_empty() => true,
+        // With no quotes to show that it is a line, it must at least read as one. A comment in a script does not.
+        None => is_first && (quotes == 0 || !before.contains(char::is_alphabetic)) && reads_whole(rest),
     }
+}
+
+fn reads_whole(text: &str) -> bool {
+    let first_line = text.split('\r').next().unwrap_or(text);
+    text.starts_with(recording::TAG) || matches!(telemetry::parse(without_closing_quotes(first_line)), Ok(Some(_)))
 }
 
 fn opening_quote(before: &str) -> Option<&'static str> {
