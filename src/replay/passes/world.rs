@@ -28,6 +28,7 @@ enum Kind {
 
 /// How many groups there are: by side, by kind, and then with a source and without.
 type Census = [[[u32; 2]; KINDS.len()]; SIDES.len()];
+const CENSUS_PLACES: usize = SIDES.len() * KINDS.len() * 2;
 
 /// Is kept from pass to pass, since few groups come and go between two.
 #[derive(Clone, Default)]
@@ -58,23 +59,26 @@ impl ImpliedWorld {
     }
 
     fn adjust_to(&mut self, census: &Census) {
-        for side in 0..SIDES.len() {
-            for kind in KINDS {
-                for untagged in 0..2 {
-                    let wanted = census[side][kind as usize][untagged];
-                    let present = std::mem::replace(&mut self.census[side][kind as usize][untagged], wanted);
-                    // No two groups share a number.
-                    let serial = |number: u32| {
-                        ((number as usize * SIDES.len() + side) * KINDS.len() + kind as usize) * 2 + untagged
-                    };
-                    for number in wanted..present {
-                        self.world.apply(&Edit::Remove(group_id(serial(number)).0)).ok();
-                    }
-                    for number in present..wanted {
-                        self.add_group(serial(number), SIDES[side], kind, untagged == 0);
-                    }
+        for (side, kinds) in census.iter().enumerate() {
+            for (kind, counts) in KINDS.into_iter().zip(kinds) {
+                for (untagged, &wanted) in counts.iter().enumerate() {
+                    self.adjust_count(side, kind, untagged, wanted);
                 }
             }
+        }
+    }
+
+    /// `side`, `kind` and `untagged` are the place in the census.
+    fn adjust_count(&mut self, side: usize, kind: Kind, untagged: usize, wanted: u32) {
+        let present = std::mem::replace(&mut self.census[side][kind as usize][untagged], wanted);
+        // No two groups share a serial number.
+        let place = (side * KINDS.len() + kind as usize) * 2 + untagged;
+        let serial = |number: u32| number as usize * CENSUS_PLACES + place;
+        for number in wanted..present {
+            self.world.apply(&Edit::Remove(group_id(serial(number)).0)).ok();
+        }
+        for number in present..wanted {
+            self.add_group(serial(number), SIDES[side], kind, untagged == 0);
         }
     }
 

@@ -35,10 +35,10 @@ impl Pass {
         gone.sort_unstable();
         // The engine does not tell who owns an empty group. That a deletion worked does.
         for &name in &gone {
-            if before.size(GroupId(name)) == 0 {
-                if let Some(group) = before.group_mut(GroupId(name)) {
-                    group.local = true;
-                }
+            if before.size(GroupId(name)) == 0
+                && let Some(group) = before.group_mut(GroupId(name))
+            {
+                group.local = true;
             }
         }
         let mut after = before.clone();

@@ -189,10 +189,10 @@ impl Mirror {
         }
         let stranger = Value::Ref(Name::cut("an unrecorded object"));
         let mut args = naming.translated(&asked.args, &stranger);
-        if let (Value::List(args), Some(spot)) = (&mut args, asked.spot) {
-            if let Some(death) = args.first_mut() {
-                *death = spot.into();
-            }
+        if let (Value::List(args), Some(spot)) = (&mut args, asked.spot)
+            && let Some(death) = args.first_mut()
+        {
+            *death = spot.into();
         }
         if args.any(&mut |leaf| *leaf == stranger) {
             return Err(format!("{} was asked about an object that is no town", asked.function));
