@@ -62,6 +62,25 @@ pub(super) fn may_start_message(line: &[u8]) -> bool {
     )
 }
 
+/// A third of a real log's lines are warnings about addons. This rules out nearly all of them in one scan: those that name
+/// no script or config of a mission, and have no further line run into them.
+#[inline]
+pub(super) fn is_harmless_warning(line: &[u8]) -> bool {
+    let Some(text) = line.strip_prefix(WARNING.as_bytes()) else { return false };
+    let may_be_known =
+        matches!(text, [_, b'S', b'c', ..] | [_, b'I' | b'P' | b'F', ..] | [_, b'C', b'a', b'n', _, _, _, _, b'i', ..]);
+    let is_plain_dot = |at: usize| text[at] == b'.' && !has_script_extension(&text[at..]);
+    text.first() == Some(&b' ') && !may_be_known && memchr::memchr3_iter(b'.', b'"', b'\r', text).all(is_plain_dot)
+}
+
+/// Takes a name from its dot on.
+#[inline]
+fn has_script_extension(text: &[u8]) -> bool {
+    let [b'.', b's' | b'S' | b'f' | b'F', _, _, rest @ ..] = text else { return false };
+    let is_script = SCRIPT_EXTENSIONS.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(&text[..4]));
+    is_script && rest.first().is_none_or(|byte| !byte.is_ascii_alphanumeric())
+}
+
 pub(super) fn read(line: &str) -> Option<EngineMessage<'_>> {
     if !may_start_message(line.as_bytes()) {
         return None;
@@ -124,12 +143,7 @@ fn config_error(text: &str) -> Option<ScriptError> {
 
 /// A server in another language words its warnings otherwise, but still names the file.
 fn about_a_script(text: &str) -> Option<ScriptError> {
-    let ends_name = |dot: &usize| {
-        let (extension, rest) = text.as_bytes()[*dot..].split_at_checked(4).unwrap_or_default();
-        let is_script = SCRIPT_EXTENSIONS.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(extension));
-        is_script && rest.first().is_none_or(|byte| !byte.is_ascii_alphanumeric())
-    };
-    let dot = memchr::memchr_iter(b'.', text.as_bytes()).find(ends_name)?;
+    let dot = memchr::memchr_iter(b'.', text.as_bytes()).find(|&dot| has_script_extension(&text.as_bytes()[dot..]))?;
     let file = text[..dot + 4].rsplit([' ', '\'', '"']).next()?;
     Some(failure(file, None, text))
 }

@@ -18,6 +18,8 @@ pub struct Line<'a> {
     pub is_ended: bool,
     /// Where in `bytes` a run of zeros was left out.
     pub gap: Option<usize>,
+    /// The whole chunk that it came in is ASCII.
+    pub is_known_ascii: bool,
 }
 
 pub struct Lines<'a> {
@@ -28,12 +30,13 @@ pub struct Lines<'a> {
     start: usize,
     end: usize,
     has_zeros: bool,
+    is_ascii: bool,
     number: u64,
 }
 
 impl<'a> Line<'a> {
     pub fn whole(number: u64, bytes: &'a [u8]) -> Line<'a> {
-        Line { number, bytes, is_ended: true, gap: None }
+        Line { number, bytes, is_ended: true, gap: None, is_known_ascii: false }
     }
 }
 
@@ -45,7 +48,7 @@ impl<'a> Lines<'a> {
             encoding => Box::new(DecodeReaderBytesBuilder::new().encoding(encoding).build(input)),
         };
         let line_end = if head.contains(&b'\r') && !head.contains(&b'\n') { b'\r' } else { b'\n' };
-        Lines { input, line_end, buffer: Vec::new(), start: 0, end: 0, has_zeros: false, number: 0 }
+        Lines { input, line_end, buffer: Vec::new(), start: 0, end: 0, has_zeros: false, is_ascii: true, number: 0 }
     }
 
     /// An error of the input loses nothing, so a growing file can be asked again.
@@ -71,7 +74,7 @@ impl<'a> Lines<'a> {
             (bytes, gap) = (rest, None);
         }
         let gap = gap.filter(|&at| 0 < at && at < bytes.len());
-        Ok(Some(Line { number: self.number, bytes, is_ended, gap }))
+        Ok(Some(Line { number: self.number, bytes, is_ended, gap, is_known_ascii: self.is_ascii }))
     }
 
     /// The length of the next line, and whether a line end follows it.
@@ -96,6 +99,7 @@ impl<'a> Lines<'a> {
         self.buffer.copy_within(self.start..self.end, 0);
         self.end -= self.start;
         self.start = 0;
+        self.is_ascii = self.is_ascii || (self.end < CHUNK_BYTES && self.buffer[..self.end].is_ascii());
         if self.buffer.len() < self.end + CHUNK_BYTES / 2 {
             self.buffer.resize(self.end + CHUNK_BYTES, 0);
         }
@@ -119,6 +123,7 @@ impl<'a> Lines<'a> {
     /// appended to it.
     fn keep(&mut self, count: usize) {
         let fresh = self.end..self.end + count;
+        self.is_ascii = self.is_ascii && self.buffer[fresh.clone()].is_ascii();
         if memchr::memchr(0, &self.buffer[fresh.clone()]).is_none() {
             self.end = fresh.end;
             return;

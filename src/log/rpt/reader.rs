@@ -81,11 +81,16 @@ impl Picker {
     fn take_or_give(&mut self, line: &Line<'_>) -> Result<Option<LogLine>, LogError> {
         let stamped = stamp::strip(line.bytes);
         let payload = stamped.unwrap_or(line.bytes).trim_ascii();
+        if self.has_given && self.block.is_none() && line.gap.is_none() && engine::is_harmless_warning(payload) {
+            return Ok(None);
+        }
         if self.reading != Reading::Unrepaired {
             if let Some(gap) = line.gap.filter(|&gap| starts_afresh(&line.bytes[gap..])) {
                 return self.take_broken(line, gap).map(|()| None);
             }
-            if let Some(spaced) = repair::with_plain_spaces(line.bytes).filter(|_| !is_embedded(payload)) {
+            if !line.is_known_ascii
+                && let Some(spaced) = repair::with_plain_spaces(line.bytes).filter(|_| !is_embedded(payload))
+            {
                 return self.take_respaced(line, &spaced).map(|()| None);
             }
             if let Some(lines) = self.repaired(line, payload) {

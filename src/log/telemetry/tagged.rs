@@ -80,9 +80,12 @@ pub fn parse(text: &str) -> Result<Option<Telemetry<'_>>, Damage> {
     let tag = fields.next();
     let version = fields.next();
     let Some((newest, read)) = reader_of(tag.as_bytes()) else {
-        return match (health::read(tag, fields), misspelt_tag(text.as_bytes())) {
-            (None, Some(tag)) => Err(format!("it does not start with {tag}|v: has another program rewritten the log?")),
-            (read, _) => Ok(read),
+        if let Some(read) = health::read(tag, fields) {
+            return Ok(Some(read));
+        }
+        return match misspelt_tag(text.as_bytes()) {
+            Some(tag) => Err(format!("it does not start with {tag}|v: has another program rewritten the log?")),
+            None => Ok(None),
         };
     };
     match version.as_bytes() {
