@@ -16,7 +16,6 @@ mod engine;
 mod hunt;
 mod library;
 mod log;
-#[allow(dead_code, unused_imports)]
 mod mission;
 mod replay;
 mod report;

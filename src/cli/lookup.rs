@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use super::options::{Format, WhichMap};
 use super::{Done, Exit, print};
 use crate::check::{self, Explained};
-use crate::mission::MissionFiles;
 use crate::report::{self, catalogue::Catalogue, catalogue::Explanation, rules};
 use crate::wasp;
 use crate::wasp::model::Quirk;
@@ -25,7 +24,7 @@ pub struct Map {
 impl Map {
     /// Warnings do not fail the command: the shipped maps have campless towns on purpose.
     pub fn run(self) -> Done {
-        let map = wasp::Map::of(&MissionFiles::open(&self.mission, self.which.map.as_deref())?)?;
+        let map = wasp::Map::of(&self.which.open(&self.mission)?)?;
         print(&if self.format == Format::Json { report::json(&map)? } else { report::map::text(&map) })?;
         Ok(Exit::Clean)
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::{Failure, files};
+use super::{Failure, files, say};
 use crate::engine::GameConfig;
 use crate::mission::{MissionFiles, Surroundings};
 use crate::report::shell;
@@ -38,8 +38,8 @@ pub struct MissionMap {
 
 impl MissionMap {
     pub fn load(&self) -> Result<Option<Map>, Failure> {
-        let files = self.mission.as_ref().map(|mission| MissionFiles::open(mission, self.which.map.as_deref()));
-        Ok(files.map(|files| Map::of(&files?)).transpose()?)
+        let Some(mission) = &self.mission else { return Ok(None) };
+        Ok(Some(Map::of(&self.which.open(mission)?)?))
     }
 }
 
@@ -108,8 +108,26 @@ impl WhichMap {
         self.map.as_ref().map(|map| format!(" --map {}", shell::quoted(map)))
     }
 
+    pub fn open(&self, mission: &Path) -> Result<MissionFiles, Failure> {
+        Ok(self.announced(MissionFiles::open(mission, self.map.as_deref())?, mission))
+    }
+
+    /// Also takes a plain folder of scripts.
+    pub fn open_any(&self, mission: &Path) -> Result<MissionFiles, Failure> {
+        Ok(self.announced(MissionFiles::open_any(mission, self.map.as_deref())?, mission))
+    }
+
+    /// Says which of a repository's missions was read, unless the user gave its path.
+    fn announced(&self, files: MissionFiles, named: &Path) -> MissionFiles {
+        let is_named_by_map = self.map.as_ref().is_some_and(|map| map.contains('/') && files.label.ends_with(map));
+        if Path::new(&files.label) != named && !is_named_by_map {
+            say(format_args!("Mission: {}", files.label));
+        }
+        files
+    }
+
     pub fn scripts(&self, mission: &Path, assuming: &Assuming) -> Result<Scripts, Failure> {
-        Ok(Scripts::with_config(MissionFiles::open_any(mission, self.map.as_deref())?, assuming.game_config()?)?)
+        Ok(Scripts::with_config(self.open_any(mission)?, assuming.game_config()?)?)
     }
 }
 

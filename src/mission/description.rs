@@ -21,8 +21,8 @@ pub struct Parameter<'a> {
     /// 0 if the class gives no number.
     pub default: f32,
     /// What the lobby offers.
+    #[cfg_attr(not(test), expect(dead_code))]
     pub values: Vec<f32>,
-    pub node: NodeId,
 }
 
 /// A function that the game's Functions module compiles from `CfgFunctions`.
@@ -31,7 +31,6 @@ pub struct Function {
     /// The global variable, such as `TAG_fnc_name`.
     pub name: String,
     pub path: String,
-    pub node: NodeId,
 }
 
 impl Description {
@@ -48,7 +47,6 @@ impl Description {
             name: config.name(node),
             default: config.number(node, "default").unwrap_or_default(),
             values: config.array(node, "values").iter().filter_map(ConfigValue::to_number).collect(),
-            node,
         };
         config.classes(list).map(parameter).collect()
     }
@@ -63,7 +61,6 @@ impl Description {
                 functions.extend(config.classes(category).map(|node| Function {
                     name: format!("{prefix}_fnc_{}", config.name(node)),
                     path: function_path(config, category, node),
-                    node,
                 }));
             }
         }

@@ -60,12 +60,11 @@ impl Launch {
             Err(error) => (None, Some(error)),
         };
         let texts = Stringtable::read(files).ok();
-        let folder = files.folder.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
         let setup = Setup {
             mission_config: description.config.clone(),
             localize: Arc::new(move |key| Some(texts.as_ref()?.get(key)?.to_owned())),
             world_name: files.world_name.clone(),
-            mission_name: folder.rsplit_once('.').map_or(folder, |(name, _)| name).to_owned(),
+            mission_name: files.mission_name.clone(),
             ..Setup::bare(Program::new(WithGameFiles(files.clone()), assumptions))
         };
         let compile = |source| Arc::new(bytecode::compile(Arc::new(source), assumptions.of_syntax()));

@@ -3,10 +3,13 @@
 mod code;
 mod description;
 mod files;
+#[cfg_attr(not(test), expect(dead_code, reason = "the engine does not run state machines"))]
 mod fsm;
 mod launch;
 pub mod sqm;
 mod stringtable;
+#[cfg(test)]
+mod tests;
 
 pub use code::{MissionCode, Piece, PieceKind};
 pub use description::{DESCRIPTION_FILE, Description};

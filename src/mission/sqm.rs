@@ -15,10 +15,10 @@ pub struct Sqm {
     pub markers: Vec<Marker>,
     /// Those of groups too.
     pub triggers: Vec<Trigger>,
+    #[cfg_attr(not(test), expect(dead_code))]
     pub addons: Vec<SmolStr>,
     /// Year, month, day, hour and minute, as `date` gives them.
     pub date: [f32; 5],
-    pub briefing_name: SmolStr,
 }
 
 #[derive(Debug)]
@@ -44,8 +44,6 @@ pub struct Object {
     pub direction: f32,
     pub slot: Slot,
     pub is_leader: bool,
-    /// What the lobby calls the slot.
-    pub description: SmolStr,
     pub init: Option<Source>,
     /// The object is made only if this is true.
     pub presence_condition: Option<Source>,
@@ -74,9 +72,6 @@ pub struct Position {
 
 #[derive(Debug)]
 pub struct Waypoint {
-    pub position: Position,
-    /// Such as `MOVE` or `CYCLE`.
-    pub kind: SmolStr,
     pub condition: Option<Source>,
     pub on_activation: Option<Source>,
 }
@@ -96,6 +91,7 @@ pub struct Marker {
 }
 
 #[derive(Debug)]
+#[expect(dead_code, reason = "the engine does not place triggers")]
 pub struct Trigger {
     /// The global variable that holds it.
     pub name: Option<SmolStr>,
@@ -145,7 +141,6 @@ impl Sqm {
             triggers,
             addons: config.array(node, "addOns").iter().filter_map(ConfigValue::as_text).map(SmolStr::new).collect(),
             date: date.map(|(name, default)| intel.number(name, default)),
-            briefing_name: intel.text("briefingName", ""),
         })
     }
 
@@ -187,7 +182,6 @@ impl<'a> Class<'a> {
             direction: self.number("azimut", 0.0),
             slot: self.slot(),
             is_leader: self.flag("leader"),
-            description: self.text("description", ""),
             init: self.code("init"),
             presence_condition: self.code("presenceCondition"),
             synchronizations: links.iter().filter_map(ConfigValue::to_number).map(|id| id as u32).collect(),
@@ -205,12 +199,7 @@ impl<'a> Class<'a> {
     }
 
     fn waypoint(self) -> Result<Waypoint, SyntaxError> {
-        Ok(Waypoint {
-            position: self.position()?,
-            kind: self.text("type", "MOVE"),
-            condition: self.code("expCond"),
-            on_activation: self.code("expActiv"),
-        })
+        Ok(Waypoint { condition: self.code("expCond"), on_activation: self.code("expActiv") })
     }
 
     fn marker(self) -> Result<Marker, SyntaxError> {

@@ -3,13 +3,10 @@
 pub mod analysis;
 mod assumptions;
 pub mod bytecode;
-#[allow(dead_code, unused_imports)]
 pub mod config;
 mod number;
 mod side;
-#[allow(dead_code, unused_imports)]
 pub mod signatures;
-#[allow(dead_code)]
 pub mod syntax;
 mod vm;
 

@@ -51,6 +51,7 @@ fn a_pbo_is_taken_wherever_a_mission_is() {
     for name in [packed, scratch.path(""), scratch.path(".@HEAD"), scratch.write("download", &bytes)] {
         wasp(&["map", &name]).says(0, "Novy Sobor");
     }
+    assert!(wasp(&["map", &scratch.path(".@HEAD")]).err.ends_with("@HEAD:MPMissions/war.chernarus.PBO\n"));
 }
 
 #[test]

@@ -48,7 +48,7 @@ impl Simulate {
             return Err(Failure("--output: name a file, since the report takes standard output".into()));
         }
         let open = || MissionFiles::open(&self.mission, self.which.map.as_deref());
-        let records = self.records(&open()?)?;
+        let records = self.records(&self.which.open(&self.mission)?)?;
         let scripts = |wanted| Scripts::new(recorder::edited(open()?, wanted)?);
         let missions = [&scripts(Installation::Nothing)?, &scripts(self.probe.installation())?];
         let (mut cost, mut is_unknown) = (Cost::default(), false);

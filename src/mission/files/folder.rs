@@ -28,7 +28,7 @@ impl Folder {
 
     fn load_folder(&self, folder: &Path) -> Result<MissionFiles, MissionError> {
         let mut files = MissionFiles::new(folder.display());
-        files.name_world_after(&name_of(real_path(folder)?.file_name().unwrap_or_default()));
+        files.name_after(&name_of(real_path(folder)?.file_name().unwrap_or_default()));
         files.folder = path_from_here(folder);
         let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
         for (count, entry) in walk.into_iter().filter_entry(|entry| !is_version_control(entry)).enumerate() {

@@ -113,12 +113,16 @@ fn holds_missions(folder_name: &str) -> bool {
 }
 
 /// Reads `name.world` or `name.world.pbo`.
-pub fn world_of(path: &str) -> Option<&str> {
-    let mut name = path.rsplit(['/', '\\']).next()?;
+pub fn name_and_world(path: &str) -> (&str, Option<&str>) {
+    let mut name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     if FileType::of(name) == FileType::Archive {
-        name = name.rsplit_once('.')?.0;
+        name = &name[..name.len() - ".pbo".len()];
     }
-    Some(name.rsplit_once('.')?.1)
+    name.rsplit_once('.').map_or((name, None), |(name, world)| (name, Some(world)))
+}
+
+fn world_of(path: &str) -> Option<&str> {
+    name_and_world(path).1
 }
 
 fn is_on_world(path: &str, world: &str) -> bool {

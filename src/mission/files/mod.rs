@@ -31,7 +31,8 @@ pub const MAP_FILE: &str = "mission.sqm";
 pub struct MissionFiles {
     /// What messages and reports call the mission: the folder or file that was read, with its revision if it has one.
     pub label: String,
-    /// From the folder's name, as the engine takes it.
+    /// These two are from the name of the folder or the PBO, as the engine takes them.
+    pub mission_name: String,
     pub world_name: String,
     /// The way to it from the repository's root, or from here: empty, or ending in a slash.
     pub folder: String,
@@ -145,9 +146,10 @@ impl MissionFiles {
     }
 
     /// A mission's folder is named `name.world`.
-    fn name_world_after(&mut self, folder: &str) {
-        let name = locate::world_of(folder.trim_end_matches('/')).unwrap_or(locate::DEFAULT_MAP);
-        let mut letters = name.chars();
+    fn name_after(&mut self, folder: &str) {
+        let (name, world) = locate::name_and_world(folder.trim_end_matches('/'));
+        self.mission_name = name.into();
+        let mut letters = world.unwrap_or(locate::DEFAULT_MAP).chars();
         self.world_name = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
     }
 }

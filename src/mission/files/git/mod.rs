@@ -66,7 +66,7 @@ impl Revision {
             return Ok(files);
         }
         files.folder = if root.is_empty() { String::new() } else { format!("{root}/") };
-        files.name_world_after(&if root.is_empty() { self.root_name() } else { root.into() });
+        files.name_after(&if root.is_empty() { self.root_name() } else { root.into() });
         for entry in &self.entries {
             let Some(path) = entry.path.strip_prefix(&files.folder) else { continue };
             let file_type = FileType::of(path);

@@ -38,7 +38,7 @@ pub fn check_size(label: &str, bytes: u64) -> Result<(), MissionError> {
 
 pub fn unpack(label: &str, bytes: &[u8]) -> Result<MissionFiles, MissionError> {
     let mut files = MissionFiles { form: Form::Packed, ..MissionFiles::new(label) };
-    files.name_world_after(label);
+    files.name_after(label);
     let mut reader = Reader { bytes, offset: 0 };
     let entries = reader.table().map_err(|cause| MissionError::new(label, cause))?;
     for entry in &entries {
