@@ -223,7 +223,8 @@ fn telemetry_in_a_name_or_a_script_is_no_line() {
     for line in lines {
         wasp_fed(&["replay"], format!("{}{line}\n", healthy()).as_bytes()).says(0, "2 passes");
     }
-    let script = b"// Logs GCSTAT|v1|: see NEWTAG|v1|x\ndiag_log (\"GCSTAT|v1|reaped=\" + str _n);\n";
+    let script =
+        b"// Logs MATCH|v1|START| and GCSTAT|v1|: see NEWTAG|v1|x\ndiag_log (\"GCSTAT|v1|reaped=\" + str _n);\n";
     wasp_fed(&["replay"], script).is_refusal("no Arma server log");
 }
 
@@ -252,4 +253,13 @@ fn a_command_line_is_not_kept() {
     assert_eq!(wasp_fed(&["convert", "-", "-o", &converted], text.as_bytes()).code, 0);
     assert!(!crate::run::read(&converted).contains("secret"));
     wasp(&["replay", &converted]).says(0, "Match 1, on a headless client");
+}
+
+#[test]
+fn what_init_fields_log_before_the_banner_belongs_to_its_match() {
+    let label = r#""WASPREPLAY|v1|1/1|{"match":{"simulated":true}}""#;
+    let text = format!("{label}\n\"TOWNENTRY|v1|START|name=Vybor\"\n{}", healthy());
+    let report = verdict(&text, &[]);
+    assert_eq!(json!([report["summary"]["matches"], report["matches"][0]["origin"]]), json!([1, "simulated"]));
+    assert_eq!(verdict(text.repeat(2), &[])["summary"]["matches"], 2);
 }

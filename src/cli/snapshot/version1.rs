@@ -5,7 +5,7 @@
 
 use std::io::Read;
 
-use crate::log::{Event, Host, LogError, LogLine, Reader, Reading, Record};
+use crate::log::{Event, Host, LogError, LogLine, Reader, Reading, Record, Telemetry};
 use crate::replay::{Clock, Health, LogVerdict, MatchVerdict, Observer, ReplayEvent, Session, Settings};
 
 const TAGS: [&str; 20] = [
@@ -41,6 +41,10 @@ fn as_it_was_read(mut record: Record) -> Option<Record> {
     match &mut record.event {
         Event::Log(logged) if !was_known(logged) => return None,
         Event::Log(logged) if logged.text.starts_with("AICOMSTAT|") => date_like_an_event(logged),
+        // These began a match of their own before the banner, as any line without a time does.
+        Event::Log(logged) if matches!(logged.telemetry(), Ok(Some(Telemetry::TownInit))) => {
+            *logged = LogLine { text: "CAPGATE|v1".into(), cut: None };
+        }
         // Errors without a file were told apart by their message alone.
         Event::Error(error) if error.file.as_deref().is_none_or(str::is_empty) => {
             error.position.clear();

@@ -15,6 +15,8 @@ const PROSE_STARTS: [&str; 4] = ["## Island Name:", "## Mission Name:", "## Buil
 const ENGINE_STARTS: [&str; 4] = [engine::WARNING, engine::FATAL, SERVER_START, EXPRESSION];
 /// What stands before a string in a script, which is no log.
 const SCRIPT_WORDS: [&str; 6] = ["diag_log ", "(", "+ ", "= ", "ormat [", "ormat["];
+/// Only so much of a line is searched for the start of a comment.
+const COMMENT_START_MAX: usize = 500;
 const PROSE_PREFIX_BYTES_MAX: usize = 60;
 
 /// Where the text of a line starts within a longer one.
@@ -123,6 +125,10 @@ fn starts(text: &str) -> Vec<Start> {
 /// `quotes` counts the straight double quotes before it.
 fn is_true_start(text: &str, start: Start, quotes: usize, is_first: bool) -> bool {
     let (before, rest) = text.split_at(start.at);
+    // A script's comments name the lines that it logs.
+    if is_first && text[..text.floor_char_boundary(start.at.min(COMMENT_START_MAX))].contains("//") {
+        return false;
+    }
     let is_outside_strings = quotes.is_multiple_of(2);
     if !start.is_logged {
         let is_dated = |time: &str| time.trim_start().starts_with(|c: char| c.is_ascii_digit());
@@ -139,7 +145,7 @@ fn is_true_start(text: &str, start: Start, quotes: usize, is_first: bool) -> boo
         None if rest.starts_with("MISSINIT") => before.is_empty(),
         None if before.ends_with('\r') => true,
         None if before.is_empty() => true,
-        // With no quotes to show that it is a line, it must at least read as one. A comment in a script does not.
+        // With no quotes to show that it is a line, it must at least read as one.
         None => is_first && (quotes == 0 || !before.contains(char::is_alphabetic)) && reads_whole(rest),
     }
 }

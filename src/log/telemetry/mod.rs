@@ -20,6 +20,8 @@ pub enum Telemetry<'a> {
     MissionInit {
         is_server: Option<bool>,
     },
+    /// A town's init field logs this, and init fields run before the script that logs the banner.
+    TownInit,
     /// Only a headless client logs this line.
     Headless,
     Release {

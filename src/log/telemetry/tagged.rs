@@ -50,7 +50,8 @@ fn reader_of(tag: &[u8]) -> Option<(u8, Reader)> {
         b"TOWNPOS" => (1, town_position),
         b"SELFTEST" => (1, |_| Ok(Telemetry::Ready)),
         b"WASPRELEASE" => (1, |fields| Ok(Telemetry::Release { git: fields.text("git")? })),
-        b"CAPGATE" | b"TOWNENTRY" | b"TOWNINIT" => (1, |_| Ok(NOTHING)),
+        b"TOWNENTRY" | b"TOWNINIT" => (1, |_| Ok(Telemetry::TownInit)),
+        b"CAPGATE" => (1, |_| Ok(NOTHING)),
         // These have readers of their own, so only the stub of a cut one comes here.
         b"WASPREC" | b"WASPREPLAY" => (0, |_| Ok(NOTHING)),
         _ => return None,

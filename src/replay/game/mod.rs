@@ -30,6 +30,8 @@ pub struct Game<'a> {
     has_begun: bool,
     /// The server's own lines are in the log, so the checks do not need the reference's.
     is_observed: bool,
+    /// It has a line that the mission logs only after its banner.
+    is_past_banner: bool,
 }
 
 impl<'a> Game<'a> {
@@ -60,6 +62,7 @@ impl<'a> Game<'a> {
             wrapped_pass_line: None,
             has_begun: false,
             is_observed: false,
+            is_past_banner: false,
         }
     }
 
@@ -75,8 +78,8 @@ impl<'a> Game<'a> {
     /// A bare `MISSINIT` starts a match only in a log without banners: otherwise it is part of one.
     pub fn is_ended_by(&self, telemetry: &Telemetry<'_>) -> bool {
         match telemetry {
-            Telemetry::Island(_) => self.is_observed || self.has_world(),
-            Telemetry::MissionInit { .. } => self.is_observed && self.stock.is_past_start_up(),
+            Telemetry::Island(_) => self.is_past_banner || self.has_world(),
+            Telemetry::MissionInit { .. } => self.is_past_banner && self.stock.is_past_start_up(),
             _ => false,
         }
     }
@@ -123,6 +126,7 @@ impl<'a> Game<'a> {
 
     pub fn observe(&mut self, line: u64, telemetry: &Telemetry<'_>, observer: &mut dyn Observer) {
         self.is_observed = true;
+        self.is_past_banner |= !matches!(telemetry, Telemetry::TownInit);
         self.stock.take(line, telemetry);
         if let Some(recorder) = &mut self.recorder {
             recorder.observe(telemetry);

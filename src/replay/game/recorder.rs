@@ -55,6 +55,7 @@ impl Game<'_> {
 
     pub fn follow_recorder(&mut self, line: u64, logged: &LogLine, observer: &mut dyn Observer) {
         self.is_observed = true;
+        self.is_past_banner = true;
         let mut follower = self.recorder.take().unwrap_or_default();
         let has_start = self.stock.start != Start::Unseen;
         let last_time = follower.recorded.time;
