@@ -34,7 +34,7 @@ pub fn read(files: &MissionFiles, engine: Assumptions) -> Code {
         None if files.exists(DESCRIPTION_FILE) => input.unparsed.push("%1_fnc_%2".into()),
         None => {}
     }
-    input.unparsed.extend(unread_files(files, &code).map(|bytes| decode_text(bytes)));
+    input.unparsed.extend(unread_files(files, &code).map(decode_text));
     for piece in code.pieces {
         if piece.has_error {
             input.unparsed.push(piece.source.text.clone());

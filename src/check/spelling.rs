@@ -20,7 +20,7 @@ pub fn slip<'a>(name: &str, candidates: &[&'a str]) -> Option<&'a str> {
     let edits_max = if name.len() > NAME_BYTES_MAX { 0 } else { (name.len() / 5).min(2) };
     let alike = candidates.iter().filter(|candidate| candidate.len().abs_diff(name.len()) <= edits_max);
     // Two edits leave the start or the end of a name as it is, in all but the rarest cases.
-    let ends = |text: &str| [text.bytes().nth(1), text.bytes().last()].map(|it| it.map(|it| it.to_ascii_lowercase()));
+    let ends = |text: &str| [text.as_bytes().get(1), text.as_bytes().last()].map(|it| it.map(u8::to_ascii_lowercase));
     let alike = alike.filter(|candidate| ends(candidate).iter().zip(ends(&name)).any(|(a, b)| *a == b));
     let edits = alike.map(|&candidate| (strsim::osa_distance(&name, &candidate.to_ascii_lowercase()), candidate));
     edits.filter(|(edits, _)| (1..=edits_max).contains(edits)).min().map(|(_, candidate)| candidate)

@@ -88,6 +88,18 @@ fn a_file_that_does_not_parse_is_shown_alone_and_causes_no_other_finding() {
 }
 
 #[test]
+fn common_slips_of_syntax_are_named() {
+    let slips = [
+        ("wf_quote = '\"';\nwf_next = 1; // note\n", "lone double quote"),
+        ("wf_list = [\n1,\n];", "cannot end in a comma"),
+        ("if (true) then {}\n_next = 1;", "no semicolon"),
+    ];
+    for (script, cause) in slips {
+        check(&mission(&[("init.sqf", script)]), &[]).says(1, cause);
+    }
+}
+
+#[test]
 fn a_fault_in_a_file_that_did_not_parse_in_the_base_is_undecided() {
     assert_eq!(against(&[("init.sqf", &format!("{UNSET}[1,]"))], &[("init.sqf", UNSET)]).code, 3);
 }

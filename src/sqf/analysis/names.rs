@@ -140,10 +140,12 @@ fn may_become_name(tree: &Tree, text: NodeId) -> bool {
         return tree.parent(format).is_some_and(|array| matches!(outer_command(array), Some("call" | "spawn")));
     }
     let consumer = tree.consumer(text).and_then(|(consumer, index)| Some((tree.command_name(consumer)?, index)));
-    !matches!(consumer, Some(("getVariable", None | Some(0)) | ("isNil" | "private", _)))
-        && !matches!(consumer, Some(("publicVariable" | "publicVariableServer" | "publicVariableClient", _)))
-        && outer_command(text) != Some("addPublicVariableEventHandler")
-        && !(consumer == Some(("setVariable", Some(0))) && is_plain_write(tree, text))
+    match consumer {
+        Some(("getVariable", None | Some(0)) | ("isNil" | "private", _)) => false,
+        Some(("publicVariable" | "publicVariableServer" | "publicVariableClient", _)) => false,
+        Some(("setVariable", Some(0))) => !is_plain_write(tree, text),
+        _ => outer_command(text) != Some("addPublicVariableEventHandler"),
+    }
 }
 
 /// False for `uiNamespace` and its like, whose variables are globals inside `with`.

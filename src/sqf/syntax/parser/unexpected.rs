@@ -36,7 +36,8 @@ impl Parser<'_> {
                 format!("expected {expected}, but the script ends"),
             );
         }
-        let hint = self.misplaced_word(previous, next).map(|hint| format!("; {hint}")).unwrap_or_default();
+        let hint = self.common_slip(expected, previous, next).or_else(|| self.misplaced_word(previous, next));
+        let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
         self.error(SyntaxErrorKind::Unexpected, next.start, format!("expected {expected}{hint}"))
     }
 
@@ -63,6 +64,24 @@ impl Parser<'_> {
         let include = includes.find(|include| !include.path.to_ascii_lowercase().ends_with(KEY_CODES_FILE))?;
         let message = format!("{name} may be a macro of {}, which is not part of the mission", include.path);
         Some(self.error(SyntaxErrorKind::UnknownMacro, token.start, message))
+    }
+
+    fn common_slip(&self, expected: &str, previous: Token, next: Token) -> Option<String> {
+        let source = &self.source.text;
+        let is_comment =
+            |token: Token| ["//", "/*"].iter().any(|mark| source[token.start as usize..].starts_with(mark));
+        let starts_line = source.get(previous.end as usize..next.start as usize).is_some_and(|gap| gap.contains('\n'));
+        let starts_statement = self.text(next).starts_with('_') || self.text(next).eq_ignore_ascii_case("if");
+        let slip = if is_comment(previous) || is_comment(next) {
+            "this comment was not taken out, as it stands in a string or after a lone double quote such as '\"'"
+        } else if self.text(previous) == "," && self.text(next) == "]" {
+            "an array cannot end in a comma"
+        } else if expected == ";" && starts_line && starts_statement {
+            "the statement before this one has no semicolon"
+        } else {
+            return None;
+        };
+        Some(slip.into())
     }
 
     fn misplaced_word(&self, previous: Token, next: Token) -> Option<String> {
