@@ -104,9 +104,17 @@ fn hunt(criterion: &mut Criterion) {
     }
 }
 
+fn soak(criterion: &mut Criterion) {
+    let mission =
+        std::env::var("WASP_MISSION").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/outposts").into());
+    let work = workloads::soak(&mission);
+    let mut group = criterion.benchmark_group("soak");
+    group.sampling_mode(SamplingMode::Flat).bench_function("an hour", |it| it.iter(&work));
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
-    targets = logs, scaling, calls, vm, hunt
+    targets = logs, scaling, calls, vm, hunt, soak
 }
 criterion_main!(benches);

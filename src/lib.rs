@@ -8,7 +8,6 @@
 mod audit;
 mod check;
 mod cli;
-#[allow(dead_code, unused_imports)]
 mod diagnostic;
 mod diff;
 mod encoding;

@@ -1,12 +1,14 @@
 //! What the benchmarks time. Each function does its setting up, and gives the work itself.
 
 use serde_json::json;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use crate::engine::{Engine, Setup};
+use crate::engine::{Engine, GameConfig, Setup};
 use crate::hunt::{Campaign, Oracle, Shard};
 use crate::log::Reader;
 use crate::mission::MissionFiles;
+use crate::soak;
 use crate::sqf::bytecode::Program;
 use crate::wasp::Scripts;
 use crate::wasp::model::{Call, Faithful, Implementation};
@@ -65,4 +67,12 @@ pub fn hunt(target: Option<&str>, runs: u64, jobs: usize) -> u64 {
     Campaign { oracle: Oracle::default(), target, seed: 0, runs: Some(runs), time: None, jobs, shard, stop: &stop }
         .run(&mut drop)
         .compared
+}
+
+/// An hour of a simulated match, with its boot and two headless clients.
+pub fn soak(mission: &str) -> impl Fn() + use<> {
+    let files = MissionFiles::open_any(mission.as_ref(), None).expect("the mission opens");
+    let mission = soak::Mission::new(Arc::new(files), &GameConfig::built_in(), Assumptions::default());
+    let plan = soak::Plan::new(60.0, 2, Assumptions::default());
+    move || assert_eq!(soak::play(&mission, &plan, 1, &AtomicBool::new(false), &|_| ()).summary.seconds, 3600.0)
 }

@@ -4,18 +4,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use super::logs;
 use super::options::{Assuming, Format, WhichMap, threads};
 use super::progress::Progress;
+use super::replay::Night;
 use super::{Done, Exit, Failure, files, interrupt, print, print_styled, say_styled};
 use crate::diagnostic::{Diagnostic, Severity, count};
 use crate::mission::MissionFiles;
-use crate::replay::Clock;
+use crate::replay::{Clock, Settings};
 use crate::report::soak::SoakReport;
 use crate::report::{self, shell};
+use crate::report::{Choice, Report, Style};
 use crate::search::{Pin, in_parallel};
 use crate::soak::{self, Ending, Inspection, Mission, Plan, Played};
 use crate::sqf::bytecode;
 use crate::sqf::syntax::Source;
+use crate::wasp::Map;
 use crate::wasp::recorder::{self, Installation};
 
 const MINUTES_MAX: f32 = 48.0 * 60.0;
@@ -57,6 +61,9 @@ pub struct Soak {
     /// Write each match's logs to FOLDER/seed-N
     #[arg(long, value_name = "FOLDER", default_value = "soak")]
     out: PathBuf,
+    /// Also draw the matches on the map, as one page. With --record it shows every group
+    #[arg(long, value_name = "FILE", conflicts_with = "code")]
+    html: Option<PathBuf>,
     /// List the lines of each script that did not run
     #[arg(long)]
     coverage: bool,
@@ -81,9 +88,13 @@ impl Soak {
         if plan.inspection.is_some() {
             return self.inspect(&mission, &plan);
         }
+        self.html.iter().try_for_each(|page| files::reserve(page, files::Output::Report))?;
         let mut soak = self.play_all(&mission, &plan)?;
+        if let Some(path) = &self.html {
+            files::write_bytes(path, self.page(&mission, &soak)?.as_bytes())?;
+        }
         soak.count_unloaded_scripts(&mission);
-        let findings = soak.findings();
+        let findings = soak.findings(&mission);
         let folder = Some(self.out.display().to_string());
         let report = SoakReport {
             mission: &mission.files.label,
@@ -123,13 +134,7 @@ impl Soak {
             return Err(Failure(format!("-e: {}", error.message)));
         }
         let inspection = code.map(|code| Inspection { time, code: Arc::new(code) });
-        Ok(Plan {
-            minutes: self.minutes,
-            headless_clients: self.headless,
-            pins: self.set.clone(),
-            assumptions,
-            inspection,
-        })
+        Ok(Plan { pins: self.set.clone(), inspection, ..Plan::new(self.minutes, self.headless, assumptions) })
     }
 
     fn play_all(&self, mission: &Mission, plan: &Plan) -> Result<soak::Soak, Failure> {
@@ -157,7 +162,7 @@ impl Soak {
 
     /// Writes the match's logs, and gives the rest of it.
     fn store(&self, mut played: Played) -> Result<Played, Failure> {
-        let folder = self.out.join(format!("seed-{}", played.summary.seed));
+        let folder = self.folder_of(played.summary.seed);
         files::create_folder(&folder)?;
         for log in std::mem::take(&mut played.logs) {
             files::write_log_bytes(&folder.join(format!("{}.rpt", log.name)), log.text.as_bytes())?;
@@ -165,6 +170,23 @@ impl Soak {
         let command = self.command_line(played.summary.seed);
         played.findings.iter_mut().for_each(|finding| finding.rerun = Some(command.clone()));
         Ok(played)
+    }
+
+    fn folder_of(&self, seed: u64) -> PathBuf {
+        self.out.join(format!("seed-{seed}"))
+    }
+
+    /// The page that `replay --html` makes of the servers' logs.
+    fn page(&self, mission: &Mission, soak: &soak::Soak) -> Result<String, Failure> {
+        let map = Map::of(&mission.files).ok();
+        let settings = Settings { map: map.as_ref(), ..Settings::default() };
+        let mut report = Report::new(Style::Json, Choice::All, [settings.reference.name(), settings.variant.name()]);
+        report.draw_page();
+        let paths: Vec<PathBuf> =
+            soak.matches.iter().map(|played| self.folder_of(played.seed).join("server.rpt")).collect();
+        let night = Night::of(logs::find(&paths)?)?;
+        Progress::during("drawing", || night.play(settings, &mut report))?;
+        Ok(report.take_page().unwrap_or_default())
     }
 
     /// The command that plays that one match again.
@@ -191,7 +213,7 @@ impl Soak {
         let reached = Clock::from(played.summary.seconds);
         let (value, findings): (_, Vec<Diagnostic>) = match played.inspected {
             Some(Ok(value)) => (Some(value), Vec::new()),
-            Some(Err(failure)) => (None, vec![failure]),
+            Some(Err(failure)) => (None, vec![Diagnostic::from(&*failure)]),
             None => (None, played.findings),
         };
         if self.format == Format::Json {

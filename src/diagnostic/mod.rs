@@ -4,7 +4,7 @@ mod baseline;
 mod location;
 
 pub use baseline::{Baseline, BaselineOwner};
-pub use location::{Excerpt, FileKind, Location};
+pub use location::{FileKind, Location};
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -10,25 +10,27 @@ pub struct Clock {
     start_time: f32,
     /// How far `diag_tickTime` is ahead of `time`, once that runs.
     lead_s: f64,
+    /// A sleep ends on the first frame after its time, as on a server. Otherwise it ends on the dot where it can.
+    oversleeps: bool,
 }
 
 impl Clock {
     /// A match that is under way.
     pub fn running_from(time: f32) -> Clock {
-        Clock { frame: 0, start_frame: 0, start_time: time, lead_s: 0.0 }
+        Clock { frame: 0, start_frame: 0, start_time: time, lead_s: 0.0, oversleeps: false }
     }
 
     /// A server that has been up for a while, and whose match starts after a briefing.
     pub fn before_start(uptime_s: f32, briefing_s: f32) -> Clock {
         let lead_s = f64::from(uptime_s + briefing_s);
-        Clock { frame: 0, start_frame: Clock::frames_in(briefing_s), start_time: 0.0, lead_s }
+        Clock { frame: 0, start_frame: Clock::frames_in(briefing_s), start_time: 0.0, lead_s, oversleeps: true }
     }
 
     /// Rounded up, since a script wakes only on a frame.
     pub fn frames_in(seconds: f32) -> u64 {
         // A 32-bit 0.1 is a hair over five frames.
         const SLACK: f64 = 1e-3;
-        (f64::from(seconds) * FRAMES_PER_S as f64 - SLACK).ceil().max(0.0).min(1e15) as u64
+        (f64::from(seconds) * FRAMES_PER_S as f64 - SLACK).ceil().clamp(0.0, 1e15) as u64
     }
 
     pub fn seconds_in(frames: u64) -> f32 {
@@ -60,6 +62,8 @@ impl Clock {
 
     /// The frame at which that much match time has passed from now.
     pub fn frame_after(&self, seconds: f32) -> u64 {
+        const HAIR_S: f32 = 0.002;
+        let seconds = if self.oversleeps { seconds + HAIR_S } else { seconds };
         self.frame.max(self.start_frame) + Clock::frames_in(seconds)
     }
 

@@ -46,6 +46,8 @@ use crate::sqf::bytecode::Program;
 use crate::sqf::config::Config;
 use crate::sqf::{Assumptions, Vm};
 
+type Localize = dyn Fn(&str) -> Option<String> + Send + Sync;
+
 /// What the engine is given of a mission, beside its scripts. Threads share it.
 #[derive(Clone)]
 pub struct Setup {
@@ -54,7 +56,7 @@ pub struct Setup {
     /// `description.ext`.
     pub mission_config: Arc<Config>,
     /// The stringtable: the text of a key.
-    pub localize: Arc<dyn Fn(&str) -> Option<String> + Send + Sync>,
+    pub localize: Arc<Localize>,
     pub world_name: String,
     pub mission_name: String,
 }

@@ -44,7 +44,7 @@ impl Engine {
         }
         for fault in std::mem::take(&mut self.vm.errors) {
             let guess = self.guess_before(fault.logged_at);
-            let message = Message::Error(Box::new(fault), guess);
+            let message = Message::Error(fault, guess);
             self.output.push(Output { machine: self.here, time: self.clock.time(), message });
         }
     }
@@ -55,7 +55,7 @@ impl Engine {
             Message::Error(fault, _) => Some(&**fault),
             Message::Line { .. } => None,
         });
-        flushed.chain(&self.vm.errors)
+        flushed.chain(self.vm.errors.iter().map(|fault| &**fault))
     }
 
     /// Each `diag_log`, with its time.

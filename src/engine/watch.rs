@@ -23,6 +23,7 @@ pub struct Sighting {
 /// A command that needs its object to be local.
 pub struct RemoteUse {
     pub command: &'static str,
+    pub object: Handle,
     pub owner: MachineId,
     pub sighting: Sighting,
 }
@@ -88,8 +89,12 @@ impl Engine {
         let Some(&Value::Object(handle)) = subject else { return };
         let Some(owner) = self.entities.object(handle).map(|object| object.owner) else { return };
         let key = (self.spot(), command, handle);
-        let remote =
-            (owner != self.here).then(|| RemoteUse { command: command.name(), owner, sighting: self.sighting() });
+        let remote = (owner != self.here).then(|| RemoteUse {
+            command: command.name(),
+            object: handle,
+            owner,
+            sighting: self.sighting(),
+        });
         let Some(uses) = self.watch.as_mut().map(|watch| &mut watch.local_only_uses) else { return };
         if uses.len() < NOTES_MAX && !uses.contains_key(&key) {
             uses.insert(key, remote);

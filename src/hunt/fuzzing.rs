@@ -2,17 +2,19 @@
 
 use enumset::EnumSet;
 use std::cell::RefCell;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 
 use super::oracle::Check;
 use super::stats::Stats;
 use super::{Kind, Oracle};
-use crate::engine::{Chance, Dice, Setup};
+use crate::engine::{Chance, Dice, GameConfig, Setup};
 use crate::log::{self, Event, Reader, Record};
 use crate::mission::{MissionCode, MissionFiles};
 use crate::replay::{Clock, Inquiry, MatchVerdict, Observer, ReplayEvent, Session, Settings};
 use crate::search::check_forms;
 use crate::search::themed::generate;
+use crate::soak;
 use crate::sqf::bytecode::Program;
 use crate::sqf::config::{Config, ConfigBuilder};
 use crate::sqf::syntax::{self, Script, Source};
@@ -186,4 +188,21 @@ pub fn mission_sqm(bytes: &[u8]) {
         map.add_to(&mut spec);
         assert!(matches!(spec.build(), Ok(_) | Err(crate::wasp::world::WorldError::TooManyEntities)));
     }
+}
+
+/// The tests' sound mission stays clean, and plays the same twice, wherever its scripts are interrupted.
+pub fn schedule(bytes: &[u8]) {
+    static MISSION: LazyLock<soak::Mission> = LazyLock::new(|| {
+        let files = MissionFiles::open_any(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/outposts").as_ref(), None);
+        soak::Mission::new(Arc::new(files.expect("it opens")), &GameConfig::built_in(), Assumptions::default())
+    });
+    let [seed, clients, slices @ ..] = bytes else { return };
+    let time_slices = slices.iter().map(|&slice| usize::from(slice) + 4).collect();
+    let plan = soak::Plan { time_slices, ..soak::Plan::new(3.0, 1 + clients % 2, Assumptions::default()) };
+    let play = || {
+        let played = soak::play(&MISSION, &plan, u64::from(*seed), &AtomicBool::new(false), &|_| ());
+        assert!(played.findings.is_empty(), "{:#?}", played.findings);
+        played.logs.into_iter().map(|log| log.text).collect::<Vec<_>>()
+    };
+    assert_eq!(play(), play());
 }

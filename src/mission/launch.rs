@@ -77,6 +77,13 @@ impl Launch {
         self.init_fields.iter().flatten()
     }
 
+    /// The line of the first trigger that has code. The engine runs none of them.
+    pub fn first_trigger_line(&self) -> Option<u32> {
+        let mut triggers = self.sqm.iter().flat_map(|sqm| &sqm.triggers);
+        let has_code = |trigger: &&sqm::Trigger| trigger.on_activation.is_some() || trigger.on_deactivation.is_some();
+        triggers.find(has_code).map(|trigger| trigger.line)
+    }
+
     /// Whether starting it runs any script.
     pub fn has_code(&self) -> bool {
         !self.init_files.is_empty() || self.init_fields().next().is_some()

@@ -55,11 +55,15 @@ pub struct Labels<'a> {
 }
 
 impl MatchVerdict {
+    /// What the mission's own lines show, without the models.
+    pub fn log_findings(&self, labels: Labels<'_>) -> Vec<Diagnostic> {
+        self.findings.iter().map(|finding| labels.finding(finding)).chain(labels.damage(&self.damaged)).collect()
+    }
+
     /// Worst first.
     pub fn diagnostics(&self, labels: Labels<'_>) -> Vec<Diagnostic> {
         let mut all: Vec<Diagnostic> = self.script_errors.iter().map(|site| labels.script_error(site)).collect();
-        all.extend(self.findings.iter().map(|finding| labels.finding(finding)));
-        all.extend(labels.damage(&self.damaged));
+        all.extend(self.log_findings(labels));
         all.extend(self.recording.iter().flat_map(|recording| &recording.gaps).map(|gap| labels.gap(gap)));
         all.extend(self.misses().map(|miss| labels.miss(miss)));
         all.extend(self.divergences.iter().map(|divergence| labels.divergence(divergence, Severity::Error)));

@@ -5,7 +5,6 @@ pub mod audit;
 pub mod catalogue;
 pub mod check;
 pub mod commands;
-#[allow(dead_code)]
 pub mod diagnostic;
 pub mod diff;
 pub mod html;
@@ -19,7 +18,6 @@ pub mod recorder;
 pub mod review;
 pub mod rules;
 pub mod runner;
-#[allow(dead_code)]
 pub mod sarif;
 mod screen;
 pub mod shell;

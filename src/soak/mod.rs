@@ -1,6 +1,7 @@
 //! Plays whole matches with the mission's own scripts, and watches them for faults.
 
 mod findings;
+mod log_checks;
 mod logs;
 mod oracles;
 mod play;
@@ -38,6 +39,15 @@ pub struct Plan {
     pub pins: Vec<Pin>,
     pub assumptions: Assumptions,
     pub inspection: Option<Inspection>,
+    /// The lengths of the scripts' turns, in operations, used over and over. With none, all turns are long.
+    pub time_slices: Vec<usize>,
+}
+
+impl Plan {
+    pub fn new(minutes: f32, headless_clients: u8, assumptions: Assumptions) -> Plan {
+        let assumptions = assumptions.for_whole_match();
+        Plan { minutes, headless_clients, pins: Vec::new(), assumptions, inspection: None, time_slices: Vec::new() }
+    }
 }
 
 impl Mission {
@@ -73,6 +83,6 @@ impl Mission {
 
 /// What goes wrong when the mission's server and one headless client start.
 pub fn boot(mission: &Mission, assumptions: Assumptions) -> Vec<Diagnostic> {
-    let plan = Plan { minutes: BOOT_MINUTES, headless_clients: 1, pins: Vec::new(), assumptions, inspection: None };
+    let plan = Plan::new(BOOT_MINUTES, 1, assumptions);
     play(mission, &plan, 1, &AtomicBool::new(false), &|_| ()).findings
 }

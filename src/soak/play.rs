@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::findings::Findings;
+use super::log_checks::check_log;
 use super::logs::{Logs, MachineLog};
 use super::oracles::{self, Growth};
 use super::summary::{Ending, MatchSummary};
@@ -17,6 +18,8 @@ use crate::wasp::{headless_client_name, scripts::plain_value};
 
 /// The first headless client is there from the start. Each further one joins this much later.
 const JOIN_INTERVAL_S: f32 = 20.0;
+/// The server hears of a client at once. It takes this long to load the mission.
+const LOADING_S: f32 = 5.0;
 /// After this many scripts have run into a limit, the match is no longer one that a server could play.
 const OVERRUNS_MAX: usize = 10;
 
@@ -34,7 +37,7 @@ pub struct Played {
     pub guesses: Guesses,
     pub coverage: Coverage,
     /// The value of the inspection's code, or why it has none.
-    pub inspected: Option<Result<String, Diagnostic>>,
+    pub inspected: Option<Result<String, Halt>>,
 }
 
 struct Match<'a> {
@@ -45,8 +48,11 @@ struct Match<'a> {
     findings: Findings,
     growth: Growth,
     overruns: usize,
+    turns: usize,
     /// The machines that have connected, and of which the server's scripts have not been told yet.
     unannounced: Vec<MachineId>,
+    /// The client that is loading the mission, and when it will have.
+    loading: Option<(MachineId, f32)>,
 }
 
 /// `show_progress` is told the match's time now and then.
@@ -62,7 +68,9 @@ pub fn play(mission: &Mission, plan: &Plan, seed: u64, stop: &AtomicBool, show_p
         findings: Findings::default(),
         growth: Growth::default(),
         overruns: 0,
+        turns: 0,
         unannounced: Vec::new(),
+        loading: None,
     };
     game.logs.open(&game.engine, MachineId::SERVER);
     let ending = match game.load() {
@@ -168,11 +176,15 @@ impl Match<'_> {
             self.attempt(announced);
         }
         let connected = self.engine.machine_ids().count() - 1;
-        let is_due = self.engine.clock.time() >= connected as f32 * JOIN_INTERVAL_S;
+        let time = self.engine.clock.time();
+        let is_due = time >= connected as f32 * JOIN_INTERVAL_S;
         if connected < usize::from(self.plan.headless_clients)
             && is_due
             && let Some(machine) = self.seat_headless_client(session)
         {
+            self.loading = Some((machine, time + LOADING_S));
+        }
+        if let Some((machine, _)) = self.loading.take_if(|(_, loaded_at)| time >= *loaded_at) {
             self.start_scripts(session, machine);
         }
     }
@@ -180,7 +192,12 @@ impl Match<'_> {
     /// Each turn of a script has a budget of its own.
     fn run_scripts(&mut self, last_frame: u64, stop: &AtomicBool) {
         while self.early_ending(stop).is_none() {
+            if let Some(index) = self.turns.checked_rem(self.plan.time_slices.len()) {
+                self.engine.vm.set_time_slice(Some(self.plan.time_slices[index]));
+                self.turns += 1;
+            }
             self.engine.vm.refuel();
+            self.engine.vm.forget_unset_variable();
             let ran = self.engine.run_next(last_frame);
             if let Ok(false) = ran {
                 let advanced = self.engine.advance_to(last_frame);
@@ -232,16 +249,16 @@ impl Match<'_> {
         }
     }
 
-    fn inspect(&mut self, inspection: &Inspection) -> Result<String, Diagnostic> {
+    fn inspect(&mut self, inspection: &Inspection) -> Result<String, Halt> {
         let engine = &mut self.engine;
         engine.vm.refuel();
         let code = engine.vm.link(&inspection.code);
         let value = engine
             .run_now(MachineId::SERVER, code, vec![(Symbol::THIS, Value::Nil)])
             .and_then(|value| engine.text(&value));
-        let failure = engine.errors().next().map(Diagnostic::from);
+        let failure = engine.errors().next().cloned().map(Box::new);
         engine.output.clear();
-        failure.map_or_else(|| value.map_err(|fault| Diagnostic::from(&*fault)), Err)
+        failure.map_or(value, Err)
     }
 
     fn finish(mut self, seed: u64, ending: Ending) -> Played {
@@ -256,6 +273,9 @@ impl Match<'_> {
             .as_ref()
             .filter(|_| ending != Ending::NotLoaded)
             .map(|inspection| self.inspect(inspection));
-        Played { summary, logs: self.logs.finish(), findings: self.findings.finish(seed), guesses, coverage, inspected }
+        let logs = self.logs.finish();
+        let mut findings = self.findings.finish(seed);
+        findings.extend(logs.first().into_iter().flat_map(|server| check_log(server, seed)));
+        Played { summary, logs, findings, guesses, coverage, inspected }
     }
 }

@@ -4,8 +4,9 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 
 use super::{Mission, Played};
-use crate::diagnostic::{self, Diagnostic, Location, Severity};
+use crate::diagnostic::{self, Diagnostic, FileKind, Location, Severity};
 use crate::engine::{Guess, Guesses};
+use crate::mission::MAP_FILE;
 use crate::sqf::{Coverage, Reached};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -46,7 +47,9 @@ impl Soak {
     /// The matches must come in the order of their seeds. A finding keeps the evidence of its first.
     pub fn add(&mut self, played: Played) {
         for finding in played.findings {
-            let key = (finding.id.clone(), finding.location.line);
+            // An id holds no line. In a log, the line differs from match to match.
+            let key =
+                (finding.id.clone(), if finding.location.kind == FileKind::Log { 0 } else { finding.location.line });
             let (kept, seeds) = self.findings.entry(key).or_insert_with(|| (finding.clone(), Vec::new()));
             if finding.severity < kept.severity {
                 *kept = finding;
@@ -59,7 +62,7 @@ impl Soak {
     }
 
     /// Worst first, with the commands that could not be run.
-    pub fn findings(&self) -> Vec<Diagnostic> {
+    pub fn findings(&self, mission: &Mission) -> Vec<Diagnostic> {
         let with_seeds = |(finding, seeds): &(Diagnostic, Vec<u64>)| match self.matches.len() {
             1 => finding.clone(),
             count => finding.clone().with_detail("matches", format!("{} of {count}", seeds.len())),
@@ -72,6 +75,10 @@ impl Soak {
                 findings.push(Diagnostic::new(Severity::Unknown, "unknown-command", location, name, message));
             }
         }
+        findings.extend(mission.launch.first_trigger_line().map(|line| {
+            let location = Location::in_mission(MAP_FILE, line);
+            Diagnostic::new(Severity::Unknown, "not-run", location, "triggers", "the editor's triggers are not played")
+        }));
         diagnostic::sort_and_number(&mut findings);
         findings
     }

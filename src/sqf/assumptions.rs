@@ -5,7 +5,7 @@ use std::fmt;
 use strum::VariantArray;
 
 macro_rules! assumptions {
-    ($($variant:ident: $rule:literal = $reading:literal, $meaning:literal, $default:literal, $source:literal;)*) => {
+    ($($variant:ident: $rule:literal = $reading:literal, $meaning:literal, $default:literal;)*) => {
         /// One departure from the default readings.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
         pub enum Assumption {
@@ -26,10 +26,10 @@ macro_rules! assumptions {
                 }
             }
 
-            /// What this reading says, what the default says, and who holds each.
-            pub fn described(self) -> [&'static str; 3] {
+            /// What this reading says, and what the default says. The manual has who holds each.
+            pub fn described(self) -> [&'static str; 2] {
                 match self {
-                    $(Assumption::$variant => [$meaning, $default, $source]),*
+                    $(Assumption::$variant => [$meaning, $default]),*
                 }
             }
         }
@@ -39,84 +39,67 @@ macro_rules! assumptions {
 assumptions! {
     NilIsError: "nil" = "error",
         "a command given nil raises a type error",
-        "it yields nil, and an `if` on nil runs neither branch",
-        "default: the engine's 2001 ancestor; other: comments in Common_GroupGetBool.sqf";
+        "it yields nil, and an `if` on nil runs neither branch";
     GroupHonoursDefault: "default" = "honoured",
         "a group honours the default of `getVariable`",
-        "it gives nil for an unset variable",
-        "default: Common_GroupGetBool.sqf; other: the community wiki";
+        "it gives nil for an unset variable";
     SwitchYieldsValue: "switch" = "value",
         "a `switch` with no match yields the switched value",
-        "it yields true",
-        "default: the community wiki; the one reported case is `switch (true)`, where both agree";
+        "it yields true";
     CommaIsError: "comma" = "error",
-        "`,;` is a parse error, so GetRespawnCamps does nothing at `f8a76de3`",
-        "it is a separator and an empty statement",
-        "default: the community wiki; other: a later comment in Common_GetRespawnCamps.sqf";
+        "`,;` is a parse error",
+        "it is a separator and an empty statement";
     ExitWithYieldsFalse: "exit" = "false",
         "an `exitWith` that is not taken yields false",
-        "it yields nil",
-        "default: what Client_FindVariableInNestedArray.sqf relies on; no source settles it";
+        "it yields nil";
     IndexRoundsDown: "edge" = "down",
         "an index ending in .5 rounds down, and `round` goes away from zero",
-        "the index rounds to even, and `round` takes halves up",
-        "default: the engine's ancestor and the VBS manual; other: the community wiki";
+        "the index rounds to even, and `round` takes halves up";
     NearFindsCorpses: "classes" = "corpses",
         "`nearEntities` returns the dead too",
-        "it omits the dead and includes the rim",
-        "default: the community wiki; other: a comment in server_town_camp.sqf";
+        "it omits the dead and includes the rim";
     NearOmitsRim: "classes" = "open-rim",
         "`nearEntities` omits what lies exactly on the rim",
-        "it omits the dead and includes the rim",
-        "no source settles the rim";
+        "it omits the dead and includes the rim";
     DeleteNeedsLocality: "remote" = "strict",
         "`deleteVehicle` needs locality too",
-        "`deleteGroup` needs locality, `deleteVehicle` works from anywhere",
-        "default: the community wiki; other: comments in server_groupsGC.sqf";
+        "`deleteGroup` needs locality, `deleteVehicle` works from anywhere";
     DeleteWorksAnywhere: "remote" = "free",
         "neither deletion needs locality",
-        "`deleteGroup` needs locality, `deleteVehicle` works from anywhere",
-        "default: the community wiki, and the counters of a real server's log";
+        "`deleteGroup` needs locality, `deleteVehicle` works from anywhere";
     JoinDeletesGroup: "join" = "deletes",
         "`join` deletes the group that it empties",
-        "the emptied group stays",
-        "default: the community wiki; other: a comment in Common_ChangeUnitGroup.sqf";
+        "the emptied group stays";
     ErrorEndsFunction: "error" = "function",
         "a type or index error ends just its function, whose caller gets nil",
-        "it ends the whole call",
-        "the mission's journal and server_town.sqf report each of the three";
+        "it ends the whole call";
     ErrorEndsStatement: "error" = "statement",
         "a type or index error ends just its statement",
-        "it ends the whole call",
-        "the mission's journal and server_town.sqf report each of the three";
+        "it ends the whole call";
     ParseLosesStatement: "parse" = "statement",
         "a parse error loses only its outermost statement",
-        "the whole file does nothing",
-        "default: the mission's linter; other: its notes on a failed start";
+        "the whole file does nothing";
     NilUnbinds: "unbind" = "outermost",
         "assigning nil drops a local of a script's outermost scope",
-        "the variable stays bound, holding nil",
-        "default: the community wiki, and a real log's counters; other: the engine's ancestor and server_town.sqf";
+        "the variable stays bound, holding nil";
     NumberIsFalse: "number-if" = "false",
         "`if` takes a number as false",
-        "it is a type error",
-        "default: the community wiki; other: the mission's notes";
+        "it is a type error";
     NumberIsTrue: "number-if" = "true",
         "`if` takes a number as true",
-        "it is a type error",
-        "default: the community wiki; other: the mission's notes";
+        "it is a type error";
     DeletionsAtOnce: "timing" = "at-once",
         "a deleted object is null at once",
-        "a deleted group is null at once, an object after the next suspension",
-        "default: the community wiki";
+        "a deleted group is null at once, an object after the next suspension";
     DeletionsWait: "timing" = "deferred",
         "a deleted group is null only after the next suspension too",
-        "a deleted group is null at once, an object after the next suspension",
-        "default: the community wiki";
+        "a deleted group is null at once, an object after the next suspension";
     FewerCommands: "commands" = "fewer",
         "`systemChat`, `ctrlSetTooltip`, `rankId` and `eyeDirection` do not exist",
-        "they exist, and `sqf check` warns of them",
-        "the community wiki has the first three, the mission's linter rejects them, and the mission uses the last";
+        "they exist, and `sqf check` warns of them";
+    GroupIgnoresDefault: "default" = "ignored",
+        "in a whole match too, a group gives nil for an unset variable",
+        "a whole match takes `default=honoured`";
 }
 
 impl Assumption {
@@ -181,8 +164,16 @@ impl Assumptions {
 
     /// The readings that are not in force, and that change how code runs and not how it parses.
     pub fn alternatives(self) -> impl Iterator<Item = Assumption> {
-        let is_other = move |&it: &Assumption| !self.has(it) && self.with(it).of_syntax() == self.of_syntax();
+        let is_other = move |&it: &Assumption| {
+            it != Assumption::GroupIgnoresDefault && !self.has(it) && self.with(it).of_syntax() == self.of_syntax()
+        };
         Assumption::VARIANTS.iter().copied().filter(is_other)
+    }
+
+    /// These, laid over what a real server's log settles: its commanders test `x && {group getVariable [unset, false]}`
+    /// for 25 minutes without an error. The models and their stored results keep the other reading.
+    pub fn for_whole_match(self) -> Assumptions {
+        [Assumption::GroupHonoursDefault].into_iter().chain(self.iter()).collect()
     }
 
     /// `round`.

@@ -25,6 +25,7 @@ fn writers(findings: &str) -> Vec<Vec<&str>> {
         vec!["check", TOY, "--no-boot", "--sarif"],
         vec!["diff", TOY, TOY, "--out", findings, "--html"],
         vec!["diff", TOY, TOY, "--out", findings, "--markdown"],
+        vec!["soak", TOY, "--minutes", "0.1", "--out", findings, "--html"],
         vec!["audit", TOY, "--runs", "5", "--out", findings, "--html"],
         vec!["audit", TOY, "--runs", "5", "--out", findings, "--markdown"],
     ]

@@ -13,7 +13,7 @@ use crate::replay::words::counted;
 use crate::replay::{Clock, Inquiry, Known, Settings};
 use crate::report::{Choice, Report, Style};
 use crate::wasp::world::Side;
-use night::Night;
+pub(super) use night::Night;
 use selection::{ImplSelection, Implementations};
 
 const EXAMPLE: &[u8] = include_bytes!("../../../replays/example.rpt");

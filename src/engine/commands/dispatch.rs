@@ -59,7 +59,7 @@ impl Engine {
     fn run_slowly(&mut self, command: CommandId, left: Option<Value>, right: Option<Value>) -> Result<Value, Halt> {
         let row = self.rows[command.index()];
         let form = fitting_form(command, left.as_ref(), right.as_ref())?;
-        if self.watch.is_some() && form.arguments == Locality::Local {
+        if self.watch.is_some() && acts_only_locally(form) {
             self.watch_locality(command, left.as_ref().or(right.as_ref()));
         }
         match row.fidelity {
@@ -80,6 +80,11 @@ impl Engine {
         }
         Ok(blank(form.result))
     }
+}
+
+/// Getters are left out: what they give for a remote object is only known of a later game.
+pub(super) fn acts_only_locally(form: &Signature) -> bool {
+    form.arguments == Locality::Local && form.effect != Locality::Unspecified
 }
 
 fn fitting_form(command: CommandId, left: Option<&Value>, right: Option<&Value>) -> Result<&'static Signature, Halt> {

@@ -196,7 +196,7 @@ pub(super) fn rows() -> &'static [Row] {
 pub(super) fn rows_with_locality() -> &'static [Row] {
     static WATCHED: LazyLock<Vec<Row>> = LazyLock::new(|| {
         let watched = |(row, form): (&Row, &Signature)| Row {
-            is_direct: row.is_direct && form.arguments != Locality::Local,
+            is_direct: row.is_direct && !dispatch::acts_only_locally(form),
             ..*row
         };
         ROWS.iter().zip(signatures::all()).map(watched).collect()

@@ -27,7 +27,7 @@ commands! {
         Some(player) => player.properties.get("uid").cloned().unwrap_or_else(|| player.label.as_str().into()),
         None => "".into(),
     };
-    Approximate "netId" (e, entity: Team) => e.entities.label(entity.0).unwrap_or_default();
+    Approximate "netId" (_, entity: Team) => net_id(entity.0);
     Exact "typeOf" (e, object: Object) => match e.entities.object(object.0) {
         Some(found) => e.read_property(object.0, "class", found.class.name.clone())?,
         None => "".into(),
@@ -114,5 +114,14 @@ impl Engine {
         }
         let class = object.class.clone();
         self.is_kind_of(&class, ancestor)
+    }
+}
+
+/// In the game's shape, and never the same for two things.
+fn net_id(entity: EntityRef) -> String {
+    match entity {
+        EntityRef::Object(Handle::NULL) | EntityRef::Group(Handle::NULL) => String::new(),
+        EntityRef::Object(handle) => format!("{}:{}", handle.generation + 2, handle.index * 2),
+        EntityRef::Group(handle) => format!("{}:{}", handle.generation + 2, handle.index * 2 + 1),
     }
 }

@@ -4,7 +4,7 @@ use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use crate::diagnostic::Severity;
-use crate::engine::{Engine, MachineId};
+use crate::engine::{Engine, EntityRef, MachineId};
 use crate::soak::findings::{Findings, at_sites, code_at};
 use crate::sqf::{Site, Spot};
 
@@ -111,7 +111,9 @@ fn census(engine: &Engine) -> Vec<(Kind, MachineId, &[Site])> {
     let groups = entities.groups().filter(|(_, group)| group.units.is_empty());
     let mut things: Vec<_> = groups.map(|(_, group)| (Kind::EmptyGroups, group.owner, &group.made_at[..])).collect();
     for (_, object) in entities.objects() {
-        things.push((Kind::Objects, object.owner, &object.made_at[..]));
+        // An army that grows is no leak.
+        let is_in_service = object.is_alive && (object.unit.is_some() || !object.crew.is_empty());
+        things.extend((!is_in_service).then_some((Kind::Objects, object.owner, &object.made_at[..])));
         // The first from each line is the one that the object should have.
         let added = || object.handlers.iter().filter_map(|handler| Some((handler.machine, handler.added_at.as_ref()?)));
         for (index, (machine, site)) in added().enumerate() {
@@ -124,7 +126,12 @@ fn census(engine: &Engine) -> Vec<(Kind, MachineId, &[Site])> {
     let mut served = foldhash::HashSet::default();
     for (_, task) in engine.tasks() {
         let is_due = |entity| !entities.is_null(entity) && served.insert((entity, task.machine, task.entry.spot()));
-        if !task.subject.is_some_and(is_due) {
+        let own_group = || {
+            task.script
+                .locals()
+                .find_map(|(_, value)| EntityRef::of(value).filter(|it| matches!(it, EntityRef::Group(_))))
+        };
+        if !task.subject.or_else(own_group).is_some_and(is_due) {
             things.push((Kind::Scripts, task.machine, std::slice::from_ref(&task.entry)));
         }
     }

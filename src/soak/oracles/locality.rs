@@ -10,7 +10,12 @@ use crate::soak::logs::machine_name;
 const MESSAGES_MIN: usize = 3;
 
 pub fn find_remote_uses(engine: &Engine, findings: &mut Findings) {
+    let mut seen = foldhash::HashSet::default();
     for used in engine.watch.iter().flat_map(|watch| watch.remote_uses()) {
+        // A script that is on the wrong machine for an object is so for all its commands.
+        if !seen.insert((used.sighting.sites.first().map(|site| site.place().file), used.object)) {
+            continue;
+        }
         let owner = machine_name(engine, used.owner);
         let message =
             format!("{} works only where its object is local, and this one was local to {owner}", used.command);

@@ -160,7 +160,8 @@ impl Compiler {
             ExprKind::Nular(name) => Op::Nular(command(name, Arity::Nular)),
             ExprKind::Unary(name, operand) => self.private(expr).unwrap_or_else(|| {
                 self.expression(line, operand);
-                Op::Unary(command(name, Arity::Unary))
+                let id = command(name, Arity::Unary);
+                if matches!(id.name(), "!" | "not") { Op::Not(id) } else { Op::Unary(id) }
             }),
             ExprKind::Chain(first, links) => return self.chain(line, first, links),
         };
@@ -207,6 +208,7 @@ impl Compiler {
         }
         match link.command.parse() {
             Ok(arithmetic) => Op::Arithmetic(arithmetic, id),
+            Err(_) if id.name() == "select" => Op::Select(id),
             Err(_) if is_any(&TAKE_NIL) => Op::BinaryOnAny(id),
             Err(_) => Op::Binary(id),
         }

@@ -74,6 +74,9 @@ pub(super) enum Op {
     BinaryOnPair(CommandId),
     /// A binary command whose work on two numbers the VM does itself.
     Arithmetic(Arithmetic, CommandId),
+    /// So too `select` on an array, and `!` on a Boolean.
+    Select(CommandId),
+    Not(CommandId),
     /// `if` and `then` with a literal block.
     If(BlockId),
     /// The block of `else` has the next id.

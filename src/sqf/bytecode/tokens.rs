@@ -110,6 +110,8 @@ impl Tokenizer<'_> {
             Op::Or(_) => (Role::Other, "||".into()),
             Op::Nular(command)
             | Op::Unary(command)
+            | Op::Select(command)
+            | Op::Not(command)
             | Op::Binary(command)
             | Op::BinaryOnAny(command)
             | Op::BinaryOnPair(command)

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use super::in_place::drop_top;
 use super::{Array, Code, Fault, FrameRole, GlobalSlot, Halt, Host, Module, Observation, Symbol, Value, Vm};
 use crate::sqf::Assumption;
-use crate::sqf::bytecode::{Arithmetic, BlockId, Op};
+use crate::sqf::bytecode::{BlockId, Op};
 
 /// Runs the VM's current script until it ends or pauses. A fault that ends it is given back, with its call stack.
 pub fn execute<H: Host>(host: &mut H) -> Result<(), Halt> {
@@ -56,6 +57,9 @@ fn run_line<H: Host, const IS_TRACED: bool>(host: &mut H, module: &Rc<Module>) -
             vm.begin_step(module.spot(next));
         }
         next += 1;
+        if !IS_TRACED && vm.run_in_place(op, module) {
+            continue;
+        }
         vm.script.next = next;
         let value = match op {
             Op::Number(number) => Value::Number(number),
@@ -71,12 +75,11 @@ fn run_line<H: Host, const IS_TRACED: bool>(host: &mut H, module: &Rc<Module>) -
             },
             Op::Global(name) => read_global::<H, IS_TRACED>(host, module, name)?,
             Op::Nular(command) => host.nular(command)?,
-            Op::Unary(command) => match vm.pop() {
+            Op::Unary(command) | Op::Not(command) => match vm.pop() {
                 Value::Nil => vm.given_nil()?,
                 right => host.unary(command, right)?,
             },
-            Op::Arithmetic(arithmetic, _) if !IS_TRACED && vm.calculate(arithmetic) => continue,
-            Op::Binary(command) | Op::Arithmetic(_, command) => match (vm.pop(), vm.pop()) {
+            Op::Binary(command) | Op::Arithmetic(_, command) | Op::Select(command) => match (vm.pop(), vm.pop()) {
                 (Value::Nil, _) | (_, Value::Nil) => vm.given_nil()?,
                 (right, left) => host.binary(command, left, right)?,
             },
@@ -104,7 +107,7 @@ fn run_line<H: Host, const IS_TRACED: bool>(host: &mut H, module: &Rc<Module>) -
                 host.record_call(&module.texts[function as usize], arguments)?.into()
             }
             Op::Pop => {
-                vm.pop().discard();
+                drop_top(&mut vm.script.values);
                 continue;
             }
             Op::SetLocal(name) | Op::SetOwnLocal(name) => {
@@ -163,34 +166,6 @@ impl Vm {
     #[inline(always)]
     fn pop(&mut self) -> Value {
         self.script.values.pop().unwrap_or_default()
-    }
-
-    /// Works on the two topmost values in place. Says false, having done nothing, if the command must decide.
-    #[inline(always)]
-    fn calculate(&mut self, arithmetic: Arithmetic) -> bool {
-        let [.., Value::Number(left), Value::Number(right)] = self.script.values[..] else { return false };
-        let is_natural = |number: f32| (1.0..2e9).contains(&number) && number as i32 as f32 == number;
-        let result = match arithmetic {
-            Arithmetic::Add => Value::Number(left + right),
-            Arithmetic::Subtract => Value::Number(left - right),
-            Arithmetic::Multiply => Value::Number(left * right),
-            Arithmetic::Divide if right != 0.0 => Value::Number(left / right),
-            Arithmetic::Remainder if is_natural(left) && is_natural(right) => {
-                Value::Number((left as i32 % right as i32) as f32)
-            }
-            Arithmetic::Divide | Arithmetic::Remainder => return false,
-            Arithmetic::AtMost => Value::Bool(left <= right),
-            Arithmetic::AtLeast => Value::Bool(left >= right),
-            Arithmetic::Less => Value::Bool(left < right),
-            Arithmetic::Greater => Value::Bool(left > right),
-            Arithmetic::Equal => Value::Bool(left == right),
-            Arithmetic::Unequal => Value::Bool(left != right),
-        };
-        self.pop().discard();
-        if let Some(top) = self.script.values.last_mut() {
-            top.overwrite(result);
-        }
-        true
     }
 
     /// The operand of `if`, from the stack. `None` is nil, with which neither branch runs.

@@ -94,18 +94,25 @@ impl Vm {
         Ok(Value::Pending)
     }
 
-    /// Drops the innermost frame, with its values and variables.
+    /// Drops the innermost frame and its variables, and leaves its values.
     #[inline(always)]
-    fn leave(&mut self) -> Option<FrameRole> {
+    fn drop_frame(&mut self) -> Option<Frame> {
         let frame = self.script.frames.pop()?;
         self.operations += u64::from(frame.module.note_progress(frame.block, self.script.next));
         self.script.next = frame.caller_next;
-        if self.script.values.len() > frame.outer_values as usize {
-            self.script.values.truncate(frame.outer_values as usize);
-        }
         // A script's outermost variables stay, for the host to read.
         if !self.script.frames.is_empty() {
             self.unbind_to(frame.outer_bindings as usize);
+        }
+        Some(frame)
+    }
+
+    /// Drops the innermost frame, with its values and variables.
+    #[inline(always)]
+    fn leave(&mut self) -> Option<FrameRole> {
+        let frame = self.drop_frame()?;
+        if self.script.values.len() > frame.outer_values as usize {
+            self.script.values.truncate(frame.outer_values as usize);
         }
         match frame.role {
             FrameRole::IsNil { was_scheduled } => self.script.is_scheduled = was_scheduled,
@@ -163,21 +170,30 @@ impl Vm {
     #[inline(always)]
     pub(super) fn end_block(&mut self) -> Result<(), Halt> {
         let Some(frame) = self.script.frames.last() else { return Ok(()) };
-        let has_value = self.script.values.len() > frame.outer_values as usize;
+        let own_values = self.script.values.len().saturating_sub(frame.outer_values as usize);
+        let is_plain = match frame.role {
+            FrameRole::Plain | FrameRole::Call => own_values <= 1,
+            FrameRole::Lazy => own_values == 1 && matches!(self.script.values.last(), Some(Value::Bool(_))),
+            _ => false,
+        };
+        if is_plain {
+            // The block's value already lies where the block around it wants it.
+            if own_values == 0 {
+                self.script.values.push(Value::Nil);
+            }
+            self.drop_frame();
+            return Ok(());
+        }
+        let has_value = own_values > 0;
         let value = if has_value { self.script.values.pop().unwrap_or_default() } else { Value::Nil };
         match frame.role {
-            FrameRole::Plain | FrameRole::Call => {}
-            FrameRole::Lazy if matches!(value, Value::Bool(_)) => {}
-            FrameRole::ForEach { .. } => return self.turn_for_each(value),
-            FrameRole::Count { .. } => return self.turn_count(value),
-            FrameRole::For { variable, to, step } => return self.turn_for(variable, to, step, value),
-            FrameRole::Loop(_) => return self.turn_loop(value),
-            FrameRole::Switch(_) => return self.end_switch(),
-            _ => return self.finish(value),
+            FrameRole::ForEach { .. } => self.turn_for_each(value),
+            FrameRole::Count { .. } => self.turn_count(value),
+            FrameRole::For { variable, to, step } => self.turn_for(variable, to, step, value),
+            FrameRole::Loop(_) => self.turn_loop(value),
+            FrameRole::Switch(_) => self.end_switch(),
+            _ => self.finish(value),
         }
-        self.leave();
-        self.script.values.push(value);
-        Ok(())
     }
 
     fn end_switch(&mut self) -> Result<(), Halt> {

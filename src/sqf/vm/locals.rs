@@ -9,7 +9,7 @@ const UNBOUND: u32 = u32::MAX;
 impl Vm {
     /// The table may still hold an index from another script, so the binding's own symbol decides.
     #[inline(always)]
-    fn binding_index(&self, symbol: Symbol) -> Option<usize> {
+    pub(super) fn binding_index(&self, symbol: Symbol) -> Option<usize> {
         let index = self.symbols.innermost[symbol.index()] as usize;
         self.script.bindings.get(index).filter(|binding| binding.symbol == symbol).map(|_| index)
     }

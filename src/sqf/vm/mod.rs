@@ -7,6 +7,7 @@ mod execute;
 mod fault;
 mod frames;
 mod globals;
+mod in_place;
 mod linking;
 mod locals;
 mod loops;
@@ -65,7 +66,7 @@ pub struct Vm {
     pub symbols: symbols::Symbols,
     pub globals: globals::Globals,
     /// The errors after which a script went on.
-    pub errors: Vec<Fault>,
+    pub errors: Vec<Halt>,
     /// The operations that have run, without what commands spend on elements.
     pub operations: u64,
     /// Runs are traced while this is set.

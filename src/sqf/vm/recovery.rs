@@ -32,7 +32,12 @@ impl Vm {
         }
         fault.logged_at = self.operations;
         self.error_count += 1;
-        self.errors.push(*fault);
+        self.errors.push(fault);
+    }
+
+    /// What one script failed to read says nothing of another's errors.
+    pub fn forget_unset_variable(&mut self) {
+        self.last_unset = None;
     }
 
     fn has_room_for_error(&self, kind: FaultKind) -> bool {
