@@ -128,7 +128,7 @@ impl Objective for RoutineRun<'_> {
     fn evaluate(&mut self, input: &Input, world: World) -> Evaluation {
         let Some(before) = self.executor.run_earlier_calls(world, input) else { return Evaluation::default() };
         let run = self.executor.run(&before, &input.call);
-        let steps = self.executor.steps().len();
+        let steps = self.executor.work();
         self.is_partly_unknown |= run.halt == Some(FaultKind::Unknown);
         let proximity = if run.faults.is_empty() { Proximity::Reached } else { Proximity::Far };
         let is_new = self.executor.note_coverage(proximity);

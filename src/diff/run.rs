@@ -128,7 +128,7 @@ impl Objective for DiffRun<'_> {
         self.tally.runs += 1;
         let Some(runs) = self.run_both(input, world) else { return Evaluation::default() };
         let traces = self.executors.as_ref().map(Executor::steps);
-        let steps = traces.old.len() + traces.new.len();
+        let steps = self.executors.old.work() + self.executors.new.work();
         let mut is_new = self.coverage.read(traces);
         match obstacle(&runs.of) {
             Some(reason) => *self.tally.obstacles.entry(reason).or_default() += 1,
@@ -357,8 +357,7 @@ impl DiffRun<'_> {
             let Some(runs) = input.world.build().ok().and_then(|world| self.run_both(input, world)) else {
                 return false;
             };
-            let traces = self.traces();
-            steps_left = steps_left.saturating_sub(traces.old.len() + traces.new.len() + RUN_STEPS);
+            steps_left = steps_left.saturating_sub(self.executors.old.work() + self.executors.new.work() + RUN_STEPS);
             if self.bucket(&runs.of).as_ref() != Some(&candidate.bucket) {
                 return false;
             }

@@ -345,5 +345,7 @@ fn a_start_up_that_stops_at_a_wait_or_sends_something_else_is_not_the_same() {
     diff("TOY_READY = true;", waiting).says(1, "start-up: a wait no longer ends");
     diff(r#""T72" createVehicle [0, 0, 0];"#, r#""T90" createVehicle [0, 0, 0];"#).says(3, "start-up");
     diff(r#"publicVariable "TOY_A";"#, r#"publicVariable "TOY_B";"#).says(3, "start-up");
-    diff("TOY_A = 2;", "TOY_A = 1 + 1;").says(0, "same so far: start-up");
+    let handler = r#""TOY_V" addPublicVariableEventHandler {hint str _this};"#;
+    let rewritten = diff(&format!("{handler} TOY_A = 2; TOY_B = 2;"), &format!("{handler} TOY_A = 2; TOY_B = 1 + 1;"));
+    rewritten.says(0, "same so far: start-up");
 }

@@ -114,6 +114,12 @@ impl Executor {
         self.runtime.vm().trace.as_ref().map_or(&[], |trace| &trace.steps)
     }
 
+    /// What the last run cost, in steps. An empty loop uses up its fuel in very few.
+    pub fn work(&self) -> usize {
+        let is_over_budget = self.runtime.halt.as_ref().is_some_and(|fault| fault.kind == FaultKind::Budget);
+        if is_over_budget { FUEL } else { self.steps().len() }
+    }
+
     /// Where the routine's file starts among this VM's spots.
     pub fn origin(&mut self, routine: &Routine) -> u32 {
         self.runtime.vm_mut().origin(&routine.source).0

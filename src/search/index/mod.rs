@@ -135,7 +135,9 @@ impl MissionIndex {
             let mut tokens = file.tokens(*block, boot.progress(file), commands::can_run);
             tokens.retain(|token| !inner.iter().any(|&&(start, end)| (start..end).contains(&token.offset)));
             // The boot also starts the match's loops, and scripts that take arguments. Those are called like functions.
-            let takes_arguments = tokens.iter().any(|token| token.name() == Some("_this"));
+            // A script unpacks its arguments before any block, whose `_this` may be a handler's.
+            let mut opening = tokens.iter().take_while(|token| token.role != Role::Other || token.text != "{");
+            let takes_arguments = opening.any(|token| token.name() == Some("_this"));
             let is_part_of_init = !boot.was_started(file) || (is_init_file(path) && !takes_arguments);
             // The newer naming style is the longer one.
             let name =
