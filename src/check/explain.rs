@@ -15,7 +15,7 @@ const FILE_CODES: [(&str, &str); 3] = [
 ];
 
 /// What running the scripts finds, in the boot and in `soak`, beside the codes that the rules have too.
-const RUN_CODES: [(&str, &str); 21] = [
+const RUN_CODES: [(&str, &str); 23] = [
     ("undefined-variable", "A scheduled script read a variable that had no value."),
     ("booleans-compared", "`==` or `!=` was given two Booleans, which only Arma 3 allows."),
     ("zero-divisor", "A script divided by zero."),
@@ -34,6 +34,8 @@ const RUN_CODES: [(&str, &str); 21] = [
     ("handler-leak", "The event handlers that one place adds keep growing in number."),
     ("unreadable-map", "`mission.sqm` cannot be read."),
     ("nothing-to-run", "The mission has no init script or init field."),
+    ("not-run", "A part of the mission is not simulated, so what it does is unknown."),
+    ("unread-log", "A simulated log could not be put to the checks of `replay`."),
     ("unknown-command", "A command cannot be simulated, so what depends on it is unknown."),
     ("unknown-class", "A class is not known, so what depends on it is unknown. `--config` supplies classes."),
     ("over-budget", "A script passed a limit on work or memory."),

@@ -11,6 +11,7 @@ use super::replay::Night;
 use super::{Done, Exit, Failure, files, interrupt, print, print_styled, say_styled};
 use crate::diagnostic::{Diagnostic, Severity, count};
 use crate::mission::MissionFiles;
+use crate::replay::words::joined;
 use crate::replay::{Clock, Settings};
 use crate::report::soak::SoakReport;
 use crate::report::{self, shell};
@@ -168,7 +169,9 @@ impl Soak {
             files::write_log_bytes(&folder.join(format!("{}.rpt", log.name)), log.text.as_bytes())?;
         }
         let command = self.command_line(played.summary.seed);
-        played.findings.iter_mut().for_each(|finding| finding.rerun = Some(command.clone()));
+        let assumptions = joined(self.assuming.assumptions().for_whole_match().iter(), ", ");
+        let completed = |finding: Diagnostic| finding.with_detail("assuming", &assumptions).with_rerun(&command);
+        played.findings = played.findings.into_iter().map(completed).collect();
         Ok(played)
     }
 

@@ -66,6 +66,13 @@ impl Mission {
             || [&self.names().read, &self.names().settable].iter().any(|names| names.contains(key.as_str()))
     }
 
+    /// A mission that never asks for an interface would take a headless client for a player.
+    fn expects_headless_clients(&self) -> bool {
+        const TEST: &[u8] = b"hasInterface";
+        let mut files = self.files.paths().filter_map(|path| self.files.get(path));
+        files.any(|file| file.bytes.windows(TEST.len()).any(|word| word.eq_ignore_ascii_case(TEST)))
+    }
+
     /// Why the game would not load it.
     pub fn load_errors(&self) -> Vec<Diagnostic> {
         let description = self.launch.description_error.iter().map(Diagnostic::from);
@@ -81,8 +88,8 @@ impl Mission {
     }
 }
 
-/// What goes wrong when the mission's server and one headless client start.
+/// What goes wrong when the mission's server starts, with one headless client if the mission expects any.
 pub fn boot(mission: &Mission, assumptions: Assumptions) -> Vec<Diagnostic> {
-    let plan = Plan::new(BOOT_MINUTES, 1, assumptions);
+    let plan = Plan::new(BOOT_MINUTES, mission.expects_headless_clients().into(), assumptions);
     play(mission, &plan, 1, &AtomicBool::new(false), &|_| ()).findings
 }
