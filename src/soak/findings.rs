@@ -45,6 +45,11 @@ impl Findings {
         }
     }
 
+    /// Drops the findings of that code which first showed after that time.
+    pub fn forget_after(&mut self, code: &str, time: f32) {
+        self.0.retain(|_, tally| tally.diagnostic.code != code || tally.first_time <= time);
+    }
+
     pub fn finish(self, seed: u64) -> Vec<Diagnostic> {
         let described = |tally: Tally| {
             let times = if tally.count > 1 { format!(", {} times in all", tally.count) } else { String::new() };

@@ -20,8 +20,10 @@ use crate::wasp::{headless_client_name, scripts::plain_value};
 const JOIN_INTERVAL_S: f32 = 20.0;
 /// The server hears of a client at once. It takes this long to load the mission.
 const LOADING_S: f32 = 5.0;
+/// A mission winds its loops up in about this long before it ends the match.
+const OUTRO_S: f32 = 300.0;
 /// After this many scripts have run into a limit, the match is no longer one that a server could play.
-const OVERRUNS_MAX: usize = 10;
+const OVERRUNS_MAX: usize = 100;
 
 /// Code to run on the server when the match has reached that time. The match ends there.
 #[derive(Clone)]
@@ -265,6 +267,9 @@ impl Match<'_> {
         let mut coverage = Coverage::default();
         self.engine.vm.add_coverage_to(&mut coverage);
         oracles::at_end(&mut self.engine, self.mission, &self.growth, &mut self.findings);
+        if ending == Ending::EndedByMission {
+            self.findings.forget_after("loop-died", self.engine.clock.time() - OUTRO_S);
+        }
         let guesses = self.engine.guesses.replace(Guesses::default()).unwrap_or_default();
         let summary = MatchSummary { seed, ending, seconds: self.engine.clock.time() };
         let inspected = self

@@ -69,11 +69,16 @@ impl Soak {
         };
         let mut findings: Vec<Diagnostic> = self.findings.values().map(with_seeds).collect();
         for (guess, uses) in &self.guesses.made {
-            if let Guess::MissingCommand(name) = guess {
-                let location = uses.first_place.as_ref().map(Location::from).unwrap_or_default();
-                let message = format!("the command {name} cannot be run here: it did nothing, and gave an empty value");
-                findings.push(Diagnostic::new(Severity::Unknown, "unknown-command", location, name, message));
-            }
+            let (code, message) = match guess {
+                Guess::MissingCommand(name) => (
+                    "unknown-command",
+                    format!("the command {name} cannot be run here: it did nothing, and gave an empty value"),
+                ),
+                Guess::Stub("execFSM") => ("not-run", "state machines are not played".to_owned()),
+                _ => continue,
+            };
+            let location = uses.first_place.as_ref().map(Location::from).unwrap_or_default();
+            findings.push(Diagnostic::new(Severity::Unknown, code, location, guess.subject(), message));
         }
         findings.extend(mission.launch.first_trigger_line().map(|line| {
             let location = Location::in_mission(MAP_FILE, line);

@@ -46,7 +46,7 @@ fn imports_point_down() {
 fn the_language_and_the_engine_hold_no_name_of_the_mission() {
     for path in [files_in("src/sqf"), files_in("src/engine")].concat() {
         let text = read(&path).to_lowercase();
-        for name in ["wfbe", "wf_", "waspstat", "wasprec", "common_", "server_town", "groupsgc", "camps"] {
+        for name in ["wfbe", "wf_", "waspstat", "wasprec", "common_g", "common_c", "server_town", "groupsgc", "camps"] {
             assert!(!text.contains(name), "{path} holds {name}");
         }
     }

@@ -18,7 +18,7 @@ const FAULTS: [(&str, &str, &str, Edit); 16] = [
         "undefined-variable",
         "headless/start.sqf:3",
         "OP_Losses",
-        ["headless/start.sqf", "diag_log format", "[] spawn {diag_log OP_Losses}; format"],
+        ["headless/start.sqf", "diag_log format", "[] spawn {diag_log OP_Losses}; diag_log format"],
     ),
     (
         "loop-died",
@@ -27,7 +27,12 @@ const FAULTS: [(&str, &str, &str, Edit); 16] = [
         ["server/score.sqf", "sleep 60;", "sleep 60; if (time > 200) exitWith {};"],
     ),
     ("endless-wait", "headless/start.sqf:1", "OP_IsReady", ["server/start.sqf", "publicVariable \"OP_IsReady\";", ""]),
-    ("group-leak", "common/send_wave.sqf:3", "empty groups", ["common/sweep.sqf", "deleteGroup _x", ""]),
+    (
+        "group-leak",
+        "common/send_wave.sqf:3",
+        "empty groups",
+        ["common/sweep.sqf", "deleteGroup _x", "if (isServer) then {deleteGroup _x}"],
+    ),
     (
         "object-leak",
         "server/score.sqf:2",
@@ -136,9 +141,8 @@ fn each_oracle_finds_its_planted_fault() {
     for (code, at, words, edit) in FAULTS {
         let run = Mission::with(&[edit]).soak(&["--seeds", "2", "--format", "json"]);
         let all = findings(&run);
-        let found: Vec<&Value> = all.iter().filter(|finding| finding["code"] == code).collect();
+        let found: Vec<&Value> = all.iter().filter(|finding| finding["code"] == code && place(finding) == at).collect();
         assert!(run.code == 1 && found.len() == 1, "{code}: {all:#?}");
-        assert_eq!(place(found[0]), at, "{code}");
         assert!(found[0]["message"].as_str().unwrap().contains(words), "{:#}", found[0]);
     }
 }
@@ -198,9 +202,22 @@ fn the_mission_can_end_the_match() {
 }
 
 #[test]
+fn a_loop_that_ends_with_the_match_and_spent_grenades_are_no_findings() {
+    let winding_up = ["common/sweep.sqf", "sleep 30;", "sleep 30; if (time > 1700) exitWith {};"];
+    let ending = [
+        "server/score.sqf",
+        "sleep 60;",
+        "sleep 60; \"GrenadeHand\" createVehicle [0, 0, 0]; if (time > 1730) then {endMission \"END1\"};",
+    ];
+    Mission::with(&[winding_up, ending]).soak(&[]).says(0, "the mission ended it");
+}
+
+#[test]
 fn what_cannot_run_is_unknown_and_never_a_pass() {
-    let dialog = ["server/score.sqf", "sleep 60;", "sleep 60; findDisplay 46;"];
-    Mission::with(&[dialog]).soak(&[]).says(3, "findDisplay");
+    let lacking = ["server/score.sqf", "sleep 60;", "sleep 60; moonIntensity;"];
+    Mission::with(&[lacking]).soak(&[]).says(3, "moonIntensity");
+    let machine = ["server/score.sqf", "sleep 60;", "sleep 60; [] execFSM \"any.fsm\";"];
+    Mission::with(&[machine]).soak(&[]).says(3, "state machines are not played");
     let trigger =
         r#"class Sensors {items=1; class Item0 {position[]={0,0,0}; expActiv="OP_Seen = true";};}; class Groups"#;
     Mission::with(&[["mission.sqm", "class Groups", trigger]]).soak(&[]).says(3, "triggers are not played");

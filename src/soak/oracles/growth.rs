@@ -105,6 +105,12 @@ impl Source {
     }
 }
 
+/// The game removes a shell or a grenade when it goes off. Ours never do.
+fn is_ammunition(class: &str) -> bool {
+    const PREFIXES: [&str; 9] = ["grenade", "smokeshell", "arty_sh", "bo_", "sh_", "g_", "m_", "r_", "f_40"];
+    PREFIXES.iter().any(|prefix| class.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix)))
+}
+
 /// Each thing that is there now, with its machine and the line that made it.
 fn census(engine: &Engine) -> Vec<(Kind, MachineId, &[Site])> {
     let entities = &engine.entities;
@@ -113,7 +119,11 @@ fn census(engine: &Engine) -> Vec<(Kind, MachineId, &[Site])> {
     for (_, object) in entities.objects() {
         // An army that grows is no leak.
         let is_in_service = object.is_alive && (object.unit.is_some() || !object.crew.is_empty());
-        things.extend((!is_in_service).then_some((Kind::Objects, object.owner, &object.made_at[..])));
+        things.extend((!is_in_service && !is_ammunition(&object.class.name)).then_some((
+            Kind::Objects,
+            object.owner,
+            &object.made_at[..],
+        )));
         // The first from each line is the one that the object should have.
         let added = || object.handlers.iter().filter_map(|handler| Some((handler.machine, handler.added_at.as_ref()?)));
         for (index, (machine, site)) in added().enumerate() {

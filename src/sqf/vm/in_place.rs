@@ -12,8 +12,8 @@ impl Vm {
     pub(super) fn run_in_place(&mut self, op: Op, module: &Rc<Module>) -> bool {
         let values = &mut self.script.values;
         match op {
-            Op::Number(number) => values.push(Value::Number(number)),
-            Op::Text(index) => values.push(Value::Text(module.texts[index as usize].clone())),
+            Op::Number(number) => push(values, || Value::Number(number)),
+            Op::Text(index) => push(values, || Value::Text(module.texts[index as usize].clone())),
             Op::Local(name) => {
                 let Some(index) = self.binding_index(module.symbol(name)) else { return false };
                 return push_copy(&mut self.script.values, &self.script.bindings[index].value);
@@ -60,13 +60,19 @@ pub(super) fn drop_top(values: &mut Vec<Value>) {
     }
 }
 
+/// Makes the value where it will lie. `Vec::push` makes it elsewhere first, and the copy stalls the processor.
+#[inline(always)]
+fn push(values: &mut Vec<Value>, make: impl FnOnce() -> Value) {
+    values.extend(std::iter::once_with(make));
+}
+
 #[inline(always)]
 fn push_copy(values: &mut Vec<Value>, value: &Value) -> bool {
     match value {
-        Value::Number(number) => values.push(Value::Number(*number)),
-        Value::Bool(flag) => values.push(Value::Bool(*flag)),
-        Value::Object(handle) => values.push(Value::Object(*handle)),
-        Value::Array(array) => values.push(Value::Array(array.clone())),
+        Value::Number(number) => push(values, || Value::Number(*number)),
+        Value::Bool(flag) => push(values, || Value::Bool(*flag)),
+        Value::Object(handle) => push(values, || Value::Object(*handle)),
+        Value::Array(array) => push(values, || Value::Array(array.clone())),
         _ => return false,
     }
     true
