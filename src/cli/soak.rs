@@ -152,7 +152,7 @@ impl Soak {
                 let played = (!stop.load(Ordering::Relaxed) || seed == seeds[0]).then(|| {
                     soak::play(mission, plan, seed, stop, &|time| progress.add_second(seed, Clock::from(time)))
                 });
-                played.map(|played| self.store(played)).transpose()
+                played.map(|played| self.store(played, plan)).transpose()
             };
             for played in in_parallel(batch.len(), threads, || (), play) {
                 played?.into_iter().for_each(|played| soak.add(played));
@@ -162,14 +162,14 @@ impl Soak {
     }
 
     /// Writes the match's logs, and gives the rest of it.
-    fn store(&self, mut played: Played) -> Result<Played, Failure> {
+    fn store(&self, mut played: Played, plan: &Plan) -> Result<Played, Failure> {
         let folder = self.folder_of(played.summary.seed);
         files::create_folder(&folder)?;
         for log in std::mem::take(&mut played.logs) {
             files::write_log_bytes(&folder.join(format!("{}.rpt", log.name)), log.text.as_bytes())?;
         }
         let command = self.command_line(played.summary.seed);
-        let assumptions = joined(self.assuming.assumptions().for_whole_match().iter(), ", ");
+        let assumptions = joined(plan.assumptions.iter(), ", ");
         let completed = |finding: Diagnostic| finding.with_detail("assuming", &assumptions).with_rerun(&command);
         played.findings = played.findings.into_iter().map(completed).collect();
         Ok(played)

@@ -1,7 +1,5 @@
 //! A detection, shrunk and described.
 
-use strum::VariantArray;
-
 use super::oracle::Detection;
 use super::stats::Stats;
 use super::{Kind, Oracle};
@@ -35,11 +33,7 @@ impl Oracle<'_> {
         // Almost any cut of a bad scenario is bad in some new way, which would hide the first.
         let scenario = if kind == Kind::BadScenario { scenario.clone() } else { shrink(scenario, &mut shows) };
         let under = |assumption| Scenario { engine: scenario.engine.with(assumption), ..scenario.clone() };
-        let gone_under = Assumption::VARIANTS
-            .iter()
-            .copied()
-            .filter(|&assumption| assumption != Assumption::GroupIgnoresDefault && !shows(&under(assumption)))
-            .collect();
+        let gone_under = Assumption::departures().filter(|&assumption| !shows(&under(assumption))).collect();
         let detail = self.detect_again(&scenario, &kind).map_or(detail, |detection| detection.detail);
         Counterexample { kind, scenario, detail, gone_under }
     }

@@ -18,6 +18,7 @@ use crate::engine::GameConfig;
 use crate::mission::{Launch, MissionFiles};
 use crate::search::Pin;
 use crate::sqf::Assumptions;
+use crate::sqf::bytecode::Compiled;
 use oracles::NameUses;
 
 /// Long enough for a mission's server to have finished its init, and to have started its loops.
@@ -53,6 +54,12 @@ impl Plan {
 impl Mission {
     pub fn new(files: Arc<MissionFiles>, game: &GameConfig, assumptions: Assumptions) -> Mission {
         Mission { launch: crate::wasp::scripts::launch(&files, game, assumptions), files, names: OnceLock::new() }
+    }
+
+    /// Every script that can be preprocessed.
+    fn scripts(&self) -> impl Iterator<Item = Arc<Compiled>> {
+        let paths = self.files.paths().filter(|path| path.to_ascii_lowercase().ends_with(".sqf"));
+        paths.filter_map(|path| self.launch.setup.program.file(path)?.ok()).map(|file| file.compiled().clone())
     }
 
     fn names(&self) -> &NameUses {

@@ -85,9 +85,11 @@ pub fn play(mission: &Mission, plan: &Plan, seed: u64, stop: &AtomicBool, show_p
 impl Match<'_> {
     fn load(&mut self) -> Option<Session> {
         let errors = self.mission.load_errors();
-        let is_loadable = errors.is_empty();
-        errors.into_iter().for_each(|error| self.findings.add(&self.engine, error, MachineId::SERVER, 0.0));
-        let launch = Some(&self.mission.launch).filter(|_| is_loadable)?;
+        if !errors.is_empty() {
+            errors.into_iter().for_each(|error| self.findings.add(&self.engine, error, MachineId::SERVER, 0.0));
+            return None;
+        }
+        let launch = &self.mission.launch;
         let pinned = |name: &str| self.plan.pins.iter().rfind(|pin| pin.0.eq_ignore_ascii_case(name))?.1.as_number();
         let parameters =
             launch.description.parameters().iter().map(|it| pinned(it.name).unwrap_or(it.default)).collect();

@@ -90,10 +90,8 @@ impl Soak {
 
     /// Adds the scripts that no machine loaded, so that the coverage is of the whole mission.
     pub fn count_unloaded_scripts(&mut self, mission: &Mission) {
-        for path in mission.files.paths().filter(|path| path.to_ascii_lowercase().ends_with(".sqf")) {
-            if let Some(Ok(file)) = mission.launch.setup.program.file(path) {
-                self.coverage.add_unrun(file.compiled());
-            }
+        for compiled in mission.scripts() {
+            self.coverage.add_unrun(&compiled);
         }
         self.coverage.0.retain(|path, _| mission.files.get(path).is_some());
     }

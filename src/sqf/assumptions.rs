@@ -105,6 +105,11 @@ assumptions! {
 impl Assumption {
     /// The readings that the two models heed. The rest concern the interpreter alone.
     pub const MODELLED: &[Assumption] = Assumption::VARIANTS.split_at(Assumption::ErrorEndsFunction as usize).0;
+
+    /// The readings that differ from the defaults of a single call.
+    pub fn departures() -> impl Iterator<Item = Assumption> {
+        Assumption::VARIANTS.iter().copied().filter(|&assumption| assumption != Assumption::GroupIgnoresDefault)
+    }
 }
 
 impl fmt::Display for Assumption {
@@ -164,10 +169,8 @@ impl Assumptions {
 
     /// The readings that are not in force, and that change how code runs and not how it parses.
     pub fn alternatives(self) -> impl Iterator<Item = Assumption> {
-        let is_other = move |&it: &Assumption| {
-            it != Assumption::GroupIgnoresDefault && !self.has(it) && self.with(it).of_syntax() == self.of_syntax()
-        };
-        Assumption::VARIANTS.iter().copied().filter(is_other)
+        let is_other = move |&it: &Assumption| !self.has(it) && self.with(it).of_syntax() == self.of_syntax();
+        Assumption::departures().filter(is_other)
     }
 
     /// These, laid over what a real server's log settles: its commanders test `x && {group getVariable [unset, false]}`

@@ -18,12 +18,8 @@ pub struct NameUses {
 
 impl NameUses {
     pub fn of(mission: &Mission) -> NameUses {
-        let scripts = mission.files.paths().filter(|path| path.to_ascii_lowercase().ends_with(".sqf"));
-        let files = scripts
-            .filter_map(|path| mission.launch.setup.program.file(path)?.ok())
-            .map(|file| file.compiled().clone());
         let mut uses = NameUses::default();
-        for compiled in files.chain(mission.launch.init_fields().cloned()) {
+        for compiled in mission.scripts().chain(mission.launch.init_fields().cloned()) {
             let tokens = compiled.tokens(BlockId::WHOLE_SCRIPT, &[], commands::can_run);
             (0..tokens.len()).for_each(|index| uses.add(&tokens, index));
         }
