@@ -105,8 +105,8 @@ fn hunt(criterion: &mut Criterion) {
 }
 
 fn soak(criterion: &mut Criterion) {
-    let mission =
-        std::env::var("WASP_MISSION").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/outposts").into());
+    let mission = std::env::var("WASP_MISSION")
+        .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/outposts/mission").into());
     let work = workloads::soak(&mission);
     let mut group = criterion.benchmark_group("soak");
     group.sampling_mode(SamplingMode::Flat).bench_function("an hour", |it| it.iter(&work));

@@ -193,7 +193,8 @@ pub fn mission_sqm(bytes: &[u8]) {
 /// The tests' sound mission stays clean, and plays the same twice, wherever its scripts are interrupted.
 pub fn schedule(bytes: &[u8]) {
     static MISSION: LazyLock<soak::Mission> = LazyLock::new(|| {
-        let files = MissionFiles::open_any(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/outposts").as_ref(), None);
+        let files =
+            MissionFiles::open_any(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/outposts/mission").as_ref(), None);
         soak::Mission::new(Arc::new(files.expect("it opens")), &GameConfig::built_in(), Assumptions::default())
     });
     let [seed, clients, slices @ ..] = bytes else { return };

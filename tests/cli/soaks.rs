@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::run::{Run, Scratch, files_in, read, wasp};
 
-const MISSION: &str = "tests/outposts";
+const MISSION: &str = "examples/outposts/mission";
 
 /// A file of the mission, text in it, and what takes its place.
 type Edit = [&'static str; 3];
