@@ -68,12 +68,14 @@ pub enum Chance {
     Streams {
         seed: u64,
         streams: HashMap<(MachineId, Spot), Rng>,
+        /// Takes the place of each stream's first draw, so that a rare outcome can be forced.
+        first_roll: Option<f32>,
     },
 }
 
 impl Chance {
     pub fn streams(seed: u64) -> Chance {
-        Chance::Streams { seed, streams: HashMap::default() }
+        Chance::Streams { seed, streams: HashMap::default(), first_roll: None }
     }
 }
 
@@ -86,16 +88,17 @@ impl Rng {
 
 impl Engine {
     pub(super) fn random(&mut self, bound: f32) -> f32 {
-        let (seed, streams) = match &mut self.chance {
+        let (seed, streams, first_roll) = match &mut self.chance {
             Chance::Dice(dice) => return dice.random(bound),
-            Chance::Streams { seed, streams } => (*seed, streams),
+            Chance::Streams { seed, streams, first_roll } => (*seed, streams, *first_roll),
         };
         let site = self.vm.script.call_sites().next().filter(|site| site.is_in_file());
         let spot = site.as_ref().map(|site| site.spot()).unwrap_or_default();
+        let forced = first_roll.filter(|_| !streams.contains_key(&(self.here, spot)));
         let stream = streams.entry((self.here, spot)).or_insert_with(|| {
             let machine = (self.here.index() as u64) << 24;
             Rng::stream(seed, site.map_or(0, |site| site.stable_id()) ^ machine)
         });
-        stream.fraction() * bound
+        forced.unwrap_or_else(|| stream.fraction()) * bound
     }
 }

@@ -79,7 +79,9 @@ impl Engine {
     pub(super) fn guess(&mut self, guess: Guess) -> Result<(), Halt> {
         // An error that came before this guess cannot stem from it.
         self.flush_errors();
-        let Some(guesses) = &mut self.guesses else { return Err(guess.fault()) };
+        // A user's test stops as unknown, as a single call does.
+        let may_guess = !self.is_probed();
+        let Some(guesses) = self.guesses.as_mut().filter(|_| may_guess) else { return Err(guess.fault()) };
         let site = self.vm.script.call_sites().next();
         let first_place = || self.vm.script.call_sites().find(Site::is_in_file).map(|site| site.place());
         guesses.made.entry(guess.clone()).or_insert_with(|| Uses { count: 0, first_place: first_place() }).count += 1;

@@ -19,6 +19,7 @@ mod markers;
 mod network;
 mod output;
 mod print;
+mod probe;
 mod scheduler;
 mod simulation;
 mod snapshot;
@@ -89,6 +90,7 @@ pub struct Engine {
     machines: Vec<Machine>,
     scheduler: scheduler::Scheduler,
     network: network::Network,
+    probing: probe::Probing,
     classes: classes::ClassCache,
     thawed: snapshot::Thawed,
     rows: &'static [commands::Row],
@@ -130,6 +132,7 @@ impl Engine {
             machines: Vec::new(),
             scheduler: scheduler::Scheduler::default(),
             network: network::Network::default(),
+            probing: probe::Probing::default(),
             classes: classes::ClassCache::default(),
             thawed: snapshot::Thawed::default(),
             rows: commands::rows(),

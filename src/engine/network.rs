@@ -21,6 +21,8 @@ struct Envelope {
     arrives_at: u64,
     to: MachineId,
     message: Message,
+    /// A user's test led to it.
+    is_probed: bool,
 }
 
 enum Message {
@@ -56,7 +58,8 @@ impl Engine {
         if self.network.in_flight.len() == IN_FLIGHT_MAX {
             return Err(Fault::budget(format!("more than {IN_FLIGHT_MAX} messages are sent in one frame")));
         }
-        self.network.in_flight.push_back(Envelope { arrives_at: self.clock.frame + 1, to, message });
+        let is_probed = self.is_probed();
+        self.network.in_flight.push_back(Envelope { arrives_at: self.clock.frame + 1, to, message, is_probed });
         Ok(())
     }
 
@@ -65,6 +68,7 @@ impl Engine {
         let symbol = self.vm.symbol(&name)?;
         let value = self.global(self.here.global(symbol))?;
         self.vm.observe_global(symbol, &value);
+        self.tell_probe_of_broadcast(symbol, &value)?;
         let (command, client, machines): (_, _, Vec<MachineId>) = match recipient {
             Recipient::Everyone => ("publicVariable", None, self.machine_ids().filter(|&id| id != self.here).collect()),
             Recipient::Server => {
@@ -90,6 +94,7 @@ impl Engine {
 
     /// `setVariable` with its public element set. It reaches all machines at once.
     pub(super) fn broadcast_variable(&mut self, entity: EntityRef, name: Symbol, value: &Value) -> Result<(), Halt> {
+        self.tell_probe_of_broadcast(name, value)?;
         let key = self.vm.symbols.key(name).clone();
         let payload = || Value::array([key.as_str().into(), value.clone()]);
         self.record(EventKind::Setting, &format!("broadcasts {key}"), || [Some(entity.into()), Some(payload())])?;
@@ -143,7 +148,14 @@ impl Engine {
     }
 
     pub(super) fn deliver_next(&mut self) -> Result<(), Halt> {
-        let Some(Envelope { to, message, .. }) = self.network.in_flight.pop_front() else { return Ok(()) };
+        let Some(envelope) = self.network.in_flight.pop_front() else { return Ok(()) };
+        self.begin_turn(envelope.is_probed);
+        let delivered = self.deliver(envelope.to, envelope.message);
+        self.end_turn(delivered.as_ref().err());
+        delivered
+    }
+
+    fn deliver(&mut self, to: MachineId, message: Message) -> Result<(), Halt> {
         match message {
             Message::Variable { name, value, is_own } => {
                 if !is_own {

@@ -28,6 +28,7 @@ impl Engine {
         self.flush_errors();
         text.truncate(text.floor_char_boundary(LINE_BYTES_MAX));
         text.shrink_to_fit();
+        self.tell_probe_of_line(&text);
         let site = self.vm.script.call_sites().find(Site::is_in_file);
         self.output.push(Output {
             machine: self.here,
@@ -43,6 +44,11 @@ impl Engine {
             return;
         }
         for fault in std::mem::take(&mut self.vm.errors) {
+            self.tell_probe_of_fault(&fault);
+            // An error of a user's test is the probe's to report, and is in no log of the match.
+            if self.is_probed() {
+                continue;
+            }
             let guess = self.guess_before(fault.logged_at);
             let message = Message::Error(fault, guess);
             self.output.push(Output { machine: self.here, time: self.clock.time(), message });

@@ -37,6 +37,8 @@ pub struct Task {
     pub has_arguments: bool,
     /// The first object or group among its arguments.
     pub subject: Option<EntityRef>,
+    /// A user's test led to it.
+    pub is_probed: bool,
     /// The time slices that it has used up since it last slept.
     busy_slices: u32,
     /// How many scripts, all started in one frame, led to this one.
@@ -111,6 +113,7 @@ impl Engine {
             waiting_since: started_at,
             has_arguments: !arguments.is_empty(),
             subject: arguments.iter().find_map(EntityRef::of),
+            is_probed: self.is_probed(),
             busy_slices: 0,
             chain,
             is_kept: false,
@@ -212,6 +215,7 @@ impl Engine {
 
     fn resume(&mut self, id: ScriptId, mut task: Box<Task>) -> Result<(), Halt> {
         self.here = task.machine;
+        self.begin_turn(task.is_probed);
         let chain = if task.started_at == self.clock.frame { task.chain } else { 0 };
         self.scheduler.running = Some((id, chain));
         task.script.pause = None;
@@ -225,7 +229,10 @@ impl Engine {
         } else {
             Err(self.stop_spinning())
         };
+        self.end_turn(ran.as_ref().err());
         task.script = self.vm.switch_to(idle);
+        // A test can move to another machine.
+        task.machine = self.here;
         self.flush_errors();
         self.scheduler.running = None;
         match task.script.pause.filter(|_| ran.is_ok() && !task.script.has_ended()) {

@@ -35,6 +35,7 @@ commands! {
         let line = e.bare_text(&value)?;
         e.write_log(line, matches!(value, Value::Text(_)))?
     };
+    Approximate "assert" (e, operand: Value) => e.assert(operand)?;
     Approximate "scoreSide" (_, _: Side) => 0.0;
 
     Exact "isServer" (e) => role(e) == Role::Server || is_hosted(e)?;

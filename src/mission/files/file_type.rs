@@ -9,6 +9,8 @@ const MEDIA_EXTENSIONS: [&str; 23] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileType {
     Script,
+    /// A user's test or invariant, which the game never runs.
+    Test(TestKind),
     /// A script in the engine's older language.
     Sqs,
     StateMachine,
@@ -22,6 +24,28 @@ pub enum FileType {
     Other,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TestKind {
+    /// `*.test.sqf`.
+    Test,
+    /// `*.invariant.sqf`.
+    Invariant,
+}
+
+impl TestKind {
+    pub fn of(path: &str) -> Option<TestKind> {
+        let path = path.to_ascii_lowercase();
+        [TestKind::Test, TestKind::Invariant].into_iter().find(|kind| path.ends_with(kind.ending()))
+    }
+
+    pub fn ending(self) -> &'static str {
+        match self {
+            TestKind::Test => ".test.sqf",
+            TestKind::Invariant => ".invariant.sqf",
+        }
+    }
+}
+
 impl FileType {
     pub fn of(path: &str) -> FileType {
         let name = path.rsplit(['\\', '/']).next().unwrap_or(path);
@@ -29,7 +53,7 @@ impl FileType {
         match extension.to_ascii_lowercase().as_str() {
             // macOS keeps a file's attributes in a binary twin whose name starts so.
             _ if name.starts_with("._") => FileType::Media,
-            "sqf" => FileType::Script,
+            "sqf" => TestKind::of(name).map_or(FileType::Script, FileType::Test),
             "sqs" => FileType::Sqs,
             "fsm" => FileType::StateMachine,
             "ext" | "sqm" => FileType::Config,
@@ -43,7 +67,7 @@ impl FileType {
 
     /// Whether its content is part of what the mission does.
     pub fn is_code(self) -> bool {
-        !matches!(self, FileType::Archive | FileType::Media | FileType::Other)
+        !matches!(self, FileType::Test(_) | FileType::Archive | FileType::Media | FileType::Other)
     }
 
     pub fn may_be_text(self) -> bool {
