@@ -178,7 +178,7 @@ impl Labels<'_> {
     }
 
     fn unanswered(self, call: &Unanswered) -> Diagnostic {
-        let message = format!("A call got no answer: {}", call.reason);
+        let message = format!("A call could not be run: {}", call.reason);
         let diagnostic = Diagnostic::new(Severity::Unknown, "no-answer", self.place(None, call.line), "", message);
         with_count(diagnostic.with_id(call.id()), call.count)
     }

@@ -54,7 +54,7 @@ pub fn text() -> String {
         let line = format!("{fidelity:<12} {:<64} {:<16} {}", usage(form), types(form.result), locality(form));
         page.line(line.trim_end());
     }
-    page.heading("In a single call, but not in a soak, these are stood in for");
+    page.heading("In a single call, but not in a soak, these are stubs");
     for stand_in in STAND_INS {
         page.line(format_args!(
             "  {} = {}: {}",

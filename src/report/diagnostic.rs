@@ -5,8 +5,8 @@ use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
 
 use super::markdown::{escaped, fenced};
-use super::plain;
-use crate::diagnostic::{self, Diagnostic, Location, Severity};
+use super::{plain, wording};
+use crate::diagnostic::{self, Detail, Diagnostic, Location, Severity};
 
 /// GitHub refuses a comment of over 65,536 characters.
 const MARKDOWN_BYTES_MAX: usize = 60_000;
@@ -127,8 +127,8 @@ fn level(severity: Severity) -> Level<'static> {
 
 fn table(diagnostic: &Diagnostic) -> String {
     let width = diagnostic.details.iter().map(|detail| detail.label.chars().count()).max().unwrap_or(0);
-    let rows = diagnostic.details.iter().map(|detail| plain(format_args!("{:<width$}  {}", detail.label, detail.text)));
-    rows.collect::<Vec<_>>().join("\n")
+    let row = |detail: &Detail| plain(format_args!("{:<width$}  {}", detail.label, wording::fact(&detail.text)));
+    diagnostic.details.iter().map(row).collect::<Vec<_>>().join("\n")
 }
 
 fn source(location: &Location) -> Option<Element<'static>> {

@@ -26,6 +26,7 @@ pub mod soak;
 pub mod sqf;
 pub mod sqf_check;
 mod story;
+mod wording;
 
 pub use matches::{Choice, Report, Style};
 pub use page::{Page, plain};

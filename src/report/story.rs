@@ -1,6 +1,6 @@
 //! A match told one fact a line. Snapshots lock this text.
 
-use super::Page;
+use super::{Page, wording};
 use crate::replay::{CallResult, Cause, Clock, Difference, PassLines, ReplayEvent, words};
 use crate::wasp::model::{Fact, Function, Line, Logged, Outcome};
 use crate::wasp::world::{Value, World};
@@ -36,10 +36,10 @@ impl Story<'_> {
             }
             ReplayEvent::Miss(miss) => {
                 for fact in &miss.predicted {
-                    self.row("not seen", fact);
+                    self.fact("not seen", fact);
                 }
                 for fact in &miss.observed {
-                    self.row("server", fact);
+                    self.fact("server", fact);
                 }
             }
             ReplayEvent::Blind => self.page.line(format_args!("{time:>7}  a gap in the recorder's lines")),
@@ -49,6 +49,10 @@ impl Story<'_> {
 
     fn row(&mut self, label: &str, text: impl std::fmt::Display) {
         self.page.line(format_args!("{ROW_INDENT}{label:<LABEL_WIDTH$} {text}"));
+    }
+
+    fn fact(&mut self, label: &str, fact: &str) {
+        self.row(label, wording::fact(fact));
     }
 
     fn entity(&mut self, kind: &str, id: impl std::fmt::Display, fields: Vec<String>) {
@@ -131,7 +135,7 @@ impl Story<'_> {
             }
         }
         for fact in words::facts(&agreed) {
-            self.row(label, fact);
+            self.fact(label, &fact);
         }
         for (cause, alike) in Cause::each_in(differences) {
             for (side, name) in self.names.into_iter().enumerate() {
@@ -140,7 +144,7 @@ impl Story<'_> {
                     self.row(name, "does not");
                 }
                 for fact in facts {
-                    self.row(name, fact);
+                    self.fact(name, &fact);
                 }
             }
             self.row("cause", cause);

@@ -34,7 +34,7 @@ fn a_changed_comparison_fails_in_game_terms_until_it_is_accepted() {
     let init = scratch.path("toy/Common/Init/Init_Common.sqf");
     std::fs::write(&init, read(&init).replace(" < ", " >= ")).unwrap();
     let failed = wasp(&["snapshot", "check", &folder]);
-    failed.says(1, "-           both      answers [north]\n+           mission   answers []");
+    failed.says(1, "-           both      returns [north]\n+           mission   returns []");
     assert!(failed.out.starts_with(
         "2 of 3 matches: 2 respawns gained a camp, first at 41:07 in Vybor (night.jsonl)\n\
          2 of 3 matches: 4 respawns lost a camp, first at 41:07 in Vybor (night.jsonl)\n"

@@ -68,6 +68,6 @@ fn a_hunt_finds_where_the_scripts_leave_the_model() {
     };
     let changed = hunt(&toy_copy(&scratch, "m", ["1 max", "2 max"]), "changed");
     changed.says(1, "mission-differs-GetTotalCamps");
-    changed.says(1, "answers 2");
+    changed.says(1, "returns 2");
     changed.says(1, "Common\\Functions\\sites.sqf: 1/1 lines");
 }

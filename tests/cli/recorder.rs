@@ -215,7 +215,7 @@ fn faithful_predicts_all_of_the_frozen_recording_in_every_form() {
 fn an_altered_answer_is_a_miss_unless_it_spanned_frames() {
     let (log, quiet) = (read(RECORDING), ["replay", "--against", "faithful"]);
     let altered = |from: &str, to: &str| wasp_fed(&quiet, log.replacen(from, to, 1).as_bytes());
-    altered("['answer',0,[2]]", "['answer',0,[3]]").says(1, "answers 2\n    server    answers 3");
+    altered("['answer',0,[2]]", "['answer',0,[3]]").says(1, "returns 2\n    server    returns 3");
     altered("['gone',[]]", "['gone',[4]]").says(1, "server    deletes group-4");
     altered("reaped=0|", "reaped=1|").says(1, "MISS: GroupsGC");
     let late = log.replacen("['gone',[]]", "['gone',[4]]", 1).replacen("['after',60,0]", "['after',60,2]", 1);

@@ -52,7 +52,7 @@ fn a_misspelt_setting_and_an_unanswerable_call_are_reported() {
     );
     let run = wasp_fed(&["replay"], text.as_bytes());
     run.says(3, "do not read them: WFBE_C_RESPAWN_CAMP_MODE");
-    run.says(3, "no answer: GetTotalCamps takes town");
+    run.says(3, "could not be run: GetTotalCamps takes town");
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub struct ImplSelection {
     /// The implementation that the match follows: faithful, fixed, or a mission's own scripts [default: those of --mission, else faithful]
     #[arg(long, value_name = "IMPLEMENTATION")]
     pub with: Option<PathBuf>,
-    /// The implementation that each answer is compared with [default: fixed]
+    /// The implementation that each result is compared with [default: fixed]
     #[arg(long, value_name = "IMPLEMENTATION")]
     pub against: Option<PathBuf>,
     #[command(flatten)]

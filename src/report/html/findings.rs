@@ -3,6 +3,7 @@
 use super::shell::{escaped, page};
 use crate::diagnostic::{Detail, Diagnostic, Location};
 use crate::report::diagnostic::{Folded, fold};
+use crate::report::wording;
 
 const STYLE: &str = include_str!("assets/findings.css");
 const TOOLBAR: &str = include_str!("assets/findings.html");
@@ -104,12 +105,16 @@ fn evidence(details: &[Detail]) -> String {
     let (sided, plain): (Vec<_>, Vec<_>) = details.iter().partition(|detail| SIDES.contains(&detail.label.as_str()));
     let mut html = String::new();
     if !plain.is_empty() {
-        let row = |it: &Detail| format!("<tr><th>{}</th><td>{}</td></tr>\n", escaped(&it.label), escaped(&it.text));
+        let row = |it: &Detail| {
+            let text = wording::fact(&it.text);
+            format!("<tr><th>{}</th><td>{}</td></tr>\n", escaped(&it.label), escaped(&text))
+        };
         html += &format!("<table>\n{}</table>\n", plain.into_iter().map(row).collect::<String>());
     }
     if !sided.is_empty() {
         let column = |label: &str| {
-            let lines: Vec<String> = sided.iter().filter(|it| it.label == label).map(|it| it.text.clone()).collect();
+            let lines: Vec<String> =
+                sided.iter().filter(|it| it.label == label).map(|it| wording::fact(&it.text)).collect();
             format!("<div><h4>{label}</h4>\n{}</div>\n", paragraphs(&lines))
         };
         html += &format!("<div class=\"answers\">\n{}</div>\n", SIDES.map(column).concat());

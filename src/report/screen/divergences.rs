@@ -19,7 +19,7 @@ impl Screen<'_> {
             (_, 0) => format!("No call could be put to {reference} and {variant}{models}."),
             (true, _) if !verdict.changes.is_empty() => format!("No known quirk of {reference} shows in {calls}."),
             (true, _) => format!("{reference} and {variant} agree on {calls}{models}."),
-            (false, _) => format!("Where {reference} and {variant} part, in {calls}{models}"),
+            (false, _) => format!("Where {reference} and {variant} differ, in {calls}{models}"),
         });
         let causes = verdict.divergences.iter().map(|divergence| divergence.cause.0);
         let seen_alone: Quirks = causes.filter(|quirks| quirks.len() == 1).flatten().collect();

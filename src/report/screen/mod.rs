@@ -9,7 +9,7 @@ mod script_errors;
 
 pub use script_errors::{error_place, source_lines};
 
-use super::Page;
+use super::{Page, wording};
 use crate::log::Host;
 use crate::replay::words::{counted, joined};
 use crate::replay::{Damaged, Finding, LogVerdict, MatchVerdict, Origin};
@@ -95,7 +95,7 @@ impl Screen<'_> {
         }
         self.page.heading("Unknown");
         self.list(&verdict.unanswered, ITEMS_MAX, |call| {
-            format!("line {}: no answer: {}{}", call.line, call.reason, repeats(call.count))
+            format!("line {}: could not be run: {}{}", call.line, call.reason, repeats(call.count))
         });
         self.list(facts, usize::MAX, String::clone);
     }
@@ -145,7 +145,8 @@ impl Screen<'_> {
     fn sides(&mut self, names: [&str; 2], facts: [&[String]; 2]) {
         for (name, facts) in names.into_iter().zip(facts) {
             let more = if facts.len() > 1 { format!(" (and {} more)", facts.len() - 1) } else { String::new() };
-            self.page.line(format_args!("    {name:<9} {}{more}", facts.first().map_or("does not", String::as_str)));
+            let first = facts.first().map_or("does not", String::as_str);
+            self.page.line(format_args!("    {name:<9} {}{more}", wording::fact(first)));
         }
     }
 
@@ -184,7 +185,7 @@ impl Screen<'_> {
                 counted(collector.reaped, "group"),
                 collector.adopted,
                 collector.retasked,
-                counted(collector.hulls_deleted, "hull"),
+                counted(collector.hulls_deleted, "vehicle"),
             ));
         }
     }

@@ -126,7 +126,7 @@ fn of_step(old: &Step<'_>, new: &Step<'_>, variant: &str, places: &Places<'_>) -
             return of_facts(new.head, [&lost, &gained], places).into_iter().map(kind).collect();
         }
     }
-    vec![(telling("answer", "stayed the same, with another cause or source line"), String::new())]
+    vec![(telling("result", "stayed the same, with another cause or source line"), String::new())]
 }
 
 fn of_facts(head: &str, facts: [&[&str]; 2], places: &Places<'_>) -> Vec<Found> {
@@ -160,14 +160,14 @@ fn of_facts(head: &str, facts: [&[&str]; 2], places: &Places<'_>) -> Vec<Found> 
     let found = match noun.as_str() {
         "collector pass" => of_pass(facts),
         "respawn" => of_respawn(facts, places),
-        "capture turn" if has("answers true")[0] => one(Weight::Play, "no longer took the town"),
-        "capture turn" if has("answers true")[1] => one(Weight::Play, "now took the town"),
-        "depot purchase" if has("answers true")[0] => one(Weight::Play, "no longer went through"),
-        "depot purchase" if has("answers true")[1] => one(Weight::Play, "now went through"),
+        "capture turn" if has("returns true")[0] => one(Weight::Play, "no longer took the town"),
+        "capture turn" if has("returns true")[1] => one(Weight::Play, "now took the town"),
+        "depot purchase" if has("returns true")[0] => one(Weight::Play, "no longer went through"),
+        "depot purchase" if has("returns true")[1] => one(Weight::Play, "now went through"),
         _ => Vec::new(),
     };
     match found.is_empty() {
-        true if has("answers ") != [false; 2] => one(Weight::Play, "changed"),
+        true if has("returns ") != [false; 2] => one(Weight::Play, "changed"),
         true if facts.concat().iter().all(|fact| fact.starts_with("logs ")) => {
             one(Weight::Telling, "logged something else")
         }
@@ -178,7 +178,7 @@ fn of_facts(head: &str, facts: [&[&str]; 2], places: &Places<'_>) -> Vec<Found> 
 
 fn of_respawn(facts: [&[&str]; 2], places: &Places<'_>) -> Vec<Found> {
     let [old, new] = facts.map(|facts| {
-        let list = facts.iter().find_map(|fact| fact.strip_prefix("answers [")?.strip_suffix(']'));
+        let list = facts.iter().find_map(|fact| fact.strip_prefix("returns [")?.strip_suffix(']'));
         list.into_iter().flat_map(|list| list.split(", ")).filter(|spot| !spot.is_empty()).collect::<Vec<_>>()
     });
     let sides = [

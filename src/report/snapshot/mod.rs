@@ -7,6 +7,7 @@ mod summary;
 pub use changes::Changes;
 pub use summary::{Item, Standing, Summary};
 
+use super::wording;
 use crate::log::check_version;
 
 const VERSION: u32 = 2;
@@ -39,7 +40,7 @@ impl Stored {
         let (version, story) =
             read.ok_or("line 1: this is no snapshot of ours; delete it, and accept the match again")?;
         check_version(version, VERSION)?;
-        Ok(Stored { version, story: story.into() })
+        Ok(Stored { version, story: wording::story(story) })
     }
 
     pub fn is_version_1(&self) -> bool {

@@ -162,7 +162,7 @@ quirks! {
         "Very rarely, a town lacks one of its groups.";
     NestedFindNoMatch "nested-find-no-match" Engine("exit"),
         "Client_FindVariableInNestedArray.sqf:6-11" near "_index",
-        "The answer -1 depends on a loop without a match yielding nil.",
+        "The result -1 depends on a loop without a match yielding nil.",
         "Start from -1, and assign the index on a match.",
         "None by default. Under exit=false, the buy menu gets false for an index.";
     WaypointsCompleteByEquality "waypoints-complete-by-equality" Fault,
@@ -222,29 +222,29 @@ quirks! {
         "A re-tasked group stays at base, and a survivor does not retreat.";
     OtherSideClearsHullStamp "other-side-clears-hull-stamp" Fault,
         "server_groupsGC.sqf:214, 246-248" near "_baseVside",
-        "Each side's turn in the hull pass clears the idle stamps of the other sides' hulls.",
-        "Skip a hull that belongs to another side.",
-        "With two HQs, no idle hull is ever deleted.";
+        "When the collector looks for idle vehicles at one side's base, it clears the idle timers of the other sides' vehicles.",
+        "Skip a vehicle that belongs to another side.",
+        "With two HQs, no idle vehicle is ever deleted.";
     HullIgnoresPatrolFlag "hull-ignores-patrol-flag" Fault,
         "server_groupsGC.sqf:209" near "_baseVowned",
-        "WFBE_SidePatrol protects a group at base, but not the hull that it sits in.",
-        "Test the flag for hulls too.",
+        "WFBE_SidePatrol protects a group at base, but not the vehicle that it sits in.",
+        "Test the flag for vehicles too.",
         "A patrol is deleted with its vehicle.";
     HullJudgedByFirstCrew "hull-judged-by-first-crew" Fault,
         "server_groupsGC.sqf:203, 208, 239" near "_baseVside",
-        "The first crew member alone gives a hull its side and its protection, even when dead.",
-        "Take the side from the first living member, and let any protected member shield the hull.",
-        "Passengers from a commander's team are deleted, and a corpse keeps a hull for good.";
+        "The first crew member alone gives a vehicle its side and its protection, even when dead.",
+        "Take the side from the first living member, and let any protected member shield the vehicle.",
+        "Passengers from a commander's team are deleted, and a corpse keeps a vehicle for good.";
     HullPassTakesHq "hull-pass-takes-hq" Fault,
         "server_groupsGC.sqf:200-214" near "Tank",
-        "A tracked mobile HQ with an AI driver is an idle hull at distance 0 from itself.",
+        "A tracked mobile HQ with an AI driver is an idle vehicle at distance 0 from itself.",
         "Spare every HQ.",
         "The side's HQ is deleted.";
     EmptyHullKeepsStamp "empty-hull-keeps-stamp" Fault,
         "server_groupsGC.sqf:200-202" near "_baseVcrew",
-        "A hull that is empty or remote keeps its idle stamp.",
-        "Clear the stamp of every hull that a pass does not judge.",
-        "A hull is deleted just after a crew boards it again.";
+        "A vehicle that is empty or remote keeps its idle timer.",
+        "Clear the timer of every vehicle that a pass does not judge.",
+        "A vehicle is deleted just after a crew boards it again.";
     WheeledCarriersMissed "wheeled-carriers-missed" Engine("classes"),
         "server_groupsGC.sqf:200" near "Tank",
         "The pass asks for the class APC, which wheeled carriers do not descend from.",
@@ -252,8 +252,8 @@ quirks! {
         "Idle wheeled carriers pile up at base.";
     ExemptGroupKeepsStamp "exempt-group-keeps-stamp" Fault,
         "server_groupsGC.sqf:109-111, 123" near "_baseG",
-        "A group keeps its idle stamp while a flag, its leader or its locality exempts it.",
-        "Clear the stamp of every group that a pass does not judge.",
+        "A group keeps its idle timer while a flag, its leader or its locality exempts it.",
+        "Clear the timer of every group that a pass does not judge.",
         "The group is adopted as soon as the exemption ends.";
     MovingGroupCountsIdle "moving-group-counts-idle" Deliberate,
         "server_groupsGC.sqf:113-152",
@@ -262,8 +262,8 @@ quirks! {
         "A busy group can be adopted.";
     AdoptsVehicleCrews "adopts-vehicle-crews" Fault,
         "server_groupsGC.sqf:109-168" near "_baseG",
-        "The crew of an idle tank or aircraft is adopted as an infantry team, which then shields its hull.",
-        "Leave a group whose leader sits in such a hull to the hull pass.",
+        "The crew of an idle tank or aircraft is adopted as an infantry team, which then shields its vehicle.",
+        "Do not adopt a group whose leader sits in such a vehicle.",
         "Aircraft crews are refilled with riflemen.";
     ReapedCountsAttempts "reaped-counts-attempts" Engine("remote"),
         "server_groupsGC.sqf:32-33, 288-289, Common_CreateGroup.sqf:44-45" near "deleteGroup",

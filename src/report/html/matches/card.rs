@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::replay::Clock;
+use crate::report::wording;
 use crate::wasp::model::{Quirk, Quirks, REVISION, Remedy};
 use crate::wasp::world::Pos;
 
@@ -83,7 +84,11 @@ impl Card {
     /// A side that has no fact of its own is told by what it does not do.
     pub fn with_answers(self, labels: [&str; 2], facts: [&[String]; 2]) -> Card {
         let answer = |label: &str, own: &[String], other: &[String]| {
-            let lines = if own.is_empty() { other.iter().map(|fact| negated(fact)).collect() } else { own.to_vec() };
+            let lines = if own.is_empty() {
+                other.iter().map(|fact| negated(&wording::fact(fact))).collect()
+            } else {
+                own.iter().map(|fact| wording::fact(fact)).collect()
+            };
             Answer { label: label.into(), lines }
         };
         Card { answers: Some([answer(labels[0], facts[0], facts[1]), answer(labels[1], facts[1], facts[0])]), ..self }

@@ -75,7 +75,7 @@ pub fn of_match(verdict: &MatchVerdict, names: [&str; 2], subjects: &Subjects) -
         all.insert(0, Card::new(Tone::Fine, "fine", sentence.trim_end_matches('.')));
     }
     all.extend(listed(&verdict.unanswered, |call| {
-        Card::new(Tone::Unknown, "unknown", "A call got no answer")
+        Card::new(Tone::Unknown, "unknown", "A call could not be run")
             .saying(&call.reason)
             .saying(occurrence(call.line, call.count))
     }));

@@ -59,8 +59,9 @@ pub fn of_pass(result: &CallResult, differences: &[Difference], names: [&str; 2]
         let act = act(before, &outcome.world, name);
         let mut remarks = Vec::new();
         let reason = if act == self::act(before, &model.world, name) {
-            remarks
-                .extend(asked.as_ref().map(|_| format!("The act is that of {}, and the reason faithful's.", names[0])));
+            remarks.extend(
+                asked.as_ref().map(|_| format!("This is what {} did, and the reason is faithful's.", names[0])),
+            );
             reason(before, &model.world, name, act, rules.get(&name).copied())
         } else {
             "by a rule that the faithful model lacks".into()
