@@ -1,7 +1,10 @@
-//! Replays, snapshots and fuzzes the camp getters and the group collector of WASP Warfare.
+//! Tests WASP Warfare, a mission for Arma 2: Operation Arrowhead, outside the game.
 //!
-//! The product is the `wasp-replay` program, whose commands all report as JSON too. The library offers its main job,
-//! [`replay()`], to other Rust programs. Hidden items are no part of its interface.
+//! The product is the `wasp-replay` program. It replays a server's log through a faithful model of the mission and a
+//! fixed variant, reads the mission's scripts for faults, and plays simulated matches with them.
+//!
+//! The library offers the first of these, [`replay()`], to other Rust programs. For the rest, run the program with
+//! `--format json`. Hidden items are no part of the interface.
 
 #![warn(missing_docs)]
 

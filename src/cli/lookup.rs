@@ -57,7 +57,7 @@ impl Quirks {
     }
 }
 
-/// Explain the code of a finding, or show a quirk on its smallest example, with its remedy
+/// Explain a finding's code or a quirk, and how to fix it
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  wasp-replay explain undefined-local\n  wasp-replay explain other-side-clears-hull-stamp"

@@ -6,7 +6,9 @@ mod check;
 mod convert;
 mod diff;
 mod eval;
+mod example;
 mod files;
+mod help;
 mod hunt;
 mod interrupt;
 mod logs;
@@ -21,7 +23,7 @@ mod soak;
 mod sqf;
 mod sqf_check;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -29,15 +31,17 @@ use std::process::ExitCode;
 use crate::report::plain;
 use crate::report::runner::{Defusing, defused};
 
-const AFTER_HELP: &str = "Example:
-  wasp-replay replay --example
+const AFTER_HELP: &str = "Examples:
+  wasp-replay example                  # writes a small mission to try things on
+  wasp-replay check outposts/mission
+  wasp-replay help check               # a command's flags
 
-Exit codes: 0 nothing wrong, 1 a finding or a mismatch, 2 bad usage or input, 3 could not decide.";
+Exit codes: 0 nothing wrong, 1 a finding, 2 bad usage or input, 3 could not decide.";
 
-/// Replays WASP Warfare matches through a faithful model of the mission and a fixed variant.
 #[derive(Parser)]
-#[command(name = "wasp-replay", bin_name = "wasp-replay", version, after_help = AFTER_HELP)]
+#[command(name = "wasp-replay", bin_name = "wasp-replay", version, about, after_help = AFTER_HELP)]
 enum Command {
+    Example(example::Example),
     Check(check::Check),
     Replay(replay::Replay),
     Soak(soak::Soak),
@@ -109,6 +113,7 @@ pub fn main() -> ExitCode {
 
 fn run() -> ExitCode {
     let done = match parse() {
+        Command::Example(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Soak(command) => command.run(),
@@ -141,7 +146,8 @@ fn run() -> ExitCode {
 
 /// A usage error quotes the user's arguments, so it is defused like any other message.
 fn parse() -> Command {
-    Command::try_parse().unwrap_or_else(|error| {
+    let matches = help::with_grouped_commands(Command::command()).try_get_matches();
+    matches.and_then(|matches| Command::from_arg_matches(&matches)).unwrap_or_else(|error| {
         let message = error.to_string();
         if defused(&message) == message {
             error.exit()

@@ -6,6 +6,7 @@ mod checks;
 mod diff_edits;
 mod diffs;
 mod engine;
+mod example;
 mod following;
 mod forms;
 mod gate;

@@ -27,15 +27,28 @@ fn the_readme_shows_real_output() {
     assert!(commands > 0);
 }
 
+/// The names under each heading of commands in a help text.
+fn listed_commands(help: &str) -> Vec<&str> {
+    let sections = help.split("\n\n").filter_map(|section| section.split_once("ommands:\n"));
+    let rows = sections.flat_map(|(_, rows)| rows.lines()).filter(|row| !row.starts_with("   "));
+    rows.filter_map(|row| row.split_whitespace().next()).filter(|&name| name != "help").collect()
+}
+
+#[test]
+fn the_help_lists_the_daily_commands_first() {
+    let help = wasp(&["--help"]).out;
+    let (daily, others) = help.split_once("Other commands:").unwrap();
+    assert!(listed_commands(daily).starts_with(&["replay", "check", "soak"]), "{help}");
+    assert!(others.contains("\n  convert ") && !others.contains("\n  replay "), "{help}");
+}
+
 #[test]
 fn every_command_has_an_example_and_completions() {
     fn check(path: &[&str], completions: &str) {
         let help = wasp(&[path, &["--help"]].concat()).out;
         let examples = help.split_once("\nExample").map_or("", |(_, examples)| examples);
         assert!(examples.contains(&format!("wasp-replay {}", path.join(" "))), "{help}");
-        let Some((_, listed)) = help.split_once("Commands:\n") else { return };
-        let rows = listed.lines().take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
-        for name in rows.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help") {
+        for name in listed_commands(&help) {
             assert!(completions.contains(name), "{name}");
             check(&[path, &[name]].concat(), completions);
         }

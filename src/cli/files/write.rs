@@ -1,8 +1,9 @@
 //! Writing and deleting. A file is written whole or not at all: an older one stays until the new one is complete.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::guard::{self, Output};
 use super::{STANDARD_STREAM, read_own};
@@ -14,6 +15,27 @@ const OWN_FILE_MIB_MAX: u64 = 1024;
 
 pub fn create_folder(path: &Path) -> Result<(), Failure> {
     fs::create_dir_all(path).map_err(|error| Failure::in_file(path.display(), error))
+}
+
+/// A folder that does not exist yet, with files by their paths in it. It appears whole or not at all.
+pub fn write_new_folder(path: &Path, files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<(), Failure> {
+    if path.symlink_metadata().is_ok() {
+        return Err(guard::refusal(path, "this exists already"));
+    }
+    let target = guard::resolve(path)?;
+    let parent = folder_of(&target, path)?;
+    let write = || {
+        let temporary = tempfile::tempdir_in(parent)?;
+        // One level down, so that it gets the usual permissions and not a temporary folder's.
+        let draft = temporary.path().join("draft");
+        for (name, bytes) in files {
+            let file = draft.join(name);
+            file.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(file, bytes)?;
+        }
+        fs::rename(draft, &target)
+    };
+    interrupt::put_off_during(write).map_err(|error| Failure::in_file(path.display(), error))
 }
 
 /// A report, under a name that the user chose.

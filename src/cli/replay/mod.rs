@@ -8,15 +8,13 @@ use std::path::PathBuf;
 
 use super::logs::{self, LogFile};
 use super::progress::Progress;
-use super::{Done, Exit, Failure, files, print_with};
+use super::{Done, Exit, Failure, example, files, print_with};
 use crate::replay::words::counted;
 use crate::replay::{Clock, Inquiry, Known, Settings};
 use crate::report::{Choice, Report, Style};
 use crate::wasp::world::Side;
 pub(super) use night::Night;
 use selection::{ImplSelection, Implementations};
-
-const EXAMPLE: &[u8] = include_bytes!("../../../replays/example.rpt");
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
@@ -25,7 +23,7 @@ enum Format {
     Markdown,
 }
 
-/// Give the verdict on each match in server logs or replays
+/// Say what went wrong in each match of a server's log
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wasp-replay replay --example
@@ -60,7 +58,7 @@ pub struct Replay {
     /// Say why this side could or could not spawn at the town's camps, or take it
     #[arg(long, requires = "town", value_parser = side)]
     side: Option<Side>,
-    /// After the verdict, tell every step with both answers
+    /// After the verdict, tell every step with what each implementation does
     #[arg(long, conflicts_with = "format")]
     story: bool,
     /// Also write the matches as one page with a map, which works offline and holds no player's name
@@ -91,7 +89,8 @@ impl Replay {
         if self.follow {
             return follow::follow(&self.logs, settings, self.format);
         }
-        let logs = if self.example { vec![LogFile::built_in("example.rpt", EXAMPLE)] } else { logs::find(&self.logs)? };
+        let logs =
+            if self.example { vec![LogFile::built_in("example.rpt", example::LOG)] } else { logs::find(&self.logs)? };
         let mut report = Report::new(self.style()?, self.choice.unwrap_or(Choice::All), implementations.names());
         if let Some(page) = &self.html {
             files::reserve(page, files::Output::Report)?;
