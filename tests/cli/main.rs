@@ -25,6 +25,7 @@ mod pages;
 mod preprocessor;
 mod pull_requests;
 mod readers;
+mod readme;
 mod recorder;
 mod remedies;
 mod run;
