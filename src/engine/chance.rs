@@ -64,10 +64,11 @@ impl Dice {
 /// Where `random` draws from.
 pub enum Chance {
     Dice(Dice),
-    /// A stream for each use of `random` in the text, so that an edit in one place does not reshuffle all others.
+    /// A stream for each use of `random` in the text, named by its file and statement, so that an edit reshuffles no other.
     Streams {
         seed: u64,
-        streams: HashMap<(MachineId, Spot), Rng>,
+        numbers: HashMap<(MachineId, Spot), u64>,
+        streams: HashMap<u64, Rng>,
         /// Takes the place of each stream's first draw, so that a rare outcome can be forced.
         first_roll: Option<f32>,
     },
@@ -75,11 +76,20 @@ pub enum Chance {
 
 impl Chance {
     pub fn streams(seed: u64) -> Chance {
-        Chance::Streams { seed, streams: HashMap::default(), first_roll: None }
+        Chance::Streams { seed, numbers: HashMap::default(), streams: HashMap::default(), first_roll: None }
     }
 }
 
 impl Rng {
+    /// The number of the stream that has this name on that machine. Spacing and case do not count.
+    pub(super) fn stream_number(machine: MachineId, name: &[&str]) -> u64 {
+        // FNV-1a, which is the same on every system.
+        let bytes = name.iter().flat_map(|part| part.bytes().chain([0])).filter(|byte| !byte.is_ascii_whitespace());
+        bytes.fold(0xCBF2_9CE4_8422_2325 + machine.index() as u64, |hash, byte| {
+            (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0000_01B3)
+        })
+    }
+
     /// One of many independent streams of a seed.
     pub fn stream(seed: u64, stream: u64) -> Rng {
         Rng::new(Rng::new(seed).bits() ^ Rng::new(stream).bits())
@@ -88,17 +98,18 @@ impl Rng {
 
 impl Engine {
     pub(super) fn random(&mut self, bound: f32) -> f32 {
-        let (seed, streams, first_roll) = match &mut self.chance {
+        let (seed, numbers, streams, first_roll) = match &mut self.chance {
             Chance::Dice(dice) => return dice.random(bound),
-            Chance::Streams { seed, streams, first_roll } => (*seed, streams, *first_roll),
+            Chance::Streams { seed, numbers, streams, first_roll } => (*seed, numbers, streams, *first_roll),
         };
         let site = self.vm.script.call_sites().next().filter(|site| site.is_in_file());
         let spot = site.as_ref().map(|site| site.spot()).unwrap_or_default();
-        let forced = first_roll.filter(|_| !streams.contains_key(&(self.here, spot)));
-        let stream = streams.entry((self.here, spot)).or_insert_with(|| {
-            let machine = (self.here.index() as u64) << 24;
-            Rng::stream(seed, site.map_or(0, |site| site.stable_id()) ^ machine)
+        let forced = first_roll.filter(|_| !numbers.contains_key(&(self.here, spot)));
+        let number = *numbers.entry((self.here, spot)).or_insert_with(|| {
+            let name = site.as_ref().map_or(["", ""], |site| [site.file(), site.statement()]);
+            Rng::stream_number(self.here, &name)
         });
+        let stream = streams.entry(number).or_insert_with(|| Rng::stream(seed, number));
         forced.unwrap_or_else(|| stream.fraction()) * bound
     }
 }

@@ -1,10 +1,14 @@
 //! Frames, and the two clocks that count them. Until the match starts, `time` stands still while real time runs.
+//!
+//! A frame is always a fiftieth of a second. At a lower frame rate, scripts and messages get only some of the frames.
 
 pub const FRAMES_PER_S: u64 = 50;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
     pub frame: u64,
+    /// At most [`FRAMES_PER_S`].
+    pub(super) frames_per_s: u64,
     /// The frame from which `time` runs, and what it reads then.
     start_frame: u64,
     start_time: f32,
@@ -17,13 +21,13 @@ pub struct Clock {
 impl Clock {
     /// A match that is under way.
     pub fn running_from(time: f32) -> Clock {
-        Clock { frame: 0, start_frame: 0, start_time: time, lead_s: 0.0, oversleeps: false }
+        Clock { frame: 0, frames_per_s: FRAMES_PER_S, start_frame: 0, start_time: time, lead_s: 0.0, oversleeps: false }
     }
 
     /// A server that has been up for a while, and whose match starts after a briefing.
     pub fn before_start(uptime_s: f32, briefing_s: f32) -> Clock {
         let lead_s = f64::from(uptime_s + briefing_s);
-        Clock { frame: 0, start_frame: Clock::frames_in(briefing_s), start_time: 0.0, lead_s, oversleeps: true }
+        Clock { start_frame: Clock::frames_in(briefing_s), lead_s, oversleeps: true, ..Clock::running_from(0.0) }
     }
 
     /// Rounded up, since a script wakes only on a frame.
@@ -35,6 +39,21 @@ impl Clock {
 
     pub fn seconds_in(frames: u64) -> f32 {
         (frames as f64 / FRAMES_PER_S as f64) as f32
+    }
+
+    /// `diag_frameNo`: how many frames scripts have had.
+    pub(super) fn frames_run(&self) -> u64 {
+        self.frame * self.frames_per_s / FRAMES_PER_S
+    }
+
+    /// The first frame, from that one on, in which scripts run.
+    #[inline]
+    pub(super) fn next_frame_from(&self, frame: u64) -> u64 {
+        if self.frames_per_s == FRAMES_PER_S || frame == 0 {
+            return frame;
+        }
+        let frames_run = (frame - 1) * self.frames_per_s / FRAMES_PER_S;
+        ((frames_run + 1) * FRAMES_PER_S).div_ceil(self.frames_per_s)
     }
 
     fn seconds_since_start(&self) -> f64 {

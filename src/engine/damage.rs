@@ -7,6 +7,7 @@ use crate::sqf::{Halt, Handle, Symbol, Value};
 impl Engine {
     /// `setDamage`. It passes `HandleDamage` by, and the dead stay dead.
     pub fn set_damage(&mut self, handle: Handle, damage: f32, killer: Handle) -> Result<(), Halt> {
+        self.tape_change(handle, "gets the damage", || Some(damage.into()));
         let Some(object) = self.object_mut(handle).filter(|object| object.is_alive) else { return Ok(()) };
         object.damage = if damage > 0.0 { damage.min(1.0) } else { 0.0 };
         object.is_alive = object.damage < 1.0;

@@ -116,7 +116,7 @@ impl Engine {
         self.vm.globals.assigned.iter_mut().for_each(Set::clear);
     }
 
-    /// The operands are built only if there is a journal.
+    /// The operands are built only if there is a journal or a tape.
     #[inline]
     pub(super) fn record(
         &mut self,
@@ -124,7 +124,13 @@ impl Engine {
         command: &str,
         operands: impl FnOnce() -> [Option<Value>; 2],
     ) -> Result<(), Halt> {
-        if self.journal.is_some() { self.keep_event(kind, command, operands()) } else { Ok(()) }
+        if self.journal.is_some() {
+            return self.keep_event(kind, command, operands());
+        }
+        if self.tape.is_some() {
+            self.tape_command(command, operands());
+        }
+        Ok(())
     }
 
     fn keep_event(&mut self, kind: EventKind, command: &str, [left, right]: [Option<Value>; 2]) -> Result<(), Halt> {

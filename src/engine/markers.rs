@@ -48,7 +48,7 @@ impl Engine {
         if self.marker(self.here, name).is_some_and(|marker| marker.exists == Some(true)) {
             return Ok(false);
         }
-        self.begin_change_of_marker(name)?;
+        self.begin_change_of_marker(name, "is made", None)?;
         for machine in self.reached(reach) {
             let marker = Marker { exists: Some(true), properties: Properties::default() };
             self.machine_mut(machine).markers.insert(name.to_ascii_lowercase_smolstr(), marker);
@@ -56,7 +56,10 @@ impl Engine {
         Ok(true)
     }
 
-    fn begin_change_of_marker(&mut self, name: &str) -> Result<(), Halt> {
+    fn begin_change_of_marker(&mut self, name: &str, change: &str, value: Option<&Value>) -> Result<(), Halt> {
+        if self.tape.is_some() {
+            self.tape_command(&format!("marker {name} {change}"), [None, value.cloned()]);
+        }
         if self.machine(self.here).markers.len() >= MARKERS_MAX || name.len() > 1024 {
             return Err(Fault::budget(format!("more than {MARKERS_MAX} markers, or a name of over 1024 bytes")));
         }
@@ -67,7 +70,7 @@ impl Engine {
     }
 
     pub(super) fn delete_marker(&mut self, name: &str, reach: Reach) -> Result<(), Halt> {
-        self.begin_change_of_marker(name)?;
+        self.begin_change_of_marker(name, "is deleted", None)?;
         let is_single_run = self.journal.is_some();
         for machine in self.reached(reach) {
             let markers = &mut self.machine_mut(machine).markers;
@@ -81,7 +84,7 @@ impl Engine {
     }
 
     pub(super) fn set_marker(&mut self, name: &str, key: &str, value: &Value, reach: Reach) -> Result<(), Halt> {
-        self.begin_change_of_marker(name)?;
+        self.begin_change_of_marker(name, key, Some(value))?;
         let value = self.vm.deep_copy(value)?;
         let name = name.to_ascii_lowercase_smolstr();
         let is_single_run = self.journal.is_some();

@@ -12,6 +12,7 @@ mod damage;
 mod entities;
 mod guesses;
 mod handlers;
+mod hardships;
 mod journal;
 mod library;
 mod machine;
@@ -20,9 +21,13 @@ mod network;
 mod output;
 mod print;
 mod probe;
+#[expect(dead_code, reason = "soak does not name races yet")]
+mod races;
 mod scheduler;
 mod simulation;
 mod snapshot;
+#[expect(dead_code, reason = "soak does not compare builds yet")]
+mod tape;
 mod watch;
 
 pub use chance::{Chance, Dice, Rng};
@@ -33,13 +38,16 @@ pub use entities::{
     Behaviour, Entities, EntityRef, Group, NewEntity, Object, Order, Properties, Seat, Unit, Vector, Waypoint,
 };
 pub use guesses::{Guess, Guesses};
+pub use hardships::Hardships;
 pub use journal::{Event, EventKind, Journal};
 pub use library::{LIBRARY_FUNCTIONS, WithGameFiles};
 pub use machine::{Machine, MachineId, Role};
 pub use output::{Message, Output};
+pub use races::{Variable, Write};
 pub use scheduler::{TIME_SLICE, Task};
 pub use simulation::{STEP_S, Simulation};
 pub use snapshot::Snapshot;
+pub use tape::TapedEvent;
 
 use std::sync::Arc;
 
@@ -82,11 +90,16 @@ pub struct Engine {
     pub journal: Option<Journal>,
     /// Kept for a whole match.
     pub watch: Option<watch::Watch>,
+    pub races: races::Races,
+    /// Kept for a whole match that is compared with another build's.
+    pub tape: Option<Vec<TapedEvent>>,
     pub output: Vec<Output>,
     /// Scripts that `execVM` only records, by the name of their file.
     pub skipped_scripts: &'static [&'static str],
     /// `endMission` or `failMission` has run on the server.
     pub has_ended: bool,
+    hardships: Hardships,
+    hardship_streams: hardships::HardshipStreams,
     machines: Vec<Machine>,
     scheduler: scheduler::Scheduler,
     network: network::Network,
@@ -126,9 +139,13 @@ impl Engine {
             guesses: None,
             journal: None,
             watch: None,
+            races: races::Races::default(),
+            tape: None,
             output: Vec::new(),
             skipped_scripts: &[],
             has_ended: false,
+            hardships: Hardships::default(),
+            hardship_streams: hardships::HardshipStreams::default(),
             machines: Vec::new(),
             scheduler: scheduler::Scheduler::default(),
             network: network::Network::default(),

@@ -1,18 +1,23 @@
-//! Messages between machines. Each arrives in the next frame, in the order of sending.
+//! Messages between machines. Each arrives in the next frame, or later on a slow line, and never overtakes another.
 
+use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::{Engine, EntityRef, EventKind, MachineId, Role};
+use super::{Engine, EntityRef, EventKind, MachineId, Role, Variable, Write};
 use crate::sqf::{Fault, Halt, Handle, Symbol, Text, Value};
 
 const IN_FLIGHT_MAX: usize = 100_000;
 
 #[derive(Default)]
 pub(super) struct Network {
+    /// In the order of their arrival.
     in_flight: VecDeque<Envelope>,
+    /// When the last message arrives that went from each client to the server, and from the server to each client.
+    last_up: HashMap<MachineId, u64>,
+    last_down: HashMap<MachineId, u64>,
     /// The last value of each public variable, for late joiners.
     kept_variables: IndexMap<Symbol, Value, FixedState>,
 }
@@ -31,6 +36,13 @@ enum Message {
         name: Rc<Text>,
         value: Value,
         is_own: bool,
+        write: Option<Write>,
+    },
+    EntityVariable {
+        entity: EntityRef,
+        name: Symbol,
+        value: Value,
+        write: Option<Write>,
     },
     InitCode {
         object: Handle,
@@ -51,15 +63,27 @@ impl Network {
     pub fn next_delivery(&self) -> Option<u64> {
         self.in_flight.front().map(|envelope| envelope.arrives_at)
     }
+
+    /// The earliest arrival, from that frame on, that keeps the order. Clients reach each other through the server.
+    fn keep_order(&mut self, from: MachineId, to: MachineId, frame: u64) -> u64 {
+        let at_server = self.last_up.entry(from).or_default();
+        let frame = frame.max(*at_server);
+        let last = if to == MachineId::SERVER { at_server } else { self.last_down.entry(to).or_default() };
+        *last = frame.max(*last);
+        *last
+    }
 }
 
 impl Engine {
     fn post(&mut self, to: MachineId, message: Message) -> Result<(), Halt> {
         if self.network.in_flight.len() == IN_FLIGHT_MAX {
-            return Err(Fault::budget(format!("more than {IN_FLIGHT_MAX} messages are sent in one frame")));
+            return Err(Fault::budget(format!("more than {IN_FLIGHT_MAX} messages are on their way at once")));
         }
         let is_probed = self.is_probed();
-        self.network.in_flight.push_back(Envelope { arrives_at: self.clock.frame + 1, to, message, is_probed });
+        let earliest = self.clock.frame + self.travel_frames(to);
+        let arrives_at = self.network.keep_order(self.here, to, self.clock.next_frame_from(earliest));
+        let index = self.network.in_flight.partition_point(|envelope| envelope.arrives_at <= arrives_at);
+        self.network.in_flight.insert(index, Envelope { arrives_at, to, message, is_probed });
         Ok(())
     }
 
@@ -87,21 +111,28 @@ impl Engine {
         }
         for machine in machines {
             let value = self.vm.deep_copy(&value)?;
-            self.post(machine, Message::Variable { name: name.clone(), value, is_own: machine == self.here })?;
+            let write = self.current_write(symbol);
+            self.post(machine, Message::Variable { name: name.clone(), value, is_own: machine == self.here, write })?;
         }
         Ok(())
     }
 
-    /// `setVariable` with its public element set. It reaches all machines at once.
+    /// `setVariable` with its public element set. Unless messages are late, it reaches all machines at once.
     pub(super) fn broadcast_variable(&mut self, entity: EntityRef, name: Symbol, value: &Value) -> Result<(), Halt> {
         self.tell_probe_of_broadcast(name, value)?;
         let key = self.vm.symbols.key(name).clone();
         let payload = || Value::array([key.as_str().into(), value.clone()]);
         self.record(EventKind::Setting, &format!("broadcasts {key}"), || [Some(entity.into()), Some(payload())])?;
         for machine in self.views() {
-            if machine != self.here {
-                let copy = self.vm.deep_copy(value)?;
-                self.entities.set_variable(entity, machine, name, copy);
+            if machine == self.here {
+                continue;
+            }
+            let value = self.vm.deep_copy(value)?;
+            let message = Message::EntityVariable { entity, name, value, write: self.current_write(name) };
+            if self.hardships.lag_ms.is_some() && machine != MachineId::LATE_JOINERS {
+                self.post(machine, message)?;
+            } else {
+                self.deliver(machine, message)?;
             }
         }
         Ok(())
@@ -150,6 +181,7 @@ impl Engine {
     pub(super) fn deliver_next(&mut self) -> Result<(), Halt> {
         let Some(envelope) = self.network.in_flight.pop_front() else { return Ok(()) };
         self.begin_turn(envelope.is_probed);
+        self.note_turn(None, 0);
         let delivered = self.deliver(envelope.to, envelope.message);
         self.end_turn(delivered.as_ref().err());
         delivered
@@ -157,12 +189,22 @@ impl Engine {
 
     fn deliver(&mut self, to: MachineId, message: Message) -> Result<(), Halt> {
         match message {
-            Message::Variable { name, value, is_own } => {
+            Message::Variable { name, value, is_own, write } => {
                 if !is_own {
                     let slot = to.global(self.vm.symbol(&name)?);
                     self.vm.globals.provide(slot, value.clone());
+                    if let Some(write) = write {
+                        self.note_write(Variable::Global(slot), &value, to, write);
+                    }
                 }
                 self.raise_variable_handler(to, name, value)
+            }
+            Message::EntityVariable { entity, name, value, write } => {
+                if let Some(write) = write {
+                    self.note_write(Variable::OfEntity(entity, to, name), &value, to, write);
+                }
+                self.entities.set_variable(entity, to, name, value);
+                Ok(())
             }
             Message::InitCode { object, .. } if self.entities.object(object).is_none() => Ok(()),
             Message::InitCode { object, code } => self.run_init_code(to, object, &code),

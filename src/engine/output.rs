@@ -29,6 +29,7 @@ impl Engine {
         text.truncate(text.floor_char_boundary(LINE_BYTES_MAX));
         text.shrink_to_fit();
         self.tell_probe_of_line(&text);
+        self.tape_log_line(&text);
         let site = self.vm.script.call_sites().find(Site::is_in_file);
         self.output.push(Output {
             machine: self.here,

@@ -10,8 +10,6 @@ use crate::sqf::{Code, Fault, Halt, Pause, Script, ScriptId, Site, Symbol, Value
 
 /// The fuel after which a scheduled script yields to the others. The game's slice is far shorter, and varies.
 pub const TIME_SLICE: usize = 100_000;
-/// Before the match starts a script gets this much more. In a real server's log, no init script cuts in on another.
-const LOADING_SLICE: usize = 10_000_000;
 /// A script that uses up this many slices without a sleep is taken to spin.
 const BUSY_SLICES_MAX: u32 = 200;
 const SCRIPTS_MAX: usize = 2_000;
@@ -93,6 +91,7 @@ impl Engine {
             return Err(Fault::budget(format!("more than {SCRIPTS_MAX} scripts run at once")));
         }
         let entry = code.site();
+        let delay = if is_scheduled { self.start_delay(machine, &code) } else { 0 };
         let arguments = match locals.first() {
             Some((_, Value::Array(list))) => list.items().iter().take(8).cloned().collect(),
             Some((_, Value::Nil)) | None => Vec::new(),
@@ -102,7 +101,7 @@ impl Engine {
         script.is_scheduled = is_scheduled;
         let chain = self.scheduler.running.map_or(0, |(_, chain)| chain + 1);
         let started_at = self.clock.frame;
-        let wakes_at = started_at + u64::from(chain > SPAWN_CHAIN_MAX);
+        let wakes_at = self.clock.next_frame_from(started_at + delay.max(u64::from(chain > SPAWN_CHAIN_MAX)));
         let task = Task {
             script,
             machine,
@@ -220,12 +219,10 @@ impl Engine {
         self.scheduler.running = Some((id, chain));
         task.script.pause = None;
         let idle = self.vm.switch_to(std::mem::take(&mut task.script));
-        self.vm.begin_slice();
-        if !self.clock.has_started() && task.busy_slices == 0 {
-            self.vm.lengthen_slice(LOADING_SLICE);
-        }
+        let was_interrupted = self.note_turn(Some(id), task.busy_slices);
+        self.begin_slice(task.busy_slices, was_interrupted);
         let ran = if task.busy_slices < BUSY_SLICES_MAX {
-            self.vm.spend(1).and_then(|()| execute(self))
+            self.vm.spend(1).and_then(|()| self.finish_held_write()).and_then(|()| execute(self))
         } else {
             Err(self.stop_spinning())
         };
@@ -258,11 +255,13 @@ impl Engine {
 
     fn put_to_sleep(&mut self, id: ScriptId, mut task: Box<Task>, pause: Pause) {
         let now = self.clock.frame;
+        let interruption = self.note_pause(id, &task, pause);
         let frame = match pause {
             Pause::Sleep(seconds) => self.clock.frame_after(seconds),
             Pause::UiSleep(seconds) => now + Clock::frames_in(seconds),
             Pause::Poll(polls) if polls > EAGER_POLLS => now + LAZY_POLL_FRAMES,
-            Pause::Poll(_) | Pause::Preempted => now,
+            Pause::Poll(_) => now,
+            Pause::Preempted => now + interruption,
         };
         if pause == Pause::Preempted {
             task.busy_slices += 1;
@@ -274,7 +273,7 @@ impl Engine {
         if pause == Pause::Poll(1) {
             task.waiting_since = now;
         }
-        task.wakes_at = frame.max(now + 1);
+        task.wakes_at = self.clock.next_frame_from(frame.max(now + 1));
         self.scheduler.enqueue(id, task);
     }
 

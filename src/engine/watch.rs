@@ -74,6 +74,7 @@ impl Engine {
     /// Starts taking notes.
     pub fn start_watch(&mut self) {
         self.watch = Some(Watch::default());
+        self.vm.globals.is_watched = true;
         self.rows = super::commands::rows_with_locality();
     }
 
@@ -108,6 +109,10 @@ impl Engine {
     pub(super) fn watch_missed_variable(&mut self, entity: EntityRef, symbol: Symbol) {
         let Some(variables) = self.entities.variables(entity).filter(|_| self.watch.is_some()) else { return };
         let has_value = |&machine: &MachineId| variables.get(machine, symbol).is_some_and(|value| !value.is_nil());
+        // A public variable can still be on its way.
+        if has_value(&MachineId::LATE_JOINERS) {
+            return;
+        }
         let Some(set_on) = self.machine_ids().filter(|&machine| machine != self.here).find(has_value) else { return };
         let key = (self.spot(), self.here);
         if self.watch.as_ref().is_some_and(|watch| !watch.missed_variables.contains_key(&key)) {

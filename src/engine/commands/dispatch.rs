@@ -1,7 +1,8 @@
 //! The engine as the VM's host: finds a command's row and runs it.
 
 use super::{Body, Fidelity, Row};
-use crate::engine::{Engine, EntityRef, EventKind, Guess};
+use crate::engine::races::Assignment;
+use crate::engine::{Engine, EntityRef, EventKind, Guess, Variable};
 use crate::sqf::bytecode::CommandId;
 use crate::sqf::signatures::{Locality, Signature, Type, Types};
 use crate::sqf::{Fault, GlobalSlot, Halt, Handle, Host, ScriptId, Side, Text, Value, Vm};
@@ -46,6 +47,11 @@ impl Host for Engine {
 
     fn initial_global(&mut self, slot: GlobalSlot) -> Result<Value, Halt> {
         self.thaw_global(slot)
+    }
+
+    #[inline(never)]
+    fn assign_watched(&mut self, slot: GlobalSlot, value: Value) -> Result<bool, Halt> {
+        self.write_watched(Assignment { variable: Variable::Global(slot), value, is_public: false })
     }
 
     fn record_call(&mut self, function: &str, arguments: Value) -> Result<(), Halt> {

@@ -76,6 +76,7 @@ impl Engine {
     /// A unit leaves its vehicle.
     fn put(&mut self, handle: Handle, to: Vector) -> Result<(), Halt> {
         if self.object_mut(handle).is_some() {
+            self.tape_change(handle, "is put at", || Some(to.into()));
             self.dismount(handle)?;
             self.entities.move_to(handle, to);
         }

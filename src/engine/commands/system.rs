@@ -1,7 +1,7 @@
 //! Constants, the clock, the machine and the log.
 
 use super::operand::{Man, Text, object_or_null};
-use crate::engine::{Engine, EventKind, FRAMES_PER_S, MachineId, Role};
+use crate::engine::{Engine, EventKind, MachineId, Role};
 use crate::sqf::signatures::Type;
 use crate::sqf::{Halt, Handle, Observation, Side, Value};
 
@@ -28,8 +28,8 @@ commands! {
     // A stored world may say how far each of these is ahead.
     Approximate "serverTime" (e) => e.clock.tick_time() + e.environment_number("serverlead", 0.0)?;
     Approximate "diag_tickTime" (e) => e.clock.tick_time() + e.environment_number("uptime", 0.0)?;
-    Approximate "diag_frameNo" (e) => e.clock.frame as f32;
-    Approximate "diag_fps" | "diag_fpsMin" (_) => FRAMES_PER_S as f32;
+    Approximate "diag_frameNo" (e) => e.clock.frames_run() as f32;
+    Approximate "diag_fps" | "diag_fpsMin" (e) => e.clock.frames_per_s as f32;
     Exact "accTime" (_) => 1.0;
     Exact "diag_log" (e, value: Value) => {
         let line = e.bare_text(&value)?;

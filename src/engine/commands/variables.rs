@@ -2,7 +2,8 @@
 
 use super::operand::{Array, Operand, Text, element};
 use crate::engine::machine::Namespace;
-use crate::engine::{Engine, EntityRef};
+use crate::engine::races::Assignment;
+use crate::engine::{Engine, EntityRef, Variable};
 use crate::sqf::{Assumption, Fault, GlobalSlot, Halt, Observation, Symbol, Value};
 
 const VARIABLES_MAX: usize = 5_000;
@@ -51,6 +52,9 @@ pub(super) fn get_or(engine: &mut Engine, holder: Value, [name, default]: [Value
     }
     if stored.is_none() {
         engine.watch_missed_variable(entity, name);
+        if default.is_nil() && engine.vm.globals.is_watched {
+            engine.note_miss(Variable::OfEntity(entity, engine.here, name));
+        }
     }
     let takes_default =
         matches!(entity, EntityRef::Object(_)) || engine.vm.assumptions.has(Assumption::GroupHonoursDefault);
@@ -62,20 +66,22 @@ pub(super) fn get_or(engine: &mut Engine, holder: Value, [name, default]: [Value
 }
 
 pub(super) fn set_on_this_machine(engine: &mut Engine, holder: Value, pair: [Value; 2]) -> Result<Value, Halt> {
-    set(engine, holder, pair, false).map(Value::from)
+    set(engine, holder, pair, false)
 }
 
-fn set(engine: &mut Engine, holder: Value, [name, value]: [Value; 2], is_public: bool) -> Result<(), Halt> {
+fn set(engine: &mut Engine, holder: Value, [name, value]: [Value; 2], is_public: bool) -> Result<Value, Halt> {
     let name = engine.vm.symbol(&*Text::read(name)?)?;
-    match holder {
-        Value::Namespace(namespace) => {
-            engine.vm.globals.assign(GlobalSlot { namespace, name }, value);
-            Ok(())
-        }
-        _ => {
-            engine.write_variable(EntityRef::of(&holder).ok_or_else(|| not_a_holder(&holder))?, name, value, is_public)
-        }
+    let variable = match holder {
+        Value::Namespace(namespace) => Variable::Global(GlobalSlot { namespace, name }),
+        _ => Variable::OfEntity(EntityRef::of(&holder).ok_or_else(|| not_a_holder(&holder))?, engine.here, name),
+    };
+    let assignment = Assignment { variable, value, is_public };
+    if !engine.vm.globals.is_watched {
+        engine.store(assignment)?;
+    } else if engine.write_watched(assignment)? {
+        return Ok(engine.vm.resume_with(Value::Nil));
     }
+    Ok(Value::Nil)
 }
 
 impl Engine {
@@ -85,7 +91,20 @@ impl Engine {
         if self.vm.is_observing() && Engine::namespace_name(slot).is_none() {
             self.vm.observe_global(slot.name, stored.as_ref().ok().filter(|value| !value.is_nil()).unwrap_or(&default));
         }
+        if default.is_nil() && self.vm.globals.is_watched && matches!(stored, Ok(Value::Nil)) {
+            self.note_miss(Variable::Global(slot));
+        }
         stored.map(|value| if value.is_nil() { default } else { value })
+    }
+
+    #[inline]
+    pub(in crate::engine) fn store(&mut self, assignment: Assignment) -> Result<(), Halt> {
+        let Assignment { variable, value, is_public } = assignment;
+        match variable {
+            Variable::Global(slot) => self.vm.globals.assign(slot, value),
+            Variable::OfEntity(entity, _, name) => self.write_variable(entity, name, value, is_public)?,
+        }
+        Ok(())
     }
 
     fn write_variable(&mut self, entity: EntityRef, name: Symbol, value: Value, is_public: bool) -> Result<(), Halt> {

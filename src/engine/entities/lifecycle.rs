@@ -69,6 +69,7 @@ impl Engine {
         group.made_at = self.current_sites();
         let handle = self.entities.add_group(group);
         self.group_mut(handle);
+        self.tape_change(EntityRef::Group(handle), "is made", || None);
         Ok(handle)
     }
 
@@ -161,6 +162,7 @@ impl Engine {
     }
 
     fn discard(&mut self, entity: EntityRef, lingers: bool) {
+        self.tape_change(entity, "is deleted", || None);
         if let Some((journal, label)) = self.journal.as_mut().zip(self.entities.label(entity)) {
             journal.labels.insert(entity, label.into());
         }
@@ -185,6 +187,7 @@ impl Engine {
             _ => group,
         };
         let Some(group_owner) = self.take_in_member(group, unit_owner).filter(|_| group != left) else { return Ok(()) };
+        self.tape_change(handle, "joins", || Some(Value::Group(group)));
         self.leave_group(handle);
         if let Some(object) = self.object_mut(handle) {
             object.owner = if object.is_player() { unit_owner } else { group_owner };

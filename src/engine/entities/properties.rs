@@ -108,7 +108,9 @@ impl Engine {
         value: impl Into<Value>,
     ) -> Result<(), Halt> {
         let value = self.vm.deep_copy(&value.into())?;
-        let properties = match entity.into() {
+        let entity = entity.into();
+        self.tape_change(entity, name, || Some(value.clone()));
+        let properties = match entity {
             EntityRef::Object(handle) => self.object_mut(handle).map(|object| &mut object.properties),
             EntityRef::Group(handle) => self.group_mut(handle).map(|group| &mut group.properties),
         };

@@ -9,7 +9,7 @@ const FORMATION_M: f32 = 10.0;
 const CLIMB_M_A_STEP: f32 = 8.0;
 const DEFAULT_FLYING_HEIGHT_M: f32 = 100.0;
 /// Straight lines never fail, and the scripts' code for stuck drivers would never run.
-const STUCK_CHANCE_A_STEP: f32 = 1.0 / 900.0;
+const STUCK_INTERVAL_S: u32 = 900;
 const STUCK_S: [f32; 2] = [30.0, 300.0];
 
 fn cruising_kmh(family: Family) -> f32 {
@@ -59,7 +59,8 @@ impl Simulation {
         if self.stuck.get(&mover).is_some_and(|&(until, place)| now < until && place == position) {
             return true;
         }
-        let gets_stuck = self.movement_chance.chance(STUCK_CHANCE_A_STEP);
+        let interval_s = engine.hardships.stuck_interval_s.unwrap_or(STUCK_INTERVAL_S);
+        let gets_stuck = self.movement_chance.chance(STEP_S / interval_s as f32);
         if gets_stuck {
             let [shortest, longest] = STUCK_S;
             self.stuck.insert(mover, (now + self.movement_chance.between(shortest, longest), position));

@@ -123,7 +123,12 @@ fn run_line<H: Host, const IS_TRACED: bool>(host: &mut H, module: &Rc<Module>) -
             }
             Op::SetGlobal(name) => {
                 let value = vm.pop();
-                vm.globals.assign(GlobalSlot { namespace: vm.script.namespace, name: module.symbol(name) }, value);
+                let slot = GlobalSlot { namespace: vm.script.namespace, name: module.symbol(name) };
+                if !vm.globals.is_watched {
+                    vm.globals.assign(slot, value);
+                } else if host.assign_watched(slot, value)? {
+                    return Ok(());
+                }
                 continue;
             }
             Op::SyntaxError => {

@@ -22,6 +22,8 @@ pub struct Globals {
     touched: Vec<GlobalSlot>,
     /// Scripts cannot assign to these.
     pinned: Vec<GlobalSlot>,
+    /// The host makes each assignment of a script.
+    pub is_watched: bool,
     /// What scripts have assigned to, while the host asks for that.
     pub assigned: Option<IndexSet<GlobalSlot, FixedState>>,
 }

@@ -128,16 +128,27 @@ impl Site {
         self.module.spot(self.op)
     }
 
-    /// The same on every thread, and after edits that add no use of this command before it in its file.
-    pub fn stable_id(&self) -> u64 {
-        let compiled = &self.module.compiled;
-        let Op::Unary(command) = compiled.ops[self.op as usize] else { return 0 };
-        let is_earlier = |(op, offset): &(&Op, &u32)| {
-            matches!(op, Op::Unary(other) if *other == command) && **offset < self.offset()
-        };
-        let ordinal = compiled.ops.iter().zip(&compiled.offsets).filter(is_earlier).count();
-        let file = compiled.source.file_and_line(0).0.to_ascii_lowercase();
-        u64::from(crc32fast::hash(file.as_bytes())) << 32 | ordinal as u64
+    /// The script's own file, though the site may be in one that it includes.
+    pub fn file(&self) -> &str {
+        self.module.compiled.source.file_and_line(0).0
+    }
+
+    /// The text of its statement, as far as the nearest braces. Edits elsewhere leave it as it is.
+    pub fn statement(&self) -> &str {
+        &self.module.compiled.source.text[self.statement_span()]
+    }
+
+    /// The script's text up to its statement.
+    pub fn text_before_statement(&self) -> &str {
+        &self.module.compiled.source.text[..self.statement_span().start]
+    }
+
+    fn statement_span(&self) -> std::ops::Range<usize> {
+        const ENDS: [char; 3] = [';', '{', '}'];
+        let text = &self.module.compiled.source.text;
+        let offset = text.floor_char_boundary(self.offset() as usize);
+        let start = text[..offset].rfind(ENDS).map_or(0, |end| end + 1);
+        start..text[offset..].find(ENDS).map_or(text.len(), |end| offset + end)
     }
 
     /// The operations from this one to the end of its block.

@@ -52,6 +52,9 @@ pub trait Host {
     /// The value of a global that this run has not touched yet.
     fn initial_global(&mut self, slot: GlobalSlot) -> Result<Value, Halt>;
 
+    /// An assignment while globals are watched. Says whether it has paused the script.
+    fn assign_watched(&mut self, slot: GlobalSlot, value: Value) -> Result<bool, Halt>;
+
     /// The stub of that function was called.
     fn record_call(&mut self, function: &str, arguments: Value) -> Result<(), Halt>;
 }

@@ -1,0 +1,104 @@
+//! All that the machines of a match do to the world and to each other, as text, for comparing it with another build's.
+//!
+//! What a script only keeps to itself is left out, and so is all code: both show only by what they lead to.
+
+use std::fmt::Write;
+
+use super::{Engine, EntityRef, MachineId};
+use crate::sqf::{Site, Value};
+
+/// Of one event. What a longer one holds beyond this is not compared.
+const TEXT_BYTES_MAX: usize = 64 << 10;
+const DEPTH_MAX: usize = 16;
+/// In one reading of the tape, which is a second of the match.
+const EVENTS_MAX: usize = 200_000;
+
+pub struct TapedEvent {
+    pub frame: u64,
+    pub time: f32,
+    pub machine: MachineId,
+    pub text: String,
+    /// It changes nothing in the match.
+    pub is_log_line: bool,
+    pub site: Option<Site>,
+}
+
+impl Engine {
+    /// A command with its operands.
+    #[cold]
+    pub(super) fn tape_command(&mut self, command: &str, [left, right]: [Option<Value>; 2]) {
+        if matches!(right, Some(Value::Code(..))) || command.contains(" handlers: ") {
+            return;
+        }
+        let mut text = String::new();
+        if let Some(left) = left {
+            self.describe(&left, &mut text, 0);
+            text.push(' ');
+        }
+        text.push_str(command);
+        if let Some(right) = right {
+            text.push(' ');
+            self.describe(&right, &mut text, 0);
+        }
+        self.tape_text(text, false);
+    }
+
+    /// A change of state, which a journal compares in its own way.
+    #[inline]
+    pub(super) fn tape_change(
+        &mut self,
+        entity: impl Into<EntityRef>,
+        change: &str,
+        value: impl FnOnce() -> Option<Value>,
+    ) {
+        if self.tape.is_some() {
+            self.tape_command(change, [Some(entity.into().into()), value()]);
+        }
+    }
+
+    #[inline]
+    pub fn tape_log_line(&mut self, line: &str) {
+        if self.tape.is_some() {
+            self.tape_text(format!("logs {line}"), true);
+        }
+    }
+
+    fn tape_text(&mut self, text: String, is_log_line: bool) {
+        let site = self.vm.script.call_sites().find(Site::is_in_file);
+        let time = self.clock.time();
+        let event = TapedEvent { frame: self.clock.frame, time, machine: self.here, text, is_log_line, site };
+        if let Some(tape) = self.tape.as_mut().filter(|tape| tape.len() < EVENTS_MAX) {
+            tape.push(event);
+        }
+    }
+
+    /// Unlike `str` it costs the script no fuel, gives numbers in full, and leaves code out.
+    fn describe(&self, value: &Value, text: &mut String, depth: usize) {
+        let written = match value {
+            Value::Array(array) if depth < DEPTH_MAX => {
+                text.push('[');
+                for (index, item) in array.items().iter().enumerate() {
+                    if text.len() > TEXT_BYTES_MAX {
+                        break;
+                    }
+                    text.push_str(if index == 0 { "" } else { "," });
+                    self.describe(item, text, depth + 1);
+                }
+                text.write_char(']')
+            }
+            Value::Nil => text.write_str("nil"),
+            Value::Bool(flag) => write!(text, "{flag}"),
+            Value::Number(number) => write!(text, "{number}"),
+            Value::Side(side) => write!(text, "{side}"),
+            Value::Text(inner) | Value::StructuredText(inner) => {
+                write!(text, "\"{}\"", &inner[..inner.floor_char_boundary(TEXT_BYTES_MAX)])
+            }
+            Value::Code(..) => text.write_str("{...}"),
+            other => match EntityRef::of(other) {
+                Some(entity) => write!(text, "<{}>", self.entities.label(entity).unwrap_or("null")),
+                None => write!(text, "<{}>", other.type_name().to_lowercase()),
+            },
+        };
+        debug_assert!(written.is_ok(), "a String takes any text");
+    }
+}
