@@ -73,6 +73,6 @@ pub fn hunt(target: Option<&str>, runs: u64, jobs: usize) -> u64 {
 pub fn soak(mission: &str) -> impl Fn() + use<> {
     let files = MissionFiles::open_any(mission.as_ref(), None).expect("the mission opens");
     let mission = soak::Mission::new(Arc::new(files), &GameConfig::built_in(), Assumptions::default());
-    let plan = soak::Plan::new(60.0, 2, Assumptions::default());
+    let plan = soak::Plan::new(60.0, soak::Visit::usual(2, 0), Assumptions::default());
     move || assert_eq!(soak::play(&mission, &plan, 1, &AtomicBool::new(false), &|_| ()).summary.seconds, 3600.0)
 }

@@ -17,7 +17,7 @@ use crate::report::soak::SoakReport;
 use crate::report::{self, shell};
 use crate::report::{Choice, Report, Style};
 use crate::search::{Pin, in_parallel};
-use crate::soak::{self, Ending, Inspection, Mission, Plan, Played};
+use crate::soak::{self, Ending, Inspection, Mission, Plan, Played, Visit};
 use crate::sqf::bytecode;
 use crate::sqf::syntax::Source;
 use crate::wasp::Map;
@@ -47,6 +47,9 @@ pub struct Soak {
     /// The number of headless clients
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=16))]
     headless: u8,
+    /// The number of players. They take the sides in turn: west, east, resistance
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=32))]
+    players: u8,
     /// Give a lobby parameter or a constant a value
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<Pin>,
@@ -135,7 +138,8 @@ impl Soak {
             return Err(Failure(format!("-e: {}", error.message)));
         }
         let inspection = code.map(|code| Inspection { time, code: Arc::new(code) });
-        Ok(Plan { pins: self.set.clone(), inspection, ..Plan::new(self.minutes, self.headless, assumptions) })
+        let visits = Visit::usual(self.headless, self.players);
+        Ok(Plan { pins: self.set.clone(), inspection, ..Plan::new(self.minutes, visits, assumptions) })
     }
 
     fn play_all(&self, mission: &Mission, plan: &Plan) -> Result<soak::Soak, Failure> {
@@ -197,6 +201,7 @@ impl Soak {
         let mut words =
             vec![format!("wasp-replay soak {}{}", shell::path(&self.mission), self.which.flag().unwrap_or_default())];
         words.push(format!("--seed {seed} --minutes {} --headless {}", self.minutes, self.headless));
+        words.extend((self.players > 0).then(|| format!("--players {}", self.players)));
         words.extend(
             self.set
                 .iter()

@@ -31,12 +31,15 @@ const NAMESPACES: u16 = <Namespace as strum::VariantArray>::VARIANTS.len() as u1
 
 pub struct Machine {
     pub role: Role,
+    /// Such as `server` or `hc-1`. A client that comes back is a new machine of the same name.
+    pub name: SmolStr,
     /// The unit that it plays.
     pub player: Handle,
     pub player_name: SmolStr,
     pub player_uid: SmolStr,
     pub(super) variable_handlers: HashMap<Symbol, Code>,
     pub(super) on_player_connected: Option<Code>,
+    pub(super) on_player_disconnected: Option<Code>,
     pub(super) markers: Markers,
     /// `setVehicleInit` has set these, and `processInitCommands` has not run them yet.
     pub(super) pending_inits: Vec<Handle>,
@@ -91,11 +94,13 @@ impl Machine {
     pub(super) fn new(role: Role) -> Machine {
         Machine {
             role,
+            name: SmolStr::new_static("server"),
             player: Handle::NULL,
             player_name: SmolStr::default(),
             player_uid: SmolStr::default(),
             variable_handlers: HashMap::default(),
             on_player_connected: None,
+            on_player_disconnected: None,
             markers: Markers::default(),
             pending_inits: Vec::new(),
         }
@@ -113,13 +118,24 @@ impl Engine {
 
     /// It has nothing yet of what the others have sent.
     pub fn add_machine(&mut self, role: Role) -> MachineId {
+        assert!(self.machines.len() < u128::BITS as usize, "the command line bounds the number of visits");
         self.machines.push(Machine::new(role));
         MachineId(self.machines.len() as u8 - 1)
     }
 
-    /// Every machine, and what is kept for late joiners.
+    pub(super) fn retire_machine(&mut self, id: MachineId) {
+        self.retired |= 1 << id.0;
+        self.machine_mut(id).variable_handlers.clear();
+    }
+
+    pub fn is_connected(&self, id: MachineId) -> bool {
+        self.retired & (1 << id.0) == 0
+    }
+
+    /// Every connected machine, and what is kept for late joiners.
     pub(super) fn views(&self) -> impl Iterator<Item = MachineId> + use<> {
-        (0..self.machines.len() as u8).map(MachineId)
+        let retired = self.retired;
+        (0..self.machines.len() as u8).filter(move |index| retired & (1 << index) == 0).map(MachineId)
     }
 
     pub fn machine_ids(&self) -> impl Iterator<Item = MachineId> + use<> {

@@ -8,6 +8,7 @@ mod classes;
 mod clock;
 mod coast;
 pub mod commands;
+mod connections;
 mod damage;
 mod entities;
 mod guesses;
@@ -101,6 +102,8 @@ pub struct Engine {
     hardships: Hardships,
     hardship_streams: hardships::HardshipStreams,
     machines: Vec<Machine>,
+    /// A bit for each machine that has disconnected, by its index.
+    retired: u128,
     scheduler: scheduler::Scheduler,
     network: network::Network,
     probing: probe::Probing,
@@ -147,6 +150,7 @@ impl Engine {
             hardships: Hardships::default(),
             hardship_streams: hardships::HardshipStreams::default(),
             machines: Vec::new(),
+            retired: 0,
             scheduler: scheduler::Scheduler::default(),
             network: network::Network::default(),
             probing: probe::Probing::default(),
@@ -168,6 +172,7 @@ impl Engine {
         self.output.clear();
         self.has_ended = false;
         self.machines.clear();
+        self.retired = 0;
         self.machines.extend([Machine::new(Role::LateJoiners), Machine::new(Role::Server)]);
         self.scheduler.clear();
         self.network = network::Network::default();

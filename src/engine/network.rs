@@ -207,6 +207,7 @@ impl Engine {
                 Ok(())
             }
             Message::InitCode { object, .. } if self.entities.object(object).is_none() => Ok(()),
+            Message::InitCode { .. } if !self.is_connected(to) => Ok(()),
             Message::InitCode { object, code } => self.run_init_code(to, object, &code),
         }
     }
@@ -242,18 +243,5 @@ impl Engine {
             self.run_init_code(machine, object, &code)?;
         }
         Ok(())
-    }
-
-    /// Tells the server's `onPlayerConnected` of a machine.
-    pub fn announce(&mut self, machine: MachineId) -> Result<(), Halt> {
-        let Some(handler) = self.machine(MachineId::SERVER).on_player_connected.clone() else { return Ok(()) };
-        let client = self.machine(machine);
-        let facts = [
-            ("_id", machine.owner_id().into()),
-            ("_name", client.player_name.as_str().into()),
-            ("_uid", client.player_uid.as_str().into()),
-        ];
-        let locals = facts.into_iter().map(|(name, value)| (self.vm.symbols.of(name), value)).collect();
-        self.run_now(MachineId::SERVER, handler, locals).map(drop)
     }
 }

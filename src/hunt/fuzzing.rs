@@ -199,7 +199,8 @@ pub fn schedule(bytes: &[u8]) {
     });
     let [seed, clients, slices @ ..] = bytes else { return };
     let time_slices = slices.iter().map(|&slice| usize::from(slice) + 4).collect();
-    let plan = soak::Plan { time_slices, ..soak::Plan::new(3.0, 1 + clients % 2, Assumptions::default()) };
+    let visits = soak::Visit::usual(1 + clients % 2, 0);
+    let plan = soak::Plan { time_slices, ..soak::Plan::new(3.0, visits, Assumptions::default()) };
     let play = || {
         let played = soak::play(&MISSION, &plan, u64::from(*seed), &AtomicBool::new(false), &|_| ());
         assert!(played.findings.is_empty(), "{:#?}", played.findings);

@@ -1,6 +1,6 @@
 //! The log of each machine, in the game's own shape, and marked as simulated.
 
-use crate::engine::{Engine, MachineId, Role};
+use crate::engine::{Engine, MachineId};
 use crate::log::{Event, MatchStart, ScriptError, server_lines};
 use crate::sqf::{Assumptions, Fault, FaultCode};
 
@@ -14,8 +14,9 @@ pub struct MachineLog {
 }
 
 pub struct Logs {
-    /// By the index of each machine.
-    logs: Vec<Option<MachineLog>>,
+    logs: Vec<MachineLog>,
+    /// Which log each machine writes to. A client that comes back goes on with its old one.
+    log_of: foldhash::HashMap<MachineId, usize>,
     label: Event,
     /// What the game puts before the path of a mission's script.
     script_prefix: String,
@@ -23,33 +24,29 @@ pub struct Logs {
 
 /// As a log's file and a finding call it.
 pub fn machine_name(engine: &Engine, machine: MachineId) -> String {
-    let role = engine.machine(machine).role;
-    let number = engine.machine_ids().filter(|&other| other <= machine && engine.machine(other).role == role).count();
-    match role {
-        Role::Headless => format!("hc-{number}"),
-        Role::Player => format!("player-{number}"),
-        Role::Server | Role::LateJoiners => "server".into(),
-    }
+    engine.machine(machine).name.to_string()
 }
 
 impl Logs {
     pub fn new(engine: &Engine, seed: u64, assume: Assumptions) -> Logs {
         let label = Event::Match(MatchStart { title: format!("Soak, seed {seed}"), simulated: true, assume });
-        Logs { logs: Vec::new(), label, script_prefix: format!("mpmissions\\__cur_mp.{}\\", engine.setup.world_name) }
+        let script_prefix = format!("mpmissions\\__cur_mp.{}\\", engine.setup.world_name);
+        Logs { logs: Vec::new(), log_of: foldhash::HashMap::default(), label, script_prefix }
     }
 
     pub fn open(&mut self, engine: &Engine, machine: MachineId) {
-        self.logs.resize_with(self.logs.len().max(machine.index() + 1), || None);
-        self.logs[machine.index()] = Some(MachineLog { name: machine_name(engine, machine), text: String::new() });
+        let name = machine_name(engine, machine);
+        let index = self.logs.iter().position(|log| log.name == name).unwrap_or_else(|| {
+            self.logs.push(MachineLog { name, text: String::new() });
+            self.logs.len() - 1
+        });
+        self.log_of.insert(machine, index);
         self.write_event(machine, &self.label.clone());
     }
 
     pub fn write_line(&mut self, machine: MachineId, text: &str, is_quoted: bool) {
-        let Some(Some(log)) =
-            self.logs.get_mut(machine.index()).filter(|log| log.as_ref().is_some_and(|log| log.text.len() < BYTES_MAX))
-        else {
-            return;
-        };
+        let log = self.log_of.get(&machine).map(|&index| &mut self.logs[index]);
+        let Some(log) = log.filter(|log| log.text.len() < BYTES_MAX) else { return };
         let quote = if is_quoted { "\"" } else { "" };
         log.text.extend([quote, text, quote, "\r\n"]);
         if log.text.len() >= BYTES_MAX {
@@ -78,6 +75,6 @@ impl Logs {
     }
 
     pub fn finish(self) -> Vec<MachineLog> {
-        self.logs.into_iter().flatten().collect()
+        self.logs
     }
 }

@@ -1,5 +1,6 @@
 //! Plays whole matches with the mission's own scripts, and watches them for faults.
 
+mod clients;
 mod findings;
 mod log_checks;
 mod logs;
@@ -7,6 +8,7 @@ mod oracles;
 mod play;
 mod summary;
 
+pub use clients::Visit;
 pub use play::{Inspection, Played, play};
 pub use summary::{Ending, Soak};
 
@@ -35,7 +37,7 @@ pub struct Mission {
 #[derive(Clone)]
 pub struct Plan {
     pub minutes: f32,
-    pub headless_clients: u8,
+    pub visits: Vec<Visit>,
     /// Lobby parameters and constants that have these values, whatever the scripts assign.
     pub pins: Vec<Pin>,
     pub assumptions: Assumptions,
@@ -45,9 +47,9 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(minutes: f32, headless_clients: u8, assumptions: Assumptions) -> Plan {
+    pub fn new(minutes: f32, visits: Vec<Visit>, assumptions: Assumptions) -> Plan {
         let assumptions = assumptions.for_whole_match();
-        Plan { minutes, headless_clients, pins: Vec::new(), assumptions, inspection: None, time_slices: Vec::new() }
+        Plan { minutes, visits, pins: Vec::new(), assumptions, inspection: None, time_slices: Vec::new() }
     }
 }
 
@@ -97,6 +99,6 @@ impl Mission {
 
 /// What goes wrong when the mission's server starts, with one headless client if the mission expects any.
 pub fn boot(mission: &Mission, assumptions: Assumptions) -> Vec<Diagnostic> {
-    let plan = Plan::new(BOOT_MINUTES, mission.expects_headless_clients().into(), assumptions);
+    let plan = Plan::new(BOOT_MINUTES, Visit::usual(mission.expects_headless_clients().into(), 0), assumptions);
     play(mission, &plan, 1, &AtomicBool::new(false), &|_| ()).findings
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::clients::{Arrival, Clients};
 use super::findings::Findings;
 use super::log_checks::check_log;
 use super::logs::{Logs, MachineLog};
@@ -10,16 +11,12 @@ use super::oracles::{self, Growth};
 use super::summary::{Ending, MatchSummary};
 use super::{Mission, Plan};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Clock, Engine, Guesses, MachineId, Message, Role, STEP_S, Simulation, Vector};
+use crate::engine::{Clock, Engine, Guesses, MachineId, Message, STEP_S, Simulation};
 use crate::mission::{Lobby, Session};
 use crate::sqf::bytecode::Compiled;
-use crate::sqf::{Coverage, FaultKind, Halt, Side, Symbol, Value};
-use crate::wasp::{headless_client_name, scripts::plain_value};
+use crate::sqf::{Coverage, FaultKind, Halt, Symbol, Value};
+use crate::wasp::scripts::plain_value;
 
-/// The first headless client is there from the start. Each further one joins this much later.
-const JOIN_INTERVAL_S: f32 = 20.0;
-/// The server hears of a client at once. It takes this long to load the mission.
-const LOADING_S: f32 = 5.0;
 /// A mission winds its loops up in about this long before it ends the match.
 const OUTRO_S: f32 = 300.0;
 /// After this many scripts have run into a limit, the match is no longer one that a server could play.
@@ -42,47 +39,58 @@ pub struct Played {
     pub inspected: Option<Result<String, Halt>>,
 }
 
-struct Match<'a> {
+pub struct Match<'a> {
+    pub engine: Engine,
+    pub clients: Clients,
     mission: &'a Mission,
     plan: &'a Plan,
-    engine: Engine,
+    seed: u64,
+    /// `None` if the game would not load the mission.
+    session: Option<Session>,
+    simulation: Simulation,
     logs: Logs,
     findings: Findings,
     growth: Growth,
     overruns: usize,
     turns: usize,
-    /// The machines that have connected, and of which the server's scripts have not been told yet.
-    unannounced: Vec<MachineId>,
-    /// The client that is loading the mission, and when it will have.
-    loading: Option<(MachineId, f32)>,
 }
 
 /// `show_progress` is told the match's time now and then.
 pub fn play(mission: &Mission, plan: &Plan, seed: u64, stop: &AtomicBool, show_progress: &dyn Fn(f32)) -> Played {
-    let mut engine = mission.launch.engine(Lobby::Defaults, plan.assumptions, seed);
-    engine.start_watch();
-    let logs = Logs::new(&engine, seed, plan.assumptions);
-    let mut game = Match {
-        mission,
-        plan,
-        engine,
-        logs,
-        findings: Findings::default(),
-        growth: Growth::default(),
-        overruns: 0,
-        turns: 0,
-        unannounced: Vec::new(),
-        loading: None,
-    };
-    game.logs.open(&game.engine, MachineId::SERVER);
-    let ending = match game.load() {
-        Some(session) => game.run(session, Simulation::new(seed), stop, show_progress),
-        None => Ending::NotLoaded,
-    };
-    game.finish(seed, ending)
+    let mut game = Match::start(mission, plan, seed);
+    let ending = game.run_until(game.end_s(), stop, show_progress);
+    game.finish(ending)
 }
 
-impl Match<'_> {
+impl<'a> Match<'a> {
+    /// Loads the mission on the server, and on the clients that are in the lobby. No time has passed yet.
+    pub fn start(mission: &'a Mission, plan: &'a Plan, seed: u64) -> Match<'a> {
+        let mut engine = mission.launch.engine(Lobby::Defaults, plan.assumptions, seed);
+        engine.start_watch();
+        let logs = Logs::new(&engine, seed, plan.assumptions);
+        let mut game = Match {
+            engine,
+            clients: Clients::new(&plan.visits),
+            mission,
+            plan,
+            seed,
+            session: None,
+            simulation: Simulation::new(seed),
+            logs,
+            findings: Findings::default(),
+            growth: Growth::default(),
+            overruns: 0,
+            turns: 0,
+        };
+        game.logs.open(&game.engine, MachineId::SERVER);
+        game.session = game.load();
+        game
+    }
+
+    fn end_s(&self) -> f32 {
+        self.plan.inspection.as_ref().map_or(self.plan.minutes * 60.0, |inspection| inspection.time)
+    }
+
     fn load(&mut self) -> Option<Session> {
         let errors = self.mission.load_errors();
         if !errors.is_empty() {
@@ -95,8 +103,10 @@ impl Match<'_> {
             launch.description.parameters().iter().map(|it| pinned(it.name).unwrap_or(it.default)).collect();
         let placed = launch.place(&mut self.engine, parameters);
         let mut session = self.attempt(placed)?;
-        let first_client = (self.plan.headless_clients > 0).then(|| self.seat_headless_client(&mut session)).flatten();
-        for machine in [MachineId::SERVER].into_iter().chain(first_client) {
+        let seated = self.clients.seat_first(&mut self.engine, &mut session);
+        let clients = self.attempt(seated)?;
+        clients.iter().for_each(|&machine| self.logs.open(&self.engine, machine));
+        for machine in [MachineId::SERVER].into_iter().chain(clients) {
             self.start_scripts(&session, machine);
         }
         Some(session)
@@ -112,57 +122,35 @@ impl Match<'_> {
         self.attempt(started);
     }
 
-    /// It takes a slot that is kept for it, or else the first that is free, as the game seats it.
-    fn seat_headless_client(&mut self, session: &mut Session) -> Option<MachineId> {
-        let connected = self.engine.connect(Role::Headless);
-        let machine = self.attempt(connected)?;
-        let number = machine.index() - MachineId::SERVER.index();
-        self.engine.machine_mut(machine).player_name = headless_client_name(number).into();
-        self.engine.machine_mut(machine).player_uid = format!("765610000000000{number:02}").into();
-        session.slots.retain(|&(unit, _)| self.engine.entities.is_alive(unit));
-        let slot = session.slots.iter().position(|&(_, is_reserved)| is_reserved).unwrap_or(0);
-        let unit = if slot < session.slots.len() {
-            session.slots.remove(slot).0
-        } else {
-            let class = self.engine.class_named("CAManBase");
-            let made = self
-                .engine
-                .create_group(Side::Civilian)
-                .and_then(|group| self.engine.create_unit(group, class, Vector::default()));
-            self.attempt(made)?
-        };
-        self.engine.play_as(machine, unit);
-        self.logs.open(&self.engine, machine);
-        self.unannounced.push(machine);
-        Some(machine)
-    }
-
-    fn run(
-        &mut self,
-        mut session: Session,
-        mut simulation: Simulation,
-        stop: &AtomicBool,
-        show_progress: &dyn Fn(f32),
-    ) -> Ending {
-        let end_s = self.plan.inspection.as_ref().map_or(self.plan.minutes * 60.0, |inspection| inspection.time);
-        let last_frame = self.engine.clock.frame_at(end_s);
+    /// Plays on to that match time, unless the match ends first.
+    pub fn run_until(&mut self, time: f32, stop: &AtomicBool, show_progress: &dyn Fn(f32)) -> Ending {
+        if self.session.is_none() {
+            return Ending::NotLoaded;
+        }
+        let last_frame = self.engine.clock.frame_at(time);
         let step_frames = Clock::frames_in(STEP_S);
         while self.engine.clock.frame < last_frame {
-            self.run_scripts(last_frame.min(self.engine.clock.frame + step_frames), stop);
+            let next_step = (self.engine.clock.frame / step_frames + 1) * step_frames;
+            self.run_scripts(last_frame.min(next_step), stop);
             if let Some(ending) = self.early_ending(stop) {
                 return ending;
             }
-            self.admit_clients(&mut session);
-            let time = self.engine.clock.time();
-            if time > 0.0 {
-                self.engine.vm.refuel();
-                let stepped = simulation.step(&mut self.engine);
-                self.attempt(stepped);
-                self.growth.sample(&self.engine, end_s);
-                show_progress(time);
+            if self.engine.clock.frame == next_step {
+                self.step_world();
+                show_progress(self.engine.clock.time());
             }
         }
         Ending::TimeIsUp
+    }
+
+    fn step_world(&mut self) {
+        self.step_clients();
+        if self.engine.clock.time() > 0.0 {
+            self.engine.vm.refuel();
+            let stepped = self.simulation.step(&mut self.engine);
+            self.attempt(stepped);
+            self.growth.sample(&self.engine, self.end_s());
+        }
     }
 
     fn early_ending(&self, stop: &AtomicBool) -> Option<Ending> {
@@ -174,23 +162,18 @@ impl Match<'_> {
         reasons.into_iter().find_map(|(holds, ending)| holds.then_some(ending))
     }
 
-    fn admit_clients(&mut self, session: &mut Session) {
-        for machine in std::mem::take(&mut self.unannounced) {
-            let announced = self.engine.announce(machine);
-            self.attempt(announced);
+    fn step_clients(&mut self) {
+        let Some(mut session) = self.session.take() else { return };
+        for index in 0..self.clients.count() {
+            self.engine.vm.refuel();
+            let stepped = self.clients.step(index, &mut self.engine, &mut session);
+            match self.attempt(stepped).flatten() {
+                Some(Arrival::Connected(machine)) => self.logs.open(&self.engine, machine),
+                Some(Arrival::Loaded(machine)) => self.start_scripts(&session, machine),
+                None => {}
+            }
         }
-        let connected = self.engine.machine_ids().count() - 1;
-        let time = self.engine.clock.time();
-        let is_due = time >= connected as f32 * JOIN_INTERVAL_S;
-        if connected < usize::from(self.plan.headless_clients)
-            && is_due
-            && let Some(machine) = self.seat_headless_client(session)
-        {
-            self.loading = Some((machine, time + LOADING_S));
-        }
-        if let Some((machine, _)) = self.loading.take_if(|(_, loaded_at)| time >= *loaded_at) {
-            self.start_scripts(session, machine);
-        }
+        self.session = Some(session);
     }
 
     /// Each turn of a script has a budget of its own.
@@ -265,7 +248,8 @@ impl Match<'_> {
         failure.map_or(value, Err)
     }
 
-    fn finish(mut self, seed: u64, ending: Ending) -> Played {
+    pub fn finish(mut self, ending: Ending) -> Played {
+        let seed = self.seed;
         let mut coverage = Coverage::default();
         self.engine.vm.add_coverage_to(&mut coverage);
         oracles::at_end(&mut self.engine, self.mission, &self.growth, &mut self.findings);

@@ -26,6 +26,11 @@ commands! {
         e.record(EventKind::Setting, "onPlayerConnected", || [None, Some(code.clone().into())])?;
         e.machine_mut(e.here).on_player_connected = Some(code)
     };
+    Exact "onPlayerDisconnected" (e, handler: Value) => {
+        let code = code_of(e, handler)?;
+        e.record(EventKind::Setting, "onPlayerDisconnected", || [None, Some(code.clone().into())])?;
+        e.machine_mut(e.here).on_player_disconnected = Some(code)
+    };
 
     Exact "setVehicleInit" (e, object: Object, code: Text) => {
         e.record(EventKind::Network, "setVehicleInit", || [Some(Value::Object(object.0)), Some(code.clone().into())])?;

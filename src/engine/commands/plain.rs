@@ -67,7 +67,7 @@ const ACTIONS: &str = "addAction addBackpack addBackpackCargo addBackpackCargoGl
 const SETTINGS: &str =
     "closeDialog commandChat debugLog disableUserInput drop enableEnvironment enableRadio enableSaving
     enableSentences enableTeamSwitch endLoadingScreen forceMap globalChat groupChat onEachFrame onMapSingleClick
-    onPlayerDisconnected progressLoadingScreen saveProfileNamespace setAperture setDropInterval setFace setHit
+    progressLoadingScreen saveProfileNamespace setAperture setDropInterval setFace setHit
     setMousePosition setObjectTexture setTerrainGrid sideChat startLoadingScreen switchCamera systemChat taskHint
     vehicleChat";
 
