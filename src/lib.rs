@@ -19,6 +19,7 @@ mod hunt;
 mod library;
 mod log;
 mod mission;
+mod night;
 mod replay;
 mod report;
 mod search;

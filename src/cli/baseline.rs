@@ -22,6 +22,15 @@ impl Accepting {
         self.baseline.as_deref().unwrap_or(Path::new(Baseline::FILE_NAME))
     }
 
+    /// For another command that is to read the same file.
+    pub fn existing_path(&self) -> Option<&Path> {
+        self.baseline.as_deref().filter(|path| path.exists())
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.accept || self.baseline.is_some()
+    }
+
     /// Call it before the work starts, so that a bad file is refused at once.
     pub fn read(&self) -> Result<Baseline, Failure> {
         let path = self.path();

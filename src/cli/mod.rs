@@ -13,6 +13,7 @@ mod hunt;
 mod interrupt;
 mod logs;
 mod lookup;
+mod night;
 mod options;
 mod progress;
 mod recorder;
@@ -45,6 +46,7 @@ enum Command {
     Check(check::Check),
     Replay(replay::Replay),
     Soak(soak::Soak),
+    Night(night::Night),
     Map(lookup::Map),
     Convert(convert::Convert),
     Simulate(convert::Simulate),
@@ -117,6 +119,7 @@ fn run() -> ExitCode {
         Command::Check(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Soak(command) => command.run(),
+        Command::Night(command) => command.run(),
         Command::Map(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Simulate(command) => command.run(),

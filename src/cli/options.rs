@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::{Failure, files, say};
 use crate::engine::GameConfig;
+use crate::hunt::Shard;
 use crate::mission::{MissionFiles, Surroundings};
 use crate::report::shell;
 use crate::sqf::config::{CONFIG_BYTES_MAX, Config};
@@ -134,6 +135,16 @@ impl WhichMap {
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or("write a number of seconds above 0")
+}
+
+/// A matrix that counts from 0 works too: shard 0 is the last.
+pub fn shard(text: &str) -> Result<Shard, String> {
+    match text.split_once('/').map(|(number, of)| (number.parse(), of.parse())) {
+        Some((Ok(number), Ok(of @ 1..=Shard::OF_MAX))) if number <= of => {
+            Ok(Shard { number: if number == 0 { of } else { number }, of })
+        }
+        _ => Err(format!("write I/N, with I from 1 to N, and N up to {}", Shard::OF_MAX)),
+    }
 }
 
 /// All cores, unless the user says.

@@ -80,7 +80,7 @@ pub struct Soak {
     format: Format,
 }
 
-fn minutes(text: &str) -> Result<f32, String> {
+pub fn minutes(text: &str) -> Result<f32, String> {
     let minutes = text.parse().ok().filter(|&minutes| minutes > 0.0 && minutes <= MINUTES_MAX);
     minutes.ok_or_else(|| format!("write a number of minutes above 0, and at most {MINUTES_MAX}"))
 }

@@ -6,16 +6,21 @@ use std::collections::BTreeSet;
 const VERSION: u32 = 1;
 /// How the ids of `audit` start. Users' baselines hold them in this form.
 const AUDIT_PREFIXES: [&str; 3] = ["quirk ", "error in ", "invariant "];
+pub const NIGHT_PREFIX: &str = "night ";
 
 /// The command whose findings an id names. A command leaves the other's ids alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum BaselineOwner {
     Audit,
     Check,
+    Night,
 }
 
 impl BaselineOwner {
     fn of(id: &str) -> BaselineOwner {
+        if id.starts_with(NIGHT_PREFIX) {
+            return Self::Night;
+        }
         if AUDIT_PREFIXES.iter().any(|prefix| id.starts_with(prefix)) { Self::Audit } else { Self::Check }
     }
 }

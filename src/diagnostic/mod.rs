@@ -3,7 +3,7 @@
 mod baseline;
 mod location;
 
-pub use baseline::{Baseline, BaselineOwner};
+pub use baseline::{Baseline, BaselineOwner, NIGHT_PREFIX};
 pub use location::{FileKind, Location};
 
 use serde::{Deserialize, Serialize};

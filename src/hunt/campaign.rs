@@ -38,6 +38,19 @@ pub struct Shard {
 
 impl Shard {
     pub const OF_MAX: u32 = 4096;
+    pub const WHOLE: Shard = Shard { number: 1, of: 1 };
+
+    /// For one that was read from a file.
+    pub fn check(self) -> Result<(), String> {
+        let exists = (1..=self.of).contains(&self.number) && self.of <= Shard::OF_MAX;
+        if exists { Ok(()) } else { Err(format!("there is no shard {self}")) }
+    }
+}
+
+impl std::fmt::Display for Shard {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}/{}", self.number, self.of)
+    }
 }
 
 /// Lower is better: the tamest input, then the earliest.

@@ -132,26 +132,14 @@ impl Ledger {
     }
 
     pub fn parse(text: &str) -> Result<Ledger, String> {
-        #[derive(Deserialize)]
-        struct Head {
-            version: u32,
-        }
-        let located = |error: serde_json::Error| format!("line {}: {}", error.line(), json::cause(&error));
-        crate::log::check_version(serde_json::from_str::<Head>(text).map_err(located)?.version, VERSION)?;
-        let ledger: Ledger = serde_json::from_str(text).map_err(located)?;
+        let ledger: Ledger = json::read_versioned(text, VERSION)?;
         let is_safe =
             |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-+_".contains(c));
         if let Some(entry) = ledger.findings.iter().find(|entry| !is_safe(&entry.name)) {
             return Err(format!("{:?} is no name of a finding", entry.name));
         }
-        match ledger
-            .runs
-            .iter()
-            .find(|run| !(1..=run.shard.of).contains(&run.shard.number) || run.shard.of > Shard::OF_MAX)
-        {
-            Some(run) => Err(format!("there is no shard {}/{}", run.shard.number, run.shard.of)),
-            None => Ok(ledger),
-        }
+        ledger.runs.iter().try_for_each(|run| run.shard.check())?;
+        Ok(ledger)
     }
 
     pub fn note_hit(&mut self, name: String, number: u64) {

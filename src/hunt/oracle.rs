@@ -4,7 +4,7 @@ use enumset::{EnumSet, EnumSetType};
 
 use super::stats::Stats;
 use super::{Kind, panics};
-use crate::replay::{CallResult, Cause, Runner, differences, words};
+use crate::replay::{CallResult, Cause, Difference, Runner, differences, words};
 use crate::search::invariants::Probe;
 use crate::search::{Scenario, check_forms};
 use crate::wasp::model::{Faithful, Fixed, Implementation, Outcome, Quirks};
@@ -50,11 +50,13 @@ pub struct Oracle<'a> {
     pub fixed: &'a dyn Implementation,
     /// If given, it is held to `faithful`, in place of all other checks.
     pub mission: Option<&'a dyn Implementation>,
+    /// An earlier version of the mission. Where it departs from `faithful` in the same way, nothing is reported.
+    pub base: Option<&'a dyn Implementation>,
 }
 
 impl Default for Oracle<'_> {
     fn default() -> Self {
-        Oracle { fixed: &Fixed, mission: None }
+        Oracle { fixed: &Fixed, mission: None, base: None }
     }
 }
 
@@ -100,7 +102,9 @@ impl Examination<'_> {
             let Some(result) = runner.play(step, &Faithful::MISSION)? else { continue };
             let is_compared = result.outcome.unknown.is_none()
                 && match self.oracle.mission {
-                    Some(mission) => !result.call.function.is_model_only() && self.hold_to_faithful(mission, &result),
+                    Some(mission) => {
+                        !result.call.function.is_model_only() && self.hold_to_faithful(mission, &result, stats)
+                    }
                     None => self.judge(&result),
                 };
             if is_compared { stats.note(&result) } else { stats.note_unanswered() }
@@ -118,13 +122,22 @@ impl Examination<'_> {
     }
 
     /// Says whether the mission gave an answer.
-    fn hold_to_faithful(&mut self, mission: &dyn Implementation, result: &CallResult) -> bool {
-        let (answer, function) = (mission.answer(&result.before, &result.call, self.engine), result.call.function);
+    fn hold_to_faithful(&mut self, mission: &dyn Implementation, result: &CallResult, stats: &mut Stats) -> bool {
+        let function = result.call.function;
+        let answer = mission.answer(&result.before, &result.call, self.engine);
         if let Some(reason) = answer.unknown {
-            self.report(Kind::Unanswered(function), vec![reason]);
+            if self.base_answer(result).is_none_or(|base| base.unknown.is_none()) {
+                self.report(Kind::Unanswered(function), vec![reason]);
+            }
             return false;
         }
-        for difference in differences(result, &answer, self.engine) {
+        let mut found = differences(result, &answer, self.engine);
+        let count = found.len();
+        self.drop_those_of_base(&mut found, result);
+        if found.len() < count {
+            stats.note_in_base();
+        }
+        for difference in found {
             match difference.cause {
                 Cause::UNEXPLAINED => self.report(
                     Kind::Unlike(function),
@@ -134,6 +147,20 @@ impl Examination<'_> {
             }
         }
         true
+    }
+
+    fn base_answer(&self, result: &CallResult) -> Option<Outcome> {
+        Some(self.oracle.base?.answer(&result.before, &result.call, self.engine))
+    }
+
+    /// Each call is compared by itself, so an old difference in a function does not hide a new one there.
+    fn drop_those_of_base(&self, found: &mut Vec<Difference>, result: &CallResult) {
+        if found.is_empty() {
+            return;
+        }
+        let Some(base) = self.base_answer(result).filter(|base| base.unknown.is_none()) else { return };
+        let known = differences(result, &base, self.engine);
+        found.retain(|new| !known.iter().any(|old| old.topic == new.topic && old.facts == new.facts));
     }
 
     fn judge(&mut self, result: &CallResult) -> bool {

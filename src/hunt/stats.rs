@@ -11,6 +11,7 @@ use crate::wasp::model::{Function, Quirk, Rule};
 pub struct Stats {
     pub inputs: u64,
     unanswered: u64,
+    in_base: u64,
     functions: Vec<u64>,
     rules: Vec<u64>,
     quirks: Vec<u64>,
@@ -24,6 +25,9 @@ pub struct Counts {
     pub compared: u64,
     /// Calls on something that had been deleted, or outside what an implementation can run.
     pub unanswered: u64,
+    /// Calls in which a mission departs from `faithful` as its base does.
+    #[serde(default, skip_serializing_if = "crate::wasp::world::is_default")]
+    pub in_base: u64,
     pub functions: IndexMap<String, u64>,
     pub rules: IndexMap<String, u64>,
     /// Calls in which the quirk's switch was consulted.
@@ -33,11 +37,15 @@ pub struct Counts {
 impl Stats {
     pub fn new() -> Stats {
         let (functions, rules) = (vec![0; Function::MODELLED.len() + 1], vec![0; EnumSet::<Rule>::all().len()]);
-        Stats { inputs: 0, unanswered: 0, functions, rules, quirks: vec![0; EnumSet::<Quirk>::all().len()] }
+        Stats { inputs: 0, unanswered: 0, in_base: 0, functions, rules, quirks: vec![0; EnumSet::<Quirk>::all().len()] }
     }
 
     pub fn note_unanswered(&mut self) {
         self.unanswered += 1;
+    }
+
+    pub fn note_in_base(&mut self) {
+        self.in_base += 1;
     }
 
     pub fn note(&mut self, result: &CallResult) {
@@ -51,6 +59,7 @@ impl Stats {
             inputs: self.inputs,
             compared: self.functions.iter().sum(),
             unanswered: self.unanswered,
+            in_base: self.in_base,
             functions: Function::MODELLED.iter().map(|&it| (it.to_string(), self.functions[it as usize])).collect(),
             rules: EnumSet::<Rule>::all().iter().map(|it| (it.to_string(), self.rules[it as usize])).collect(),
             quirks: Quirk::faults().iter().map(|it| (it.to_string(), self.quirks[it as usize])).collect(),
@@ -64,6 +73,7 @@ impl Counts {
         add(&mut self.inputs, other.inputs);
         add(&mut self.compared, other.compared);
         add(&mut self.unanswered, other.unanswered);
+        add(&mut self.in_base, other.in_base);
         for (ours, theirs) in [
             (&mut self.functions, &other.functions),
             (&mut self.rules, &other.rules),

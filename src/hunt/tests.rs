@@ -93,7 +93,7 @@ impl Implementation for Tampered {
 }
 
 fn failure_of(fixed: &dyn Implementation) -> Counterexample {
-    first_failure(Oracle { fixed, mission: None }, 20_000, &mut Stats::new(), &mut BTreeSet::new())
+    first_failure(Oracle { fixed, ..Oracle::default() }, 20_000, &mut Stats::new(), &mut BTreeSet::new())
         .expect("the fault was not found")
 }
 
@@ -135,7 +135,7 @@ fn invariants_catch_what_equality_would_miss() {
         (Warnings, |call, outcome| outcome.log.retain(|_| call.function != Function::CapWarnings)),
     ];
     for (invariant, fault) in faults {
-        let oracle = Oracle { fixed: &Tampered(fault), mission: None };
+        let oracle = Oracle { fixed: &Tampered(fault), ..Oracle::default() };
         let is_caught = (0..5_000).any(|number| {
             oracle.detect_again(&campaign(oracle, 0).input(number).0, &Kind::Broken(invariant)).is_some()
         });

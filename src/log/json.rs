@@ -1,6 +1,7 @@
 //! JSON as this program writes it: whole numbers have no fraction.
 
-use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::ser::{CompactFormatter, Formatter};
 use std::io::{self, Write};
 
@@ -30,6 +31,17 @@ pub fn to_string(value: &impl Serialize) -> io::Result<String> {
 pub fn cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
     message.rsplit_once(" at line ").filter(|_| error.line() > 0).map_or(&*message, |(cause, _)| cause).to_owned()
+}
+
+/// Reads an object whose `version` is at most `newest`. The error names the line and the cause.
+pub fn read_versioned<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T, String> {
+    #[derive(Deserialize)]
+    struct Head {
+        version: u32,
+    }
+    let located = |error: serde_json::Error| format!("line {}: {}", error.line(), cause(&error));
+    super::check_version(serde_json::from_str::<Head>(text).map_err(located)?.version, newest)?;
+    serde_json::from_str(text).map_err(located)
 }
 
 /// Through text, so that a 32-bit number keeps its short spelling. Null if the value has no JSON.

@@ -193,16 +193,18 @@ impl Diff<'_> {
             fields["witnesses"] = verdict.witnesses.iter().enumerate().map(witness).collect();
             fields
         };
+        let verdicts = &self.comparison.verdicts;
         json!({
             "base": self.labels.old,
             "head": self.labels.new,
-        "read": { "base": self.read.old, "head": self.read.new },
+            "read": { "base": self.read.old, "head": self.read.new },
             "summary": {
                 "differs": self.count(Status::Differs),
                 "unknown": self.count(Status::Unknown),
                 "same": self.count(Status::Same),
             },
-            "functions": self.comparison.verdicts.iter().map(function).collect::<Json>(),
+            "functions": verdicts.iter().map(function).collect::<Json>(),
+            "findings": verdicts.iter().flat_map(|verdict| self.diagnostics(verdict)).collect::<Vec<_>>(),
             "notes": self.comparison.notes,
         })
     }

@@ -1,11 +1,14 @@
 //! A hunt's findings, for the terminal and as Markdown.
 
+use std::path::Path;
+
 use super::catalogue::Narrator;
 use super::html::findings_page;
 use super::markdown::escaped;
 use super::{Page, Story, shell};
 use crate::diagnostic::{Detail, Diagnostic, Location, Severity};
-use crate::hunt::{Class, Counterexample, Counts, Entry, Kind, Ledger, Oracle, catch_panic};
+use crate::hunt::{Class, Counterexample, Counts, Entry, Kind, Ledger, Oracle, Shard, catch_panic};
+use crate::night::{Job, Part, Progress};
 use crate::replay::words::{counted, joined};
 use crate::replay::{Session, Settings};
 use crate::search::Reach;
@@ -39,7 +42,11 @@ fn headline(ledger: &Ledger) -> String {
         0 => String::new(),
         inputs => format!(" in {} ({} compared)", counted(inputs, "input"), counted(ledger.counts.compared, "call")),
     };
-    format!("{verdict}{tried}. {} explained, {} hidden.", of(Class::Explained), of(Class::Hidden))
+    let left_out = match ledger.counts.in_base {
+        0 => String::new(),
+        calls => format!(" Left out: {} in which the base differs from faithful too.", counted(calls, "call")),
+    };
+    format!("{verdict}{tried}. {} explained, {} hidden.{left_out}", of(Class::Explained), of(Class::Hidden))
 }
 
 fn reach(entry: &Entry) -> &'static str {
@@ -178,6 +185,25 @@ pub fn page(ledger: &Ledger, gaps: &[String], folder: &str) -> String {
     summary.push(format!("A warning is a known fault that a live server can reach. Lines are those of {REVISION}."));
     let diagnostics: Vec<Diagnostic> = ledger.findings.iter().map(|entry| diagnostic(entry, folder)).collect();
     findings_page("Findings of a hunt", &summary, &diagnostics)
+}
+
+/// The hunt as a night counts it: a part for each run, the first with all that fails or is unknown.
+pub fn parts(ledger: &Ledger, folder: &Path) -> Vec<Part> {
+    let folder = folder.join("").display().to_string();
+    let mut parts = Vec::new();
+    for run in &ledger.runs {
+        let target = run.target.as_ref().map(|target| format!(" of {target}")).unwrap_or_default();
+        let part = Part::unfinished(Job::Hunt, format!("seed {}{target}", run.seed), run.shard);
+        parts.push(if run.finished { Part { progress: Progress::Finished, ..part } } else { part });
+    }
+    if parts.is_empty() {
+        // `shrink` leaves findings, and no run.
+        parts.push(Part { progress: Progress::Finished, ..Part::unfinished(Job::Hunt, folder.clone(), Shard::WHOLE) });
+    }
+    let counted = ledger.findings.iter().filter(|entry| entry.class <= Class::Unknown);
+    parts[0].findings = counted.map(|entry| diagnostic(entry, &folder)).collect();
+    parts[0].counts.tried = ledger.counts.compared;
+    parts
 }
 
 fn diagnostic(entry: &Entry, folder: &str) -> Diagnostic {

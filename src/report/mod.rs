@@ -13,6 +13,7 @@ pub mod map;
 pub mod markdown;
 mod match_markdown;
 mod matches;
+pub mod night;
 mod page;
 pub mod recorder;
 pub mod review;

@@ -113,3 +113,19 @@ fn a_stored_folder_of_findings_opens_whole_and_a_bad_one_is_refused() {
         wasp(&["merge", &scratch.path("bad"), "--out", &out]).is_refusal(cause);
     }
 }
+
+#[test]
+fn with_a_base_only_a_new_departure_from_faithful_fails() {
+    let scratch = Scratch::new();
+    let out = scratch.path("out");
+    let wrong_for = |name: &str, counts: &str| {
+        let getter = format!("if (count (_this getVariable \"camps\") in {counts}) exitWith {{7}}; 1 max (");
+        crate::missions::toy_copy(&scratch, name, ["1 max (", &getter])
+    };
+    let base = wrong_for("base", "[1]");
+    let worse = wrong_for("worse", "[1, 2]");
+    let of = |mission: &str, more: &[&str]| hunt(&out, &[&["--target", "getters", "--with", mission], more].concat());
+    of(&base, &[]).says(1, "mission-differs-GetTotalCamps");
+    of(&base, &["--base", &base]).says(0, "in which the base differs from faithful too");
+    of(&worse, &["--base", &base]).says(1, "mission-differs-GetTotalCamps");
+}

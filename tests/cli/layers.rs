@@ -3,11 +3,12 @@
 use crate::run::{files_in, read};
 
 /// From the top down, as in ARCHITECTURE.md. A module may use only those after it.
-const LAYERS: [&str; 18] = [
+const LAYERS: [&str; 19] = [
     "cli",
     "library",
     "workloads",
     "report",
+    "night",
     "check",
     "audit",
     "diff",

@@ -14,7 +14,7 @@ const SUMMARY_FILE: &str = "summary.md";
 pub const FILE_MIB_MAX: u64 = 64;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+pub enum Format {
     Text,
     Json,
     Markdown,
@@ -29,10 +29,10 @@ pub struct Showing {
     #[arg(long)]
     stats: bool,
     #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    pub format: Format,
     /// Also write a page
     #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    pub html: Option<PathBuf>,
 }
 
 impl Showing {

@@ -5,6 +5,7 @@ mod merge;
 mod shrink;
 mod subjects;
 
+pub use findings::{FILE_MIB_MAX, Format, Showing};
 pub use merge::Merge;
 pub use shrink::Shrink;
 
@@ -13,13 +14,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use strum::VariantArray;
 
-use super::options::{seconds, threads};
+use super::options::{seconds, shard, threads};
 use super::progress::Progress;
 use super::{Done, Exit, Failure, interrupt, say};
 use crate::hunt::{Campaign, CampaignEvent, Ledger, Run, Shard};
 use crate::search::themed::Target;
 use crate::wasp::Scripts;
-use findings::{Folder, Showing};
+use findings::Folder;
 use subjects::Choice;
 
 const DEFAULT_SECONDS: f64 = 10.0;
@@ -28,7 +29,8 @@ const DEFAULT_SECONDS: f64 = 10.0;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wasp-replay hunt --seconds 60 --out findings
-  wasp-replay hunt --runs 1000000 --seed 7 --shard 1/4 --out shard-1")]
+  wasp-replay hunt --runs 1000000 --seed 7 --shard 1/4 --out shard-1
+  wasp-replay hunt --with . --base .@origin/master   # only what is new fails")]
 pub struct Hunt {
     /// Stop after this long [default: 10, unless --runs is given]
     #[arg(long, value_name = "S", value_parser = seconds)]
@@ -54,16 +56,6 @@ pub struct Hunt {
     choice: Choice,
     #[command(flatten)]
     showing: Showing,
-}
-
-/// A matrix that counts from 0 works too: shard 0 is the last.
-fn shard(text: &str) -> Result<Shard, String> {
-    match text.split_once('/').map(|(number, of)| (number.parse(), of.parse())) {
-        Some((Ok(number), Ok(of @ 1..=Shard::OF_MAX))) if number <= of => {
-            Ok(Shard { number: if number == 0 { of } else { number }, of })
-        }
-        _ => Err(format!("write I/N, with I from 1 to N, and N up to {}", Shard::OF_MAX)),
-    }
 }
 
 fn target(text: &str) -> Result<Target, String> {

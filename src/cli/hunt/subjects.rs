@@ -18,6 +18,9 @@ pub struct Choice {
     /// Hold this mission's own scripts to faithful: a folder or REPO@REV
     #[arg(long, alias = "mission", value_name = "MISSION", conflicts_with = "canary")]
     with: Option<PathBuf>,
+    /// Report only what this earlier version of the mission does not do too
+    #[arg(long, value_name = "MISSION", requires = "with")]
+    base: Option<PathBuf>,
     #[command(flatten)]
     which: WhichMap,
 }
@@ -25,19 +28,23 @@ pub struct Choice {
 pub struct Subjects {
     canary: bool,
     pub mission: Option<Scripts>,
+    base: Option<Scripts>,
     /// The flags that a rerun needs.
     flags: String,
 }
 
 impl Choice {
     pub fn load(&self) -> Result<Subjects, Failure> {
-        let mission = self.with.as_ref().map(|mission| self.which.scripts(mission, &Default::default())).transpose()?;
+        let open = |mission: &PathBuf| self.which.scripts(mission, &Default::default());
+        let mission = self.with.as_ref().map(open).transpose()?;
+        let base = self.base.as_ref().map(open).transpose()?;
         let flags = [
             self.canary.then(|| " --canary".into()),
             self.with.as_ref().map(|mission| format!(" --with {}", report::shell::path(mission))),
+            self.base.as_ref().map(|base| format!(" --base {}", report::shell::path(base))),
             self.which.flag(),
         ];
-        Ok(Subjects { canary: self.canary, mission, flags: flags.into_iter().flatten().collect() })
+        Ok(Subjects { canary: self.canary, mission, base, flags: flags.into_iter().flatten().collect() })
     }
 }
 
@@ -46,6 +53,7 @@ impl Subjects {
         Oracle {
             fixed: if self.canary { &Canary } else { &Fixed },
             mission: self.mission.as_ref().map(|scripts| scripts as _),
+            base: self.base.as_ref().map(|scripts| scripts as _),
         }
     }
 

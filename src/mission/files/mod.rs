@@ -10,6 +10,7 @@ mod open;
 mod pbo;
 
 pub(super) use file_type::FileType;
+pub use git::History;
 pub use locate::marks_mission;
 pub use loose::Surroundings;
 

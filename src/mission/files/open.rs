@@ -112,13 +112,17 @@ fn store(name: &Path) -> Result<Box<dyn Store>, MissionError> {
     if name.is_dir() {
         return Ok(Box::new(folder::Folder::new(name)));
     }
-    // Both a path and a revision may hold an `@` of their own.
     let text = name.to_string_lossy();
-    let mut splits = text.match_indices('@').map(|(at, _)| (Path::new(&text[..at]), &text[at + 1..]));
-    match splits.find(|(repository, _)| repository.is_dir()) {
+    match split_revision(&text) {
         Some((repository, revision)) => Ok(Box::new(git::Revision::open(repository, revision)?)),
         None => Err(MissionError::new(text, "there is no such mission folder, PBO, mission.sqm or REPO@REV")),
     }
+}
+
+/// Reads `REPO@REV`. Both the path and the revision may hold an `@` of their own.
+pub fn split_revision(text: &str) -> Option<(&Path, &str)> {
+    let mut splits = text.match_indices('@').map(|(at, _)| (Path::new(&text[..at]), &text[at + 1..]));
+    splits.find(|(repository, _)| repository.is_dir())
 }
 
 /// `map` is a mission's path from the root, or the name of its world.

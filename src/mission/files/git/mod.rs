@@ -1,6 +1,9 @@
 //! Missions at a git revision, read with no checkout.
 
+mod history;
 mod process;
+
+pub use history::History;
 
 use foldhash::HashSet;
 use std::io::{self, BufRead, Read};
