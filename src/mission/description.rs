@@ -21,7 +21,6 @@ pub struct Parameter<'a> {
     /// 0 if the class gives no number.
     pub default: f32,
     /// What the lobby offers.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub values: Vec<f32>,
 }
 

@@ -1,6 +1,7 @@
 //! All that knows WASP Warfare: its world, the two models, its map, the recorder, and its scripts as an implementation.
 
 mod alarms;
+pub mod boot_state;
 mod classes;
 mod conventions;
 mod init_field;

@@ -1,6 +1,7 @@
 //! Drives the real binary, as a user would.
 
 mod audits;
+mod boot_snapshots;
 mod cases;
 mod checks;
 mod diff_edits;

@@ -10,14 +10,14 @@ use super::seal::is_sealed;
 use super::{IS_FOLDER, STANDARD_STREAM};
 use crate::cli::Failure;
 use crate::log::{Event, Reader};
-use crate::mission::marks_mission;
+use crate::mission::is_mission_folder;
 use crate::report::SIGNATURE;
 
 const LOG_EXTENSIONS: [&str; 7] = ["rpt", "log", "wrb", "gz", "zip", "7z", "rar"];
 const MISSION_EXTENSIONS: [&str; 11] = ["sqf", "sqs", "sqm", "fsm", "ext", "hpp", "h", "inc", "cpp", "template", "pbo"];
 /// The ends of the names of snapshots, a hunt's ledger, the baseline and the settings.
-const STORED_NAMES: [&str; 5] =
-    [".story", "taken-with.json", "hunt.json", "wasp-replay-baseline.json", "wasp-replay.toml"];
+const STORED_NAMES: [&str; 6] =
+    [".story", ".boot", "taken-with.json", "hunt.json", "wasp-replay-baseline.json", "wasp-replay.toml"];
 /// How a text replay and a binary replay start when we write them.
 const OWN_LOG_STARTS: [&[u8]; 2] = [b"{\"wasp-replay\":", b"\x89WASP"];
 /// How a JSON report and a SARIF file start.
@@ -169,9 +169,4 @@ fn first_events(head: &[u8]) -> Vec<Event> {
 /// The mission's first lines in a log look like the headings of a Markdown file, so they alone prove nothing.
 fn is_heading(event: &Event) -> bool {
     matches!(event, Event::Log(line) if line.text.starts_with("##"))
-}
-
-fn is_mission_folder(folder: &Path) -> bool {
-    let Ok(entries) = fs::read_dir(folder) else { return false };
-    entries.flatten().any(|entry| marks_mission(&entry.file_name().to_string_lossy()))
 }

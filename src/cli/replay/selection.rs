@@ -25,7 +25,7 @@ pub struct ImplSelection {
     #[arg(long, value_name = "IMPLEMENTATION")]
     pub against: Option<PathBuf>,
     #[command(flatten)]
-    switches: Switches,
+    pub switches: Switches,
 }
 
 pub struct Implementations {

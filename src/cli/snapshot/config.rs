@@ -64,7 +64,7 @@ impl SnapshotConfig {
     }
 }
 
-fn is_model(name: &Path) -> bool {
+pub fn is_model(name: &Path) -> bool {
     name == "faithful" || name == "fixed"
 }
 

@@ -1,19 +1,20 @@
-//! A folder of matches, and the snapshots in it. Nothing is written before every match has been replayed.
+//! A folder of matches, and the snapshots in it. Nothing is written before everything has been compared.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-use super::config::SnapshotConfig;
-use super::{Matches, version1};
+use super::config::{SnapshotConfig, is_model};
+use super::{Matches, boot, version1};
 use crate::cli::progress::Progress;
 use crate::cli::replay::night::Night;
-use crate::cli::replay::selection::Implementations;
+use crate::cli::replay::selection::{ImplSelection, Implementations};
 use crate::cli::{Failure, files, logs, say};
 use crate::encoding::decode_text;
+use crate::mission::is_mission_folder;
 use crate::replay::words::{counted, joined};
 use crate::report::shell::quoted;
-use crate::report::snapshot::{self, Changes, Item, Standing, Stored};
+use crate::report::snapshot::{BOOT, Changes, Item, STORY, Standing, Subject};
 use crate::report::{Choice, Report, Style, plain};
 
 const SNAPSHOTS: &str = "snapshots";
@@ -24,7 +25,7 @@ const SNAPSHOT_MIB_MAX: u64 = 1024;
 
 pub struct Folder {
     root: PathBuf,
-    pub entries: Vec<MatchSnapshot>,
+    pub entries: Vec<Comparison>,
     config: SnapshotConfig,
     /// The options as the user typed them, to be typed again.
     options: String,
@@ -34,10 +35,11 @@ pub struct Folder {
     outdated: u64,
 }
 
-pub struct MatchSnapshot {
+/// A snapshot, and how it stands to what is so now.
+pub struct Comparison {
     pub item: Item,
     /// What accepting would lock, if that is not what the snapshot holds.
-    story: Option<String>,
+    pub text: Option<String>,
 }
 
 /// A match's story, and how many of its calls the story guards.
@@ -55,50 +57,73 @@ pub enum Purpose {
 }
 
 impl Folder {
-    pub fn open(Matches { folder: root, mut selection }: Matches, purpose: Purpose) -> Result<Folder, Failure> {
-        if !root.is_dir() {
-            return Err(Failure::in_file(root.display(), "this is no folder: name the one that holds your matches"));
+    pub fn open(arguments: Matches, purpose: Purpose) -> Result<Folder, Failure> {
+        let Matches { folder: root, mut selection, boot } = arguments;
+        let is_to_be_made = purpose == Purpose::Accept && !root.exists() && (boot || selection.mission.is_some());
+        if !root.is_dir() && !is_to_be_made {
+            return Err(Failure::in_file(root.display(), "this is no folder: name the one that holds your snapshots"));
         }
-        let options = selection.typed().iter().map(|(flag, value)| format!(" --{flag} {}", quoted(value))).collect();
-        let config = SnapshotConfig::settle(&root.join(SNAPSHOTS), &mut selection)?;
+        let mut options: String =
+            selection.typed().iter().map(|(flag, value)| format!(" --{flag} {}", quoted(value))).collect();
+        if boot {
+            options += " --boot";
+        }
+        let snapshots = root.join(SNAPSHOTS);
+        let locked = locked_names(&snapshots)?;
+        let matches = match_names(&root)?;
+        let has_matches = !matches.is_empty() || !locked.is_empty();
+        let is_boot_locked = boot::is_locked_in(&snapshots);
+        let is_mission_named = selection.mission.is_some() || selection.with.is_some();
+        if !has_matches && !is_boot_locked && !is_mission_named && is_mission_folder(&root) {
+            selection.mission = Some(root.clone());
+        }
+        let config = SnapshotConfig::settle(&snapshots, &mut selection)?;
+        let has_boot = boot || is_boot_locked || (!has_matches && selection.mission.is_some());
+        if !has_matches && !has_boot {
+            let cause = "the folder holds no .rpt, .log, .jsonl or .wrb file, packed or not. \
+                         To lock what a mission's boot leaves, give --mission";
+            return Err(Failure::in_file(root.display(), cause));
+        }
         let entries = Vec::new();
         let mut folder = Folder { root, entries, config, options, answered_calls: 0, unanswered_calls: 0, outdated: 0 };
-        let mut locked = folder.locked_names()?;
-        let matches = folder.match_names()?;
-        if matches.is_empty() && locked.is_empty() {
-            let cause = "the folder holds no .rpt, .log, .jsonl or .wrb file, packed or not";
-            return Err(Failure::in_file(folder.root.display(), cause));
+        if has_matches {
+            folder.compare_matches(matches, locked, &selection, purpose)?;
         }
-        let implementations = selection.load()?;
-        let (matches, new_archives): (Vec<String>, Vec<String>) =
-            matches.into_iter().partition(|name| locked.contains(name) || !is_archive(name));
-        folder.add_matches(matches, &mut locked, &implementations)?;
-        // Version 1 did not look into archives, and its folders must stay clean.
-        if purpose == Purpose::Check && folder.outdated > 0 && !new_archives.is_empty() {
-            say(format_args!("note: not checked until the next accept: {}", joined(new_archives, ", ")));
-        } else {
-            folder.add_matches(new_archives, &mut locked, &implementations)?;
+        if has_boot {
+            folder.compare_boot(&selection)?;
         }
-        folder.entries.sort_by(|a, b| a.item.name.cmp(&b.item.name));
-        folder.add_orphans(locked)?;
         Ok(folder)
     }
 
-    fn locked_names(&self) -> Result<BTreeSet<String>, Failure> {
-        if !self.snapshots().is_dir() {
-            return Ok(BTreeSet::new());
-        }
-        let names = names_below(&self.snapshots(), None)?;
-        Ok(names.iter().filter_map(|name| name.strip_suffix(SNAPSHOT_ENDING)).map(str::to_owned).collect())
+    fn compare_boot(&mut self, selection: &ImplSelection) -> Result<(), Failure> {
+        let mission = selection.mission.as_ref().or(selection.with.as_ref().filter(|with| !is_model(with)));
+        let mission = mission.ok_or_else(|| {
+            Failure::in_file(self.root.display(), "the snapshots of a boot need a mission: give --mission")
+        })?;
+        let files = selection.which.open_any(mission)?;
+        self.entries.extend(boot::compare(&self.snapshots(), files, &selection.switches.assuming)?);
+        Ok(())
     }
 
-    fn match_names(&self) -> Result<Vec<String>, Failure> {
-        let is_match = |name: &String| {
-            let name = name.to_lowercase();
-            let unpacked = name.strip_suffix(".gz").unwrap_or(&name);
-            name.ends_with(".zip") || MATCH_ENDINGS.iter().any(|ending| unpacked.ends_with(ending))
-        };
-        Ok(names_below(&self.root, Some(SNAPSHOTS))?.into_iter().filter(is_match).collect())
+    fn compare_matches(
+        &mut self,
+        matches: Vec<String>,
+        mut locked: BTreeSet<String>,
+        selection: &ImplSelection,
+        purpose: Purpose,
+    ) -> Result<(), Failure> {
+        let implementations = selection.load()?;
+        let (matches, new_archives): (Vec<String>, Vec<String>) =
+            matches.into_iter().partition(|name| locked.contains(name) || !is_archive(name));
+        self.add_matches(matches, &mut locked, &implementations)?;
+        // Version 1 did not look into archives, and its folders must stay clean.
+        if purpose == Purpose::Check && self.outdated > 0 && !new_archives.is_empty() {
+            say(format_args!("note: not checked until the next accept: {}", joined(new_archives, ", ")));
+        } else {
+            self.add_matches(new_archives, &mut locked, &implementations)?;
+        }
+        self.entries.sort_by(|a, b| a.item.name.cmp(&b.item.name));
+        self.add_orphans(locked)
     }
 
     /// Takes each name out of `locked`.
@@ -120,32 +145,27 @@ impl Folder {
                 self.compare(name, story, implementations)?
             } else {
                 self.count_calls(&story);
-                MatchSnapshot { item: Item { name, standing: Standing::New }, story: Some(story.text) }
+                Comparison::of_match(name, Standing::New, Some(story.text))
             };
             self.entries.push(entry);
         }
         Ok(())
     }
 
-    fn compare(
-        &mut self,
-        name: String,
-        story: Told,
-        implementations: &Implementations,
-    ) -> Result<MatchSnapshot, Failure> {
+    fn compare(&mut self, name: String, story: Told, implementations: &Implementations) -> Result<Comparison, Failure> {
         let path = self.snapshot_of(&name);
-        let stored = Stored::read(&read_text(&path)?).map_err(|cause| Failure::in_file(path.display(), cause))?;
-        let old_form = stored.is_version_1().then(|| self.version_1_story_of(&name, implementations)).transpose()?;
+        let stored = STORY.read(&read_text(&path)?).map_err(|cause| Failure::in_file(path.display(), cause))?;
+        let old_form = (stored.version == 1).then(|| self.version_1_story_of(&name, implementations)).transpose()?;
         self.outdated += u64::from(old_form.is_some());
         let told = old_form.as_ref().unwrap_or(&story);
         self.count_calls(told);
-        let is_same = stored.story.trim_end() == told.text.trim_end();
+        let is_same = stored.text.trim_end() == told.text.trim_end();
         let standing = match is_same {
             true => Standing::Same,
-            false => Standing::Changed(Changes::between(&stored.story, &told.text, implementations.names()[1])),
+            false => Standing::Changed(Changes::between(&stored.text, &told.text, implementations.names()[1])),
         };
         let story = (!is_same || old_form.is_some()).then_some(story.text);
-        Ok(MatchSnapshot { item: Item { name, standing }, story })
+        Ok(Comparison::of_match(name, standing, story))
     }
 
     fn count_calls(&mut self, story: &Told) {
@@ -158,8 +178,8 @@ impl Folder {
         let mut orphans = Vec::new();
         for name in names {
             let path = self.snapshot_of(&name);
-            if snapshot::is_ours(&read_text(&path)?) {
-                orphans.push(MatchSnapshot { item: Item { name, standing: Standing::Orphaned }, story: None });
+            if STORY.is_ours(&read_text(&path)?) {
+                orphans.push(Comparison::of_match(name, Standing::Orphaned, None));
             } else {
                 say(format_args!("note: {}: this is no snapshot of ours, and is left alone", path.display()));
             }
@@ -208,14 +228,18 @@ impl Folder {
         self.config.store(&self.snapshots())
     }
 
-    pub fn accept(&self, MatchSnapshot { item, story }: &MatchSnapshot) -> Result<(), Failure> {
-        let path = self.snapshot_of(&item.name);
-        match (story, &item.standing) {
-            (Some(story), _) => {
+    pub fn accept(&self, Comparison { item, text }: &Comparison) -> Result<(), Failure> {
+        let (form, path) = match item.subject {
+            Subject::Match => (STORY, self.snapshot_of(&item.name)),
+            Subject::Boot => (BOOT, self.snapshots().join(&item.name)),
+        };
+        let is_ours = |file: &str| form.is_ours(file);
+        match (text, &item.standing) {
+            (Some(text), _) => {
                 path.parent().map_or(Ok(()), files::create_folder)?;
-                files::write_own(&path, snapshot::file_of(story).as_bytes(), snapshot::is_ours)
+                files::write_own(&path, form.file_of(text).as_bytes(), is_ours)
             }
-            (None, Standing::Orphaned) => files::delete_own(&path, snapshot::is_ours),
+            (None, Standing::Orphaned) => files::delete_own(&path, is_ours),
             (None, _) => Ok(()),
         }
     }
@@ -252,10 +276,28 @@ impl Folder {
     }
 }
 
-impl MatchSnapshot {
-    pub fn is_written_by_accepting(&self) -> bool {
-        self.story.is_some() || matches!(self.item.standing, Standing::Orphaned)
+impl Comparison {
+    fn of_match(name: String, standing: Standing, story: Option<String>) -> Comparison {
+        Comparison { item: Item { name, subject: Subject::Match, standing }, text: story }
     }
+
+    pub fn is_written_by_accepting(&self) -> bool {
+        self.text.is_some() || matches!(self.item.standing, Standing::Orphaned)
+    }
+}
+
+fn locked_names(snapshots: &Path) -> Result<BTreeSet<String>, Failure> {
+    let names = names_below(snapshots, None)?;
+    Ok(names.iter().filter_map(|name| name.strip_suffix(SNAPSHOT_ENDING)).map(str::to_owned).collect())
+}
+
+fn match_names(root: &Path) -> Result<Vec<String>, Failure> {
+    let is_match = |name: &String| {
+        let name = name.to_lowercase();
+        let unpacked = name.strip_suffix(".gz").unwrap_or(&name);
+        name.ends_with(".zip") || MATCH_ENDINGS.iter().any(|ending| unpacked.ends_with(ending))
+    };
+    Ok(names_below(root, Some(SNAPSHOTS))?.into_iter().filter(is_match).collect())
 }
 
 fn is_archive(name: &str) -> bool {
@@ -263,7 +305,7 @@ fn is_archive(name: &str) -> bool {
     name.ends_with(".gz") || name.ends_with(".zip")
 }
 
-fn read_text(path: &Path) -> Result<String, Failure> {
+pub fn read_text(path: &Path) -> Result<String, Failure> {
     Ok(decode_text(&files::read_own(path, SNAPSHOT_MIB_MAX)?))
 }
 
@@ -287,6 +329,9 @@ fn names_below(folder: &Path, left_out: Option<&str>) -> Result<BTreeSet<String>
     };
     let failed = |cause: &dyn std::fmt::Display| Failure::in_file(folder.display(), cause);
     let mut names = BTreeSet::new();
+    if !folder.is_dir() {
+        return Ok(names);
+    }
     for entry in WalkDir::new(folder).min_depth(1).follow_links(true).into_iter().filter_entry(is_wanted) {
         let entry = match entry {
             Err(error) if error.path().is_some_and(|path| path.is_symlink() && !path.exists()) => continue,

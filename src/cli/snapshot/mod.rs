@@ -1,5 +1,6 @@
 //! `snapshot`.
 
+mod boot;
 mod config;
 mod folder;
 mod review;
@@ -16,13 +17,14 @@ use crate::report::snapshot::Summary;
 use crate::report::{self, plain};
 use folder::{Folder, Purpose};
 
-/// Lock the results of your own matches, and review changes
+/// Lock a mission's constants or your matches' results, and review changes
 #[derive(clap::Subcommand)]
 #[command(after_help = "Examples:
+  wasp-replay snapshot accept locked --mission my.chernarus   # constants, prices, parameters, towns
   wasp-replay snapshot accept matches --with my.chernarus
   wasp-replay snapshot check matches")]
 pub enum Snapshot {
-    /// Replay a folder's matches, and say what changed since they were accepted
+    /// Say what changed since the snapshots were accepted
     #[command(after_help = "Example:\n  wasp-replay snapshot check matches")]
     Check {
         #[command(flatten)]
@@ -41,7 +43,7 @@ pub enum Snapshot {
     Accept {
         #[command(flatten)]
         matches: Matches,
-        /// Only these matches, named from the folder
+        /// Only these matches, named from the folder, or a part of the boot such as prices.boot
         #[arg(value_name = "MATCH")]
         only: Vec<String>,
         #[arg(long, value_enum, default_value_t = Format::Text)]
@@ -56,6 +58,9 @@ pub struct Matches {
     folder: PathBuf,
     #[command(flatten)]
     selection: ImplSelection,
+    /// Beside the matches, lock what the mission's boot leaves. In a folder with no match, --mission is enough
+    #[arg(long)]
+    boot: bool,
 }
 
 impl Snapshot {

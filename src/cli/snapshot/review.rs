@@ -2,14 +2,14 @@
 
 use std::io::BufRead;
 
-use super::folder::{Folder, MatchSnapshot};
+use super::folder::{Comparison, Folder};
 use crate::cli::{Done, Exit, Failure, print};
 use crate::report::snapshot::{Standing, Summary};
 
 const LINES_MAX: usize = 30;
 const PROMPT: &str = "\n[a]ccept, [r]eject, [s]kip, accept [A]ll, show all [l]ines, [q]uit: ";
 
-fn pending(folder: &Folder) -> Vec<&MatchSnapshot> {
+fn pending(folder: &Folder) -> Vec<&Comparison> {
     folder.entries.iter().filter(|entry| !matches!(entry.item.standing, Standing::Same)).collect()
 }
 
@@ -50,14 +50,14 @@ pub fn ask(folder: &Folder, input: &mut dyn BufRead, print: &dyn Fn(&str) -> Res
     let skipped = pending.len() - accepted - rejected;
     print(&format!("\n{accepted} accepted, {rejected} rejected, {skipped} skipped.\n"))?;
     if rejected > 0 {
-        print("A rejected match keeps its snapshot, so the check fails until the mission behaves as before.\n")?;
+        print("A rejected change keeps its old snapshot, so the check fails until the mission behaves as before.\n")?;
     }
     Ok(Exit::of(rejected > 0, skipped > 0))
 }
 
 pub fn print_commands(folder: &Folder) -> Done {
     let mut text = Summary::of(folder.items()).headlines();
-    for MatchSnapshot { item, .. } in pending(folder) {
+    for Comparison { item, .. } in pending(folder) {
         text += &format!("{}\nTo accept it: {}\n", item.text(LINES_MAX), folder.command("accept", Some(&item.name)));
     }
     text += "\nThere is no terminal to ask on, so nothing was changed. To reject or skip a change, leave it.\n";

@@ -27,14 +27,14 @@ impl Surroundings {
     pub fn with_bytes_of(file: &Path) -> Result<(Surroundings, String, Vec<u8>), MissionError> {
         let bytes = folder::read(file)?;
         let file = std::path::absolute(file).map_err(|error| MissionError::new(file.display(), error))?;
-        let root = file.ancestors().skip(1).find(|folder| is_mission(folder)).or(file.parent()).unwrap_or(&file);
+        let root = file.ancestors().skip(1).find(|folder| is_mission_folder(folder)).or(file.parent()).unwrap_or(&file);
         let path = folder::relative_path(root, &file).replace('/', "\\");
         Ok((Surroundings { root: root.into() }, path, bytes))
     }
 
     /// `None` if the file lies in no mission.
     pub fn mission_folder(&self) -> Option<&Path> {
-        is_mission(&self.root).then_some(&self.root)
+        is_mission_folder(&self.root).then_some(&self.root)
     }
 
     /// Each part of the path must be an entry of the folder before it, and no link may lead out of the root.
@@ -59,7 +59,7 @@ impl Files for Surroundings {
     }
 }
 
-fn is_mission(folder: &Path) -> bool {
+pub fn is_mission_folder(folder: &Path) -> bool {
     entries(folder).any(|entry| locate::marks_mission(&name_of(&entry)))
 }
 

@@ -11,8 +11,7 @@ mod pbo;
 
 pub(super) use file_type::FileType;
 pub use git::History;
-pub use locate::marks_mission;
-pub use loose::Surroundings;
+pub use loose::{Surroundings, is_mission_folder};
 
 use std::collections::BTreeMap;
 

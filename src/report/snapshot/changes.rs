@@ -15,6 +15,7 @@ pub struct Kind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Weight {
+    Boot,
     Failure,
     Play,
     Groundwork,
@@ -40,6 +41,16 @@ pub struct Changes {
 /// Each town's and camp's town.
 type Places<'a> = HashMap<&'a str, &'a str>;
 type Found = (Weight, String, &'static str, String);
+
+impl Kind {
+    pub(super) fn of_boot(noun: &str, rest: &str) -> Kind {
+        Kind { weight: Weight::Boot, noun: noun.into(), rest: rest.into() }
+    }
+
+    pub(super) fn is_of_boot(&self) -> bool {
+        self.weight == Weight::Boot
+    }
+}
 
 impl Changes {
     pub fn between(old: &str, new: &str, variant: &str) -> Changes {

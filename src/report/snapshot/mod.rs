@@ -1,49 +1,53 @@
 //! A user's own snapshots: their files, and what changed between two of them.
 
+mod boot;
 mod changes;
 mod steps;
 mod summary;
 
+pub use boot::BOOT;
 pub use changes::Changes;
-pub use summary::{Item, Standing, Summary};
+pub use summary::{Item, Standing, Subject, Summary};
 
 use super::wording;
 use crate::log::check_version;
 
-const VERSION: u32 = 2;
+pub const STORY: Form = Form { version_key: "wasp-replay snapshot: ", version: 2, reworded: wording::story };
 const RULE: &str = "---\n";
-const VERSION_KEY: &str = "wasp-replay snapshot: ";
 
-/// The file that locks a story.
-pub fn file_of(story: &str) -> String {
-    format!("{RULE}{VERSION_KEY}{VERSION}\n{RULE}{story}")
-}
-
-/// Whether the text starts as a snapshot does, of whatever version.
-pub fn is_ours(file: &str) -> bool {
-    let mut lines = file.lines();
-    lines.next() == Some(RULE.trim_end()) && lines.next().is_some_and(|line| line.starts_with(VERSION_KEY))
+/// One kind of snapshot file: a header with its version, and then the text that it locks.
+#[derive(Clone, Copy)]
+pub struct Form {
+    version_key: &'static str,
+    version: u32,
+    /// Brings a stored text to the words of today.
+    reworded: fn(&str) -> String,
 }
 
 /// What a snapshot's file holds.
 pub struct Stored {
-    version: u32,
-    pub story: String,
+    pub version: u32,
+    pub text: String,
 }
 
-impl Stored {
-    /// Git may have given the file Windows line ends.
-    pub fn read(file: &str) -> Result<Stored, String> {
-        let file = file.replace("\r\n", "\n");
-        let headed = file.strip_prefix(RULE).and_then(|rest| rest.strip_prefix(VERSION_KEY)?.split_once(RULE));
-        let read = headed.and_then(|(version, story)| Some((version.trim().parse().ok()?, story)));
-        let (version, story) =
-            read.ok_or("line 1: this is no snapshot of ours; delete it, and accept the match again")?;
-        check_version(version, VERSION)?;
-        Ok(Stored { version, story: wording::story(story) })
+impl Form {
+    pub fn file_of(self, text: &str) -> String {
+        format!("{RULE}{}{}\n{RULE}{text}", self.version_key, self.version)
     }
 
-    pub fn is_version_1(&self) -> bool {
-        self.version == 1
+    /// Whether the text starts as such a snapshot does, of whatever version.
+    pub fn is_ours(self, file: &str) -> bool {
+        let mut lines = file.lines();
+        lines.next() == Some(RULE.trim_end()) && lines.next().is_some_and(|line| line.starts_with(self.version_key))
+    }
+
+    /// Git may have given the file Windows line ends.
+    pub fn read(self, file: &str) -> Result<Stored, String> {
+        let file = file.replace("\r\n", "\n");
+        let headed = file.strip_prefix(RULE).and_then(|rest| rest.strip_prefix(self.version_key)?.split_once("\n---"));
+        let read = headed.and_then(|(version, text)| Some((version.trim().parse().ok()?, text)));
+        let (version, text) = read.ok_or("line 1: this is no snapshot of ours; delete it, and accept again")?;
+        check_version(version, self.version)?;
+        Ok(Stored { version, text: (self.reworded)(text.strip_prefix('\n').unwrap_or(text)) })
     }
 }

@@ -18,15 +18,24 @@ pub enum Standing {
     Orphaned,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    Match,
+    Boot,
+}
+
 pub struct Item {
-    /// The match's path from its folder, with forward slashes.
+    /// A match's path from its folder, with forward slashes, or the file of a part of the boot.
     pub name: String,
+    pub subject: Subject,
     pub standing: Standing,
 }
 
 #[derive(Serialize)]
 pub struct Summary<'a> {
     matches: usize,
+    /// Whether a boot was compared.
+    boot: bool,
     changes: Vec<Folded<'a>>,
     changed: Vec<&'a str>,
     new: Vec<&'a str>,
@@ -43,6 +52,9 @@ struct Folded<'a> {
     first_time: &'a str,
     first_place: &'a str,
     first_lines: &'a [String],
+    /// If so, its lines are those of all its changes.
+    #[serde(skip)]
+    is_of_boot: bool,
 }
 
 impl Item {
@@ -81,6 +93,10 @@ fn some_lines(page: &mut Page, lines: &[String], most: usize) {
 
 impl Folded<'_> {
     fn sentence(&self) -> String {
+        if self.is_of_boot {
+            let more = if self.count > 1 { format!(", and {} more", self.count - 1) } else { String::new() };
+            return format!("{}: {}{more}", self.what, self.first_place);
+        }
         let first = if self.count > 1 { "first at" } else { "at" };
         let when = if self.first_time.is_empty() { String::new() } else { format!(", {first} {}", self.first_time) };
         format!("{}{when} {}", self.what, self.first_place).trim_end().into()
@@ -108,13 +124,16 @@ impl<'a> Summary<'a> {
                 first_time: &first.time,
                 first_place: &first.place,
                 first_lines,
+                is_of_boot: kind.is_of_boot(),
             }
         };
         let named = |test: fn(&Standing) -> bool| -> Vec<&str> {
             items.clone().into_iter().filter(|item| test(&item.standing)).map(|item| item.name.as_str()).collect()
         };
+        let is_match = |item: &&Item| item.subject == Subject::Match && !matches!(item.standing, Standing::Orphaned);
         Summary {
-            matches: named(|it| !matches!(it, Standing::Orphaned)).len(),
+            matches: items.clone().into_iter().filter(is_match).count(),
+            boot: items.clone().into_iter().any(|item| item.subject == Subject::Boot),
             changes: kinds.into_iter().map(fold).collect(),
             changed: named(|it| matches!(it, Standing::Changed(_))),
             new: named(|it| matches!(it, Standing::New)),
@@ -131,10 +150,19 @@ impl<'a> Summary<'a> {
         let mut page = Page::default();
         let all = counted(self.matches, "match");
         if self.is_clean() {
-            page.line(format_args!("{all}, and nothing changed."));
+            page.line(match (self.boot, self.matches) {
+                (false, _) => format!("{all}, and nothing changed."),
+                (true, 0) => "A simulated boot, and nothing changed.".into(),
+                (true, _) => format!("A simulated boot and {all}, and nothing changed."),
+            });
         }
         for folded in &self.changes {
-            page.line(format_args!("{} of {all}: {} ({})", folded.matches.len(), folded.sentence(), folded.matches[0]));
+            if folded.is_of_boot {
+                page.line(format_args!("In a simulated boot, {}", folded.sentence()));
+            } else {
+                let matches = &folded.matches;
+                page.line(format_args!("{} of {all}: {} ({})", matches.len(), folded.sentence(), matches[0]));
+            }
         }
         for (names, standing) in [
             (&self.changed, "Changed"),
@@ -153,7 +181,7 @@ impl<'a> Summary<'a> {
         let mut page = Page::default();
         for (at, folded) in self.changes.iter().enumerate() {
             if self.changes[..at].iter().all(|earlier| earlier.first_lines != folded.first_lines) {
-                let first = if folded.count > 1 { ". The first is" } else { "," };
+                let first = if folded.count > 1 && !folded.is_of_boot { ". The first is" } else { "," };
                 page.heading(format_args!("{}{first} in {}:", folded.what, folded.matches[0]));
                 some_lines(&mut page, folded.first_lines, EXAMPLE_LINES_MAX);
             }

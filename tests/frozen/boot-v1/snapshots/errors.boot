@@ -1,0 +1,3 @@
+---
+wasp-replay boot snapshot: 1
+---
