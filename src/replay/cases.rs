@@ -21,6 +21,9 @@ pub struct Case {
     call: Call,
     /// Without it, the case is only answered.
     expect: Option<Json>,
+    /// Only the keys that `expect` has are compared. That is so anyway if it has no `value`.
+    #[serde(default)]
+    partial: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -47,28 +50,81 @@ pub enum Grade {
 
 impl Case {
     pub fn run(self, actor: &dyn Implementation, engine: Assumptions) -> Result<CaseResult, String> {
-        let function = self.call.function;
-        let result =
-            Runner::new(&self.world, engine)?.play(&Event::Ask(self.call), actor)?.ok_or("the call was not made")?;
-        let got = match &result.outcome.unknown {
-            Some(reason) => json!({ "unknown": reason }),
-            None if self.expect.as_ref().is_some_and(|expect| expect.get("did").is_some()) => {
-                let facts: Vec<Fact> =
-                    result.outcome.facts(&result.before).filter(|it| !matches!(it, Fact::Act(_))).collect();
-                in_order(function, json!({ "did": words::facts(&facts) }))
+        let call = Event::Ask(self.call.clone());
+        let result = Runner::new(&self.world, engine)?.play(&call, actor)?.ok_or("the call was not made")?;
+        let unknown = match &result.outcome.unknown {
+            None if self.expects("broadcasts") && result.outcome.broadcasts.is_none() => {
+                Some("a model sends nothing: name a mission with --with")
             }
-            None => answer(function, &result.before, &result.outcome),
+            reason => reason.as_deref(),
+        };
+        let got = match unknown {
+            Some(reason) => json!({ "unknown": reason }),
+            None => self.got(&result.before, &result.outcome),
         };
         let grade = match &self.expect {
-            _ if result.outcome.unknown.is_some() => Grade::Unknown,
+            _ if unknown.is_some() => Grade::Unknown,
             None => Grade::Unchecked,
-            Some(expect) if is_same(&got, &in_order(function, expect.clone())) => Grade::Passed,
+            Some(expect) if self.is_met(&got, &in_order(self.call.function, expect.clone())) => Grade::Passed,
             Some(_) => Grade::Failed,
         };
         let expect = self.expect.filter(|_| grade == Grade::Failed);
         let error_places = result.outcome.error_places;
         Ok(CaseResult { id: self.id, got, expect, error_places, grade })
     }
+
+    fn expects(&self, key: &str) -> bool {
+        self.expect.as_ref().is_some_and(|expect| expect.get(key).is_some())
+    }
+
+    fn got(&self, before: &World, outcome: &Outcome) -> Json {
+        let function = self.call.function;
+        let mut got = if self.expects("did") {
+            let facts: Vec<Fact> = outcome.facts(before).filter(|it| !matches!(it, Fact::Act(_))).collect();
+            in_order(function, json!({ "did": words::facts(&facts) }))
+        } else {
+            answer(function, before, outcome)
+        };
+        if self.expects("errors") {
+            got["errors"] = error_kinds(outcome);
+        }
+        if let Some(broadcasts) = &outcome.broadcasts
+            && (self.expects("broadcasts") || (self.expect.is_none() && !broadcasts.is_empty()))
+        {
+            got["broadcasts"] = to_tree(broadcasts);
+        }
+        got
+    }
+
+    /// A script error fails even a partial expectation, unless that names it.
+    fn is_met(&self, got: &Json, expect: &Json) -> bool {
+        let (Json::Object(got), Json::Object(expect)) = (got, expect) else { return false };
+        let is_partial = (self.partial || !expect.contains_key("value")) && !expect.is_empty();
+        let may_be_left_out = |key: &String| is_partial && key != "errors";
+        let is_met = |(key, expected): (&String, &Json)| match got.get(key) {
+            Some(sent) if key == "broadcasts" => are_sent(sent, expected),
+            Some(value) => is_same(value, expected),
+            None => false,
+        };
+        expect.iter().all(is_met) && got.keys().all(|key| expect.contains_key(key) || may_be_left_out(key))
+    }
+}
+
+/// Each expected broadcast names only the fields that matter. Commands and variables ignore case.
+fn are_sent(sent: &Json, expected: &Json) -> bool {
+    let (Json::Array(sent), Json::Array(expected)) = (sent, expected) else { return false };
+    let has_field = |sent: &Json, key: &str, expected: &Json| match (sent.get(key), expected) {
+        (Some(Json::String(name)), Json::String(expected)) if key != "value" => name.eq_ignore_ascii_case(expected),
+        (field, _) => field.is_some_and(|field| is_same(field, expected)),
+    };
+    let is_sent = |(sent, expected): (&Json, &Json)| {
+        expected.as_object().is_some_and(|fields| fields.iter().all(|(key, field)| has_field(sent, key, field)))
+    };
+    sent.len() == expected.len() && sent.iter().zip(expected).all(is_sent)
+}
+
+fn error_kinds(outcome: &Outcome) -> Json {
+    outcome.errors.iter().map(|kind| kind.to_string()).collect()
 }
 
 fn answer(function: Function, before: &World, outcome: &Outcome) -> Json {
@@ -77,7 +133,7 @@ fn answer(function: Function, before: &World, outcome: &Outcome) -> Json {
         got["after"] = to_tree(after);
     }
     if !outcome.errors.is_empty() {
-        got["errors"] = outcome.errors.iter().map(|kind| kind.to_string()).collect();
+        got["errors"] = error_kinds(outcome);
     }
     if function == Function::GroupsGC {
         let mut deleted = Vec::new();

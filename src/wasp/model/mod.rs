@@ -20,7 +20,7 @@ pub use compare::{Fact, Topic, surplus};
 pub use faithful::Faithful;
 pub use fixed::Fixed;
 pub use line::{Line, Logged};
-pub use outcome::{Effect, Outcome, Waypoint};
+pub use outcome::{Broadcast, Effect, Outcome, Waypoint};
 pub use query::{Function, PASS_INTERVAL_S, Query};
 pub use remedy::Remedy;
 pub use rule::Rule;

@@ -19,6 +19,8 @@ pub struct Outcome {
     pub effects: Vec<Effect>,
     /// The commands that only act, if scripts were run. A model records none, so only two missions differ in them.
     pub acts: Option<Vec<String>>,
+    /// What was sent to other machines, in order, if scripts were run. Not compared, since `acts` holds it too.
+    pub broadcasts: Option<Vec<Broadcast>>,
     pub log: Vec<Logged>,
     /// Why there is no answer. Such an outcome neither matches nor differs from another.
     pub unknown: Option<String>,
@@ -26,6 +28,19 @@ pub struct Outcome {
     pub fired: Quirks,
     /// The rules that decided, and about what. Not compared.
     pub rules: Vec<(Rule, Name)>,
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Broadcast {
+    /// The command, or the mission's function that sends messages.
+    pub by: String,
+    /// The variable, in lower case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The object or group that has the variable, or the client that it goes to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<Value>,
+    pub value: Value,
 }
 
 /// An act that leaves no trace in the world's data.
@@ -59,6 +74,7 @@ impl Outcome {
             world: world.clone(),
             effects: Vec::new(),
             acts: None,
+            broadcasts: None,
             log: Vec::new(),
             unknown: None,
             fired: Quirks::empty(),

@@ -151,6 +151,7 @@ impl Runtime {
         }
         outcome.world = self.mirror.world().clone();
         outcome.effects = self.mirror.reveals();
+        outcome.broadcasts = Some(self.mirror.broadcasts()?);
         outcome.log = self.mirror.engine.lines().map(|(time, text)| log_lines::read(time, text)).collect();
         let globals = self.booted.globals(preset)?;
         let result = result.as_ref().map(|(value, frame)| (value, *frame));

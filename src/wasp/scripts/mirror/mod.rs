@@ -1,5 +1,6 @@
 //! A [`World`] inside the engine. It is loaded as plain objects and groups with variables, and read back from them.
 
+mod broadcasts;
 mod config;
 mod load;
 mod read_back;
