@@ -25,6 +25,7 @@ mod report;
 mod search;
 mod soak;
 mod sqf;
+mod testing;
 mod wasp;
 #[doc(hidden)]
 pub mod workloads;

@@ -23,6 +23,7 @@ mod snapshot;
 mod soak;
 mod sqf;
 mod sqf_check;
+mod test;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 use std::fmt::Display;
@@ -46,6 +47,7 @@ enum Command {
     Check(check::Check),
     Replay(replay::Replay),
     Soak(soak::Soak),
+    Test(test::Test),
     Night(night::Night),
     Map(lookup::Map),
     Convert(convert::Convert),
@@ -119,6 +121,7 @@ fn run() -> ExitCode {
         Command::Check(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Soak(command) => command.run(),
+        Command::Test(command) => command.run(),
         Command::Night(command) => command.run(),
         Command::Map(command) => command.run(),
         Command::Convert(command) => command.run(),

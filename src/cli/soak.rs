@@ -53,6 +53,9 @@ pub struct Soak {
     /// Give a lobby parameter or a constant a value
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<Pin>,
+    /// Check the *.invariant.sqf files of this folder too, beside those in the mission
+    #[arg(long, value_name = "DIR")]
+    invariants: Vec<PathBuf>,
     /// Play with the recorder, so that replay can put every getter call and collector pass to the models
     #[arg(long)]
     record: bool,
@@ -139,7 +142,8 @@ impl Soak {
         }
         let inspection = code.map(|code| Inspection { time, code: Arc::new(code) });
         let visits = Visit::usual(self.headless, self.players);
-        Ok(Plan { pins: self.set.clone(), inspection, ..Plan::new(self.minutes, visits, assumptions) })
+        let invariants = super::test::invariants(&mission.files, &self.mission, &self.invariants, assumptions)?;
+        Ok(Plan { pins: self.set.clone(), inspection, invariants, ..Plan::new(self.minutes, visits, assumptions) })
     }
 
     fn play_all(&self, mission: &Mission, plan: &Plan) -> Result<soak::Soak, Failure> {
@@ -209,6 +213,7 @@ impl Soak {
         );
         words.extend(self.assuming.assumptions().iter().map(|assumption| format!("--assume {assumption}")));
         words.extend(self.assuming.config.as_deref().map(|config: &Path| format!("--config {}", shell::path(config))));
+        words.extend(self.invariants.iter().map(|folder| format!("--invariants {}", shell::path(folder))));
         words.extend(self.record.then(|| "--record".to_owned()));
         words.join(" ")
     }

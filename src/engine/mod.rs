@@ -44,6 +44,7 @@ pub use journal::{Event, EventKind, Journal};
 pub use library::{LIBRARY_FUNCTIONS, WithGameFiles};
 pub use machine::{Machine, MachineId, Role};
 pub use output::{Message, Output};
+pub use probe::Probe;
 pub use races::{Variable, Write};
 pub use scheduler::{TIME_SLICE, Task};
 pub use simulation::{STEP_S, Simulation};

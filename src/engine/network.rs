@@ -92,7 +92,7 @@ impl Engine {
         let symbol = self.vm.symbol(&name)?;
         let value = self.global(self.here.global(symbol))?;
         self.vm.observe_global(symbol, &value);
-        self.tell_probe_of_broadcast(symbol, &value)?;
+        self.tell_probe_of_broadcast(symbol, &value);
         let (command, client, machines): (_, _, Vec<MachineId>) = match recipient {
             Recipient::Everyone => ("publicVariable", None, self.machine_ids().filter(|&id| id != self.here).collect()),
             Recipient::Server => {
@@ -119,7 +119,7 @@ impl Engine {
 
     /// `setVariable` with its public element set. Unless messages are late, it reaches all machines at once.
     pub(super) fn broadcast_variable(&mut self, entity: EntityRef, name: Symbol, value: &Value) -> Result<(), Halt> {
-        self.tell_probe_of_broadcast(name, value)?;
+        self.tell_probe_of_broadcast(name, value);
         let key = self.vm.symbols.key(name).clone();
         let payload = || Value::array([key.as_str().into(), value.clone()]);
         self.record(EventKind::Setting, &format!("broadcasts {key}"), || [Some(entity.into()), Some(payload())])?;

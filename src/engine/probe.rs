@@ -14,12 +14,13 @@ pub trait Probe {
     fn assert(&mut self, engine: &mut Engine, operand: Value) -> Result<Value, Halt>;
 
     /// Any script logged this line.
-    fn note_line(&mut self, machine: MachineId, text: &str);
+    fn note_line(&mut self, engine: &Engine, text: &str);
 
-    /// Any script sent this value to other machines. The value is a copy.
-    fn note_broadcast(&mut self, machine: MachineId, name: &str, value: Value);
+    /// Any script sent this value to other machines.
+    fn note_broadcast(&mut self, engine: &Engine, name: &str, value: &Value);
 
-    fn note_fault(&mut self, machine: MachineId, fault: &Fault, is_probed: bool);
+    /// Any script ran into this.
+    fn note_fault(&mut self, engine: &Engine, fault: &Fault);
 }
 
 #[derive(Default)]
@@ -29,7 +30,6 @@ pub(super) struct Probing {
     pub is_active: bool,
 }
 
-#[expect(dead_code, reason = "no command attaches a probe yet")]
 impl Engine {
     pub fn attach_probe(&mut self, probe: Rc<RefCell<dyn Probe>>) {
         self.probing.probe = Some(probe);
@@ -149,22 +149,20 @@ impl Engine {
     pub(super) fn tell_probe_of_fault(&mut self, fault: &Fault) {
         self.report_doubtful_read();
         if let Some(probe) = &self.probing.probe {
-            probe.borrow_mut().note_fault(self.here, fault, self.probing.is_active);
+            probe.borrow_mut().note_fault(self, fault);
         }
     }
 
     pub(super) fn tell_probe_of_line(&self, text: &str) {
         if let Some(probe) = &self.probing.probe {
-            probe.borrow_mut().note_line(self.here, text);
+            probe.borrow_mut().note_line(self, text);
         }
     }
 
-    pub(super) fn tell_probe_of_broadcast(&mut self, name: Symbol, value: &Value) -> Result<(), Halt> {
+    pub(super) fn tell_probe_of_broadcast(&self, name: Symbol, value: &Value) {
         if let Some(probe) = &self.probing.probe {
-            let copy = self.vm.deep_copy(value)?;
-            probe.borrow_mut().note_broadcast(self.here, self.vm.symbols.key(name), copy);
+            probe.borrow_mut().note_broadcast(self, self.vm.symbols.key(name), value);
         }
-        Ok(())
     }
 
     /// `assert`.

@@ -27,6 +27,7 @@ pub mod soak;
 pub mod sqf;
 pub mod sqf_check;
 mod story;
+pub mod testing;
 mod wording;
 
 pub use matches::{Choice, Report, Style};

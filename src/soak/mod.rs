@@ -1,5 +1,6 @@
 //! Plays whole matches with the mission's own scripts, and watches them for faults.
 
+pub mod assertions;
 mod clients;
 mod findings;
 mod log_checks;
@@ -8,8 +9,8 @@ mod oracles;
 mod play;
 mod summary;
 
-pub use clients::Visit;
-pub use play::{Inspection, Played, play};
+pub use clients::{Client, Visit};
+pub use play::{Inspection, Match, Played, play};
 pub use summary::{Ending, Soak};
 
 use std::sync::atomic::AtomicBool;
@@ -21,6 +22,7 @@ use crate::mission::{Launch, MissionFiles};
 use crate::search::Pin;
 use crate::sqf::Assumptions;
 use crate::sqf::bytecode::Compiled;
+use assertions::TestScript;
 use oracles::NameUses;
 
 /// Long enough for a mission's server to have finished its init, and to have started its loops.
@@ -42,6 +44,7 @@ pub struct Plan {
     pub pins: Vec<Pin>,
     pub assumptions: Assumptions,
     pub inspection: Option<Inspection>,
+    pub invariants: Vec<Arc<TestScript>>,
     /// The lengths of the scripts' turns, in operations, used over and over. With none, all turns are long.
     pub time_slices: Vec<usize>,
 }
@@ -49,7 +52,15 @@ pub struct Plan {
 impl Plan {
     pub fn new(minutes: f32, visits: Vec<Visit>, assumptions: Assumptions) -> Plan {
         let assumptions = assumptions.for_whole_match();
-        Plan { minutes, visits, pins: Vec::new(), assumptions, inspection: None, time_slices: Vec::new() }
+        Plan {
+            minutes,
+            visits,
+            pins: Vec::new(),
+            assumptions,
+            inspection: None,
+            invariants: Vec::new(),
+            time_slices: Vec::new(),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::assertions::Invariants;
 use super::clients::{Arrival, Clients};
 use super::findings::Findings;
 use super::log_checks::check_log;
@@ -51,6 +52,7 @@ pub struct Match<'a> {
     logs: Logs,
     findings: Findings,
     growth: Growth,
+    invariants: Invariants,
     overruns: usize,
     turns: usize,
 }
@@ -68,6 +70,7 @@ impl<'a> Match<'a> {
         let mut engine = mission.launch.engine(Lobby::Defaults, plan.assumptions, seed);
         engine.start_watch();
         let logs = Logs::new(&engine, seed, plan.assumptions);
+        let invariants = Invariants::attach(&mut engine, &plan.invariants);
         let mut game = Match {
             engine,
             clients: Clients::new(&plan.visits),
@@ -79,6 +82,7 @@ impl<'a> Match<'a> {
             logs,
             findings: Findings::default(),
             growth: Growth::default(),
+            invariants,
             overruns: 0,
             turns: 0,
         };
@@ -150,6 +154,7 @@ impl<'a> Match<'a> {
             let stepped = self.simulation.step(&mut self.engine);
             self.attempt(stepped);
             self.growth.sample(&self.engine, self.end_s());
+            self.invariants.check(&mut self.engine, &mut self.findings);
         }
     }
 
@@ -253,6 +258,7 @@ impl<'a> Match<'a> {
         let mut coverage = Coverage::default();
         self.engine.vm.add_coverage_to(&mut coverage);
         oracles::at_end(&mut self.engine, self.mission, &self.growth, &mut self.findings);
+        self.invariants.report_unchecked(&self.engine, &mut self.findings);
         if ending == Ending::EndedByMission {
             self.findings.forget_after("loop-died", self.engine.clock.time() - OUTRO_S);
         }

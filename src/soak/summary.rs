@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::{Mission, Played};
 use crate::diagnostic::{self, Diagnostic, FileKind, Location, Severity};
 use crate::engine::{Guess, Guesses};
-use crate::mission::MAP_FILE;
+use crate::mission::{MAP_FILE, TestKind};
 use crate::sqf::{Coverage, Reached};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -93,7 +93,7 @@ impl Soak {
         for compiled in mission.scripts() {
             self.coverage.add_unrun(&compiled);
         }
-        self.coverage.0.retain(|path, _| mission.files.get(path).is_some());
+        self.coverage.0.retain(|path, _| mission.files.get(path).is_some() && TestKind::of(path).is_none());
     }
 
     /// By path.

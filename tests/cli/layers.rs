@@ -3,7 +3,7 @@
 use crate::run::{files_in, read};
 
 /// From the top down, as in ARCHITECTURE.md. A module may use only those after it.
-const LAYERS: [&str; 19] = [
+const LAYERS: [&str; 20] = [
     "cli",
     "library",
     "workloads",
@@ -13,6 +13,7 @@ const LAYERS: [&str; 19] = [
     "audit",
     "diff",
     "hunt",
+    "testing",
     "soak",
     "replay",
     "search",

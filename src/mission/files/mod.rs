@@ -10,6 +10,7 @@ mod open;
 mod pbo;
 
 pub(super) use file_type::FileType;
+pub use file_type::TestKind;
 pub use git::History;
 pub use loose::{Surroundings, is_mission_folder};
 

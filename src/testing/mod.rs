@@ -1,0 +1,67 @@
+//! `test`: runs each of a user's tests in a simulated match of its own.
+
+mod run;
+mod settings;
+
+pub use run::run;
+pub use settings::Settings;
+
+use serde::Serialize;
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::mission::TestKind;
+use crate::soak::Mission;
+use crate::soak::assertions::TestScript;
+use crate::sqf::Files;
+
+pub struct Test {
+    /// Its path, with forward slashes.
+    pub name: String,
+    /// Or why it cannot run.
+    prepared: Result<(Arc<TestScript>, Settings), Box<Diagnostic>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Passed,
+    Failed,
+    Unknown,
+}
+
+pub struct TestResult {
+    pub name: String,
+    /// Why it did not pass.
+    pub finding: Option<Diagnostic>,
+    /// How many held.
+    pub assertions: u64,
+    /// Of match time, from its start to its end.
+    pub seconds: f32,
+    /// What it logged, with the scripts that it started.
+    pub log: Vec<String>,
+    /// How many errors the mission's other scripts raised.
+    pub other_errors: usize,
+}
+
+impl Test {
+    /// `files` serves its includes. Its own `// @` lines go over `defaults`.
+    pub fn prepare(files: &dyn Files, path: &str, text: &str, mission: &Mission, defaults: &Settings) -> Test {
+        let name = path.replace('\\', "/");
+        let prepared = match TestScript::compile(files, path, text, TestKind::Test, defaults.assumptions) {
+            Ok(script) => defaults.for_test(&script, text, mission).map(|settings| (Arc::new(script), settings)),
+            Err(error) => Err(Box::new(Diagnostic::from(&error))),
+        };
+        Test { name, prepared }
+    }
+}
+
+impl TestResult {
+    pub fn status(&self) -> Status {
+        match &self.finding {
+            None => Status::Passed,
+            Some(finding) if finding.severity == Severity::Unknown => Status::Unknown,
+            Some(_) => Status::Failed,
+        }
+    }
+}
