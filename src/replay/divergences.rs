@@ -1,7 +1,8 @@
 //! Folds the differences of a match, and the calls that got no answer.
 
+use super::attribution::{KnownPairs, differences_in_match};
 use super::verdict::{Divergence, LIST_MAX, MatchVerdict, Unanswered};
-use super::{CallResult, Cause, Clock, Difference, Settings, differences, words};
+use super::{CallResult, Cause, Clock, Difference, Settings, words};
 use crate::wasp::model::{Fact, Function, Outcome, Topic};
 use crate::wasp::world::{GroupId, Name, Object, Pos, Value, World};
 
@@ -15,8 +16,9 @@ pub fn compare(
     line: u64,
     result: &CallResult,
     variant: &Outcome,
+    known_pairs: &mut KnownPairs,
 ) -> Vec<Difference> {
-    let mut differences = differences(result, variant, verdict.assumptions);
+    let mut differences = differences_in_match(result, variant, verdict.assumptions, known_pairs);
     if let Some(fixes) = settings.judged_fixes {
         // A build can do what a quirk would, such as nothing at all, for a reason of its own.
         for difference in differences.iter_mut().filter(|it| !it.cause.0.is_disjoint(fixes)) {

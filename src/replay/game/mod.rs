@@ -2,6 +2,7 @@
 
 mod recorder;
 
+use super::attribution::KnownPairs;
 use super::host::HostClues;
 use super::passes::{Context, PassReplay};
 use super::script_errors::ErrorSites;
@@ -24,6 +25,7 @@ pub struct Game<'a> {
     runner: Option<Runner>,
     recorder: Option<recorder::Follower>,
     passes: PassReplay,
+    known_pairs: KnownPairs,
     errors: ErrorSites<'a>,
     /// The first line with a `GCSTAT` inside another string.
     wrapped_pass_line: Option<u64>,
@@ -58,6 +60,7 @@ impl<'a> Game<'a> {
             runner: None,
             recorder: None,
             passes: PassReplay::default(),
+            known_pairs: KnownPairs::default(),
             errors: ErrorSites::new(settings.known),
             wrapped_pass_line: None,
             has_begun: false,
@@ -203,7 +206,8 @@ impl<'a> Game<'a> {
 
     fn compare(&mut self, line: u64, result: &CallResult, observer: &mut dyn Observer) {
         let variant = self.settings.variant.answer(&result.before, &result.call, self.stock.verdict.assumptions);
-        let differences = divergences::compare(&mut self.stock.verdict, &self.settings, line, result, &variant);
+        let verdict = &mut self.stock.verdict;
+        let differences = divergences::compare(verdict, &self.settings, line, result, &variant, &mut self.known_pairs);
         let time = Clock::from(result.outcome.world.time);
         // A server logs its own errors.
         if self.settings.judged_fixes.is_some() && !self.is_observed {

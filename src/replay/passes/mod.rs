@@ -12,6 +12,7 @@ mod world;
 pub use lines::PassLines;
 pub use score::LoggedPasses;
 
+use super::attribution::KnownPairs;
 use super::{CallResult, Clock, MatchVerdict, Observer, ReplayEvent, Settings, divergences};
 use crate::log::Telemetry;
 use crate::wasp::model::{Call, Function, Implementation, Line, Logged, Outcome, PASS_INTERVAL_S};
@@ -142,7 +143,8 @@ impl PassReplay {
         } else {
             keep_compared_lines(&mut result.outcome, &result.before, &result.call);
             keep_compared_lines(&mut variant, &result.before, &result.call);
-            differences = divergences::compare(verdict, settings, pass.line, &result, &variant);
+            differences =
+                divergences::compare(verdict, settings, pass.line, &result, &variant, &mut KnownPairs::default());
         }
         if pass.lines.share.is_none() {
             // Without this line the limit is unknown.

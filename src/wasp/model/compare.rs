@@ -1,7 +1,7 @@
 //! The one place that decides whether two outcomes are equal, and in what they differ.
 
+use foldhash::{HashMap, HashMapExt};
 use smol_str::SmolStr;
-use std::collections::BTreeMap;
 
 use super::{Effect, ErrorKind, Logged, Outcome};
 use crate::wasp::world::{Change, Holder, Name, Value, World};
@@ -20,7 +20,7 @@ pub enum Fact {
 }
 
 /// What facts are about. Two quirks in one call are told apart by the topics that they touch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Topic {
     Answer,
     Errors,
@@ -28,6 +28,21 @@ pub enum Topic {
     Mission,
     Acts,
     Log(&'static str),
+}
+
+/// The facts of one outcome, each topic's in the order in which they came.
+#[derive(Clone)]
+pub struct FactsByTopic(HashMap<Topic, Vec<Fact>>);
+
+impl FactsByTopic {
+    /// In no order.
+    pub fn topics(&self) -> impl Iterator<Item = Topic> {
+        self.0.keys().copied()
+    }
+
+    pub fn on(&self, topic: Topic) -> &[Fact] {
+        self.0.get(&topic).map_or(&[], Vec::as_slice)
+    }
 }
 
 impl Fact {
@@ -86,10 +101,13 @@ impl Outcome {
         if own.iter().all(Vec::is_empty) && ours != theirs { [ours, theirs] } else { own }
     }
 
-    pub fn facts_by_topic(&self, before: &World) -> BTreeMap<Topic, Vec<Fact>> {
-        let mut topics = BTreeMap::<Topic, Vec<Fact>>::new();
-        self.facts(before).for_each(|fact| topics.entry(fact.topic()).or_default().push(fact));
-        topics
+    pub fn facts_by_topic(&self, before: &World) -> FactsByTopic {
+        // A collector pass has about this many.
+        let mut topics = HashMap::<Topic, Vec<Fact>>::with_capacity(28);
+        for fact in self.facts(before) {
+            topics.entry(fact.topic()).or_default().push(fact);
+        }
+        FactsByTopic(topics)
     }
 }
 

@@ -16,7 +16,7 @@ mod rule;
 pub use crate::sqf::ErrorKind;
 pub use call::{Call, WATCH_S};
 pub use catalogue::{Grade, Quirk, Quirks};
-pub use compare::{Fact, Topic, surplus};
+pub use compare::{Fact, FactsByTopic, Topic, surplus};
 pub use faithful::Faithful;
 pub use fixed::Fixed;
 pub use line::{Line, Logged};

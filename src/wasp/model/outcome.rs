@@ -24,7 +24,9 @@ pub struct Outcome {
     pub log: Vec<Logged>,
     /// Why there is no answer. Such an outcome neither matches nor differs from another.
     pub unknown: Option<String>,
-    /// The quirks whose switch was consulted. Not compared.
+    /// The quirks whose switch was read. No other can change the outcome. Not compared.
+    pub consulted: Quirks,
+    /// Those of them that were on. Not compared.
     pub fired: Quirks,
     /// The rules that decided, and about what. Not compared.
     pub rules: Vec<(Rule, Name)>,
@@ -77,6 +79,7 @@ impl Outcome {
             broadcasts: None,
             log: Vec::new(),
             unknown: None,
+            consulted: Quirks::empty(),
             fired: Quirks::empty(),
             rules: Vec::new(),
         }

@@ -94,26 +94,43 @@ impl World {
             .filter(move |object| object.is_alive() || engine.has(Assumption::NearFindsCorpses))
     }
 
-    /// Where each thing is that [`World::near`] could find within about that radius, and that is neither civilian nor of
-    /// this side. One list serves many questions, where a scan for each would take time in the square of the units.
+    /// Where each man and vehicle is that [`World::near`] could find within about that radius, and that is neither
+    /// civilian nor of this side. One list serves many questions, where a scan for each would take time in the square of
+    /// the units.
     pub fn foes_around(
         &self,
         side: Side,
         centre: Pos,
-        classes: &[Class],
+        vehicles: &[Class],
         radius_m: f32,
         engine: Assumptions,
     ) -> Vec<Pos> {
         // With room for the rounding in a radius that is a sum of distances.
-        let around = self.near(centre, classes, (radius_m * 1.01 + 1.0).min(f32::INFINITY), engine);
-        // A base is full of friends, who come group by group.
-        let (mut foes, mut friends) = (Vec::new(), None);
-        around.for_each(|object| match object {
-            Object::Unit(unit) if friends == Some(&unit.group) => {}
-            Object::Unit(unit) if self.group_side(unit.group) == side => friends = Some(&unit.group),
-            _ if [side, Side::Civilian].contains(&self.side(object)) => {}
-            foe => foes.push(self.pos(foe)),
-        });
+        let radius_m = (radius_m * 1.01 + 1.0).min(f32::INFINITY);
+        let is_hostile = |other: Side| other != side && other != Side::Civilian;
+        let mut foes = Vec::new();
+        // A base is full of friends, so a man's side is tested before his place.
+        for (group, members) in self.groups_with_members() {
+            if !is_hostile(group.side) {
+                continue;
+            }
+            for unit in members {
+                if unit.vehicle.is_none() && engine.is_near(unit.pos, centre, radius_m) && unit.alive {
+                    foes.push(unit.pos);
+                }
+            }
+        }
+        for (vehicle, mut crew) in self.vehicles_with_crew() {
+            if !engine.is_near(vehicle.pos, centre, radius_m)
+                || !vehicle.alive
+                || !vehicle.kind.class().is_any(vehicles)
+            {
+                continue;
+            }
+            if crew.find(|unit| unit.alive).is_some_and(|unit| is_hostile(self.group_side(unit.group))) {
+                foes.push(vehicle.pos);
+            }
+        }
         foes
     }
 
@@ -134,7 +151,7 @@ impl World {
     /// `deleteGroup`. Says whether the group went, which the engine does not.
     pub fn delete_group(&mut self, id: GroupId, engine: Assumptions) -> bool {
         let in_reach = |group: &Group| group.local || engine.has(Assumption::DeleteWorksAnywhere);
-        let goes = self.size(id) == 0 && self.group(id).is_some_and(in_reach);
+        let goes = self.group_with_members(id).is_some_and(|(group, members)| members.is_empty() && in_reach(group));
         if goes {
             self.remove_group(id);
         }

@@ -9,10 +9,17 @@ use super::{Group, GroupId, Name, Unit, UnitId, Vehicle, VehicleId, World};
 type Roster = SmallVec<[Slot; 8]>;
 
 /// A group with its members, or a vehicle with its crew.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Manned<T> {
     pub entity: T,
     roster: Roster,
+}
+
+/// `SmallVec::clone` copies item by item, which is several times slower.
+impl<T: Clone> Clone for Manned<T> {
+    fn clone(&self) -> Manned<T> {
+        Manned { entity: self.entity.clone(), roster: Roster::from_slice(&self.roster) }
+    }
 }
 
 impl<T: Row> Row for Manned<T> {
@@ -89,9 +96,18 @@ impl World {
         self.groups.iter().map(|row| (&row.entity, self.men(Some(row))))
     }
 
-    /// The vehicles that have anyone aboard.
-    pub fn crewed_vehicles(&self) -> impl Iterator<Item = &Vehicle> {
-        self.vehicles.iter().filter(|row| !row.roster.is_empty()).map(|row| &row.entity)
+    pub fn group_with_members(&self, group: GroupId) -> Option<(&Group, Men<'_>)> {
+        let row = self.groups.get(&group.0)?;
+        Some((&row.entity, self.men(Some(row))))
+    }
+
+    pub fn vehicle_with_crew(&self, vehicle: VehicleId) -> Option<(&Vehicle, Men<'_>)> {
+        let row = self.vehicles.get(&vehicle.0)?;
+        Some((&row.entity, self.men(Some(row))))
+    }
+
+    pub fn vehicles_with_crew(&self) -> impl Iterator<Item = (&Vehicle, Men<'_>)> {
+        self.vehicles.iter().map(|row| (&row.entity, self.men(Some(row))))
     }
 
     /// Heeds no cap, unlike `createGroup`.

@@ -127,7 +127,7 @@ impl World {
         self.sides.as_deref().unwrap_or(const { &BTreeMap::new() })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn setting(&self, setting: Setting) -> f32 {
         self.vars.get(setting.name()).and_then(Value::as_number).unwrap_or(setting.fallback())
     }

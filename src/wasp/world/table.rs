@@ -46,6 +46,20 @@ impl<T: Row> Rows<T> {
         self.pages.len() * PAGE_ROWS
     }
 
+    fn find(&self, name: &Name) -> Option<(Slot, &T)> {
+        if let Some(&Slot(slot)) = self.index.as_ref().and_then(|index| index.get(name))
+            && let Some(row) = &self.pages[slot as usize / PAGE_ROWS][slot as usize % PAGE_ROWS]
+        {
+            return Some((Slot(slot), row));
+        }
+        for (at, row) in self.tail.iter().enumerate() {
+            if let Some(row) = row.as_ref().filter(|row| row.name() == name) {
+                return Some((Slot((self.tail_start() + at) as u32), row));
+            }
+        }
+        None
+    }
+
     fn place_mut(&mut self, Slot(slot): Slot) -> Option<&mut Option<T>> {
         let (page, row) = (slot as usize / PAGE_ROWS, slot as usize % PAGE_ROWS);
         match self.pages.get_mut(page) {
@@ -89,16 +103,12 @@ impl<T: Row> Table<T> {
         rows.pages.get(page).map_or_else(|| rows.tail.get(row), |page| Some(&page[row]))?.as_ref()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, name: &Name) -> Option<(Slot, &T)> {
-        let rows = self.0.as_ref()?;
-        let sealed = rows.index.as_ref().and_then(|index| index.get(name));
-        sealed.and_then(|&slot| Some((slot, self.at(slot)?))).or_else(|| {
-            let mut tail = (rows.tail_start() as u32..).map(Slot).zip(&rows.tail);
-            tail.find_map(|(slot, row)| Some((slot, row.as_ref().filter(|row| row.name() == name)?)))
-        })
+        self.0.as_ref()?.find(name)
     }
 
+    #[inline(always)]
     pub fn get(&self, name: &Name) -> Option<&T> {
         Some(self.find(name)?.1)
     }
@@ -178,7 +188,7 @@ impl<'a, T> Iterator for Iter<'a, T> {
         self.tail.iter().flatten().fold(folded, step)
     }
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<&'a T> {
         loop {
             match self.run.next() {

@@ -60,10 +60,17 @@ impl Vars {
 
     #[inline(always)]
     fn position(&self, name: &str) -> Option<usize> {
-        let wanted = Some(mark(name)).filter(|wanted| self.marks & wanted != 0)?;
-        self.entries()
-            .iter()
-            .position(|it| it.mark == wanted && (it.name.as_str() == name || it.name.eq_ignore_ascii_case(name)))
+        let wanted = mark(name);
+        if self.marks & wanted == 0 {
+            return None;
+        }
+        // A loop is inlined where `Iterator::position` is not, so a constant name is compared without a call.
+        for (index, entry) in self.entries().iter().enumerate() {
+            if entry.mark == wanted && (entry.name.as_str() == name || entry.name.eq_ignore_ascii_case(name)) {
+                return Some(index);
+            }
+        }
+        None
     }
 
     /// The value, unless the variable is unset or nil.
@@ -100,10 +107,14 @@ impl Vars {
 
     /// Visits the variables whose value in `after` is another, with that value, in the order of their names.
     #[inline]
-    pub fn each_change<'a>(&'a self, after: &'a Vars, mut visit: impl FnMut(&'a SmolStr, &'a Value)) {
-        if self.entries.as_ref().map(Arc::as_ptr) == after.entries.as_ref().map(Arc::as_ptr) {
-            return;
+    pub fn each_change<'a>(&'a self, after: &'a Vars, visit: impl FnMut(&'a SmolStr, &'a Value)) {
+        if self.entries.as_ref().map(Arc::as_ptr) != after.entries.as_ref().map(Arc::as_ptr) {
+            self.each_unequal(after, visit);
         }
+    }
+
+    #[inline(never)]
+    fn each_unequal<'a>(&'a self, after: &'a Vars, mut visit: impl FnMut(&'a SmolStr, &'a Value)) {
         let (mut olds, mut news) = (self.entries(), after.entries());
         loop {
             let (order, name) = match (olds.first().map(|it| &it.name), news.first().map(|it| &it.name)) {

@@ -10,7 +10,11 @@ impl Script {
     }
 
     pub fn commanded_teams(&self, side: Side) -> Step<usize> {
-        self.world().teams(side).map(|team| self.is_commanded(team).map(usize::from)).sum()
+        let mut commanded = 0;
+        for team in self.world().teams(side) {
+            commanded += usize::from(self.is_commanded(team)?);
+        }
+        Ok(commanded)
     }
 
     /// Commanded, editor, driven and server teams.

@@ -16,15 +16,21 @@ pub struct Script {
     pub out: Outcome,
     pub engine: Assumptions,
     switched_on: Quirks,
-    fired: Cell<Quirks>,
+    consulted: Cell<Quirks>,
     errors: Cell<EnumSet<ErrorKind>>,
     rules: RefCell<Vec<(Rule, Name)>>,
 }
 
 impl Script {
     pub fn new(out: Outcome, engine: Assumptions, switched_on: Quirks) -> Script {
-        let (fired, errors, rules) = Default::default();
-        Script { out, engine, switched_on, fired, errors, rules }
+        Script {
+            out,
+            engine,
+            switched_on,
+            consulted: Cell::default(),
+            errors: Cell::default(),
+            rules: RefCell::default(),
+        }
     }
 
     pub fn finish(self, value: Step<Value>) -> Outcome {
@@ -32,7 +38,9 @@ impl Script {
             self.log_error(kind);
             Value::Nil
         });
-        Outcome { value, errors: self.errors.get(), fired: self.fired.get(), rules: self.rules.take(), ..self.out }
+        let consulted = self.consulted.get();
+        let fired = consulted & self.switched_on;
+        Outcome { value, errors: self.errors.get(), consulted, fired, rules: self.rules.take(), ..self.out }
     }
 
     pub fn world(&self) -> &World {
@@ -41,11 +49,8 @@ impl Script {
 
     /// Whether the quirk is on. Ask only where it can matter, since asking marks it as fired.
     pub fn quirk(&self, quirk: Quirk) -> bool {
-        let is_on = self.switched_on.contains(quirk);
-        if is_on {
-            self.fired.set(self.fired.get() | quirk);
-        }
-        is_on
+        self.consulted.set(self.consulted.get() | quirk);
+        self.switched_on.contains(quirk)
     }
 
     pub fn rule(&self, rule: Rule, about: impl Into<Name>) {

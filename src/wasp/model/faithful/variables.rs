@@ -50,7 +50,7 @@ impl Script {
         self.stored(group, name).map_or(Ok(None), |value| self.typed(value, Value::as_number))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_commanded(&self, group: &Group) -> Step<bool> {
         Ok(self.flag_of(group, flags::DRIVEN)? || self.flag_of(group, flags::FOUNDED)?)
     }

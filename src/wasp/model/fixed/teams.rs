@@ -4,33 +4,34 @@ use crate::wasp::model::{Effect, Outcome, Waypoint, flags};
 use crate::wasp::world::{Assumptions, Behaviour, Group, GroupId, Setting, Side, TownId, Value, World};
 
 #[inline]
+pub fn has(group: &Group, flag: &str) -> bool {
+    matches!(group.vars.get(flag), Some(Value::Bool(true)))
+}
+
+#[inline]
 pub fn is(world: &World, group: GroupId, flag: &str) -> bool {
-    world.var(group, flag).and_then(Value::as_bool).unwrap_or(false)
+    world.group(group).is_some_and(|group| has(group, flag))
 }
 
 pub fn number(world: &World, group: GroupId, name: &str, default: f32) -> f32 {
     world.var(group, name).and_then(Value::as_number).unwrap_or(default)
 }
 
-pub fn is_commanded(world: &World, group: GroupId) -> bool {
-    is(world, group, flags::DRIVEN) || is(world, group, flags::FOUNDED)
-}
-
 /// Commanded, editor, driven and server teams.
 pub fn census(world: &World, side: Side) -> [usize; 4] {
-    let count = |test: &dyn Fn(GroupId) -> bool| world.teams(side).filter(|team| test(team.id)).count();
-    [
-        count(&|team| is_commanded(world, team)),
-        count(&|team| {
-            !is_commanded(world, team) && world.leader(team).is_some_and(|leader| leader.alive && !leader.player)
-        }),
-        count(&|team| is(world, team, flags::DRIVEN)),
-        count(&|team| {
-            is_commanded(world, team)
-                && !is(world, team, flags::DRIVEN)
-                && world.leader(team).is_some_and(|leader| world.is_local(leader))
-        }),
-    ]
+    let [mut commanded, mut editor, mut driven, mut server] = [0; 4];
+    for team in world.teams(side) {
+        if has(team, flags::DRIVEN) {
+            commanded += 1;
+            driven += 1;
+        } else if has(team, flags::FOUNDED) {
+            commanded += 1;
+            server += usize::from(world.leader(team.id).is_some_and(|leader| world.is_local(leader)));
+        } else {
+            editor += usize::from(world.leader(team.id).is_some_and(|leader| leader.alive && !leader.player));
+        }
+    }
+    [commanded, editor, driven, server]
 }
 
 pub fn is_rich(world: &World, side: Side, funds: f32, target: usize) -> bool {

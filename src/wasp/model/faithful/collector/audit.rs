@@ -17,7 +17,12 @@ impl Script {
         if windows % world.setting(Setting::AuditEvery).max(1.0) != 0.0 {
             return Ok(());
         }
-        let men = Side::WARRING.map(|side| world.all_units().filter(|unit| world.unit_side(unit) == side).count());
+        let mut men = [0; 3];
+        for (group, members) in world.groups_with_members() {
+            if let Some(slot) = group.side.slot() {
+                men[slot] += members.filter(|unit| unit.alive).count();
+            }
+        }
         flags::UNIT_COUNTS.into_iter().zip(men).for_each(|(name, count)| world.vars.set(name, count));
         self.out.write_log(self.empty_groups()?);
         self.report_delegation();

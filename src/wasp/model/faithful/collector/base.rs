@@ -3,7 +3,7 @@
 use super::idle::{Scene, Suspect};
 use super::{Script, Step};
 use crate::wasp::model::{Line, Quirk, Rule, Waypoint, flags};
-use crate::wasp::world::{GroupId, Name, Pos, Setting, Side, Unit};
+use crate::wasp::world::{GroupId, Name, Pos, Setting, Side, Vars};
 
 /// What a side's turn works out before it looks at groups.
 struct Turn {
@@ -12,6 +12,13 @@ struct Turn {
     front: Pos,
     teams: usize,
     scene: Scene,
+}
+
+/// A group that a side's turn looks at, and where its leader is.
+struct Candidate {
+    group: GroupId,
+    pos: Pos,
+    is_away: bool,
 }
 
 #[derive(Default)]
@@ -31,20 +38,14 @@ impl Script {
             let Some(hq) = hq else { continue };
             let (teams, front) = (self.commanded_teams(side)?, self.front(side, hq)?);
             let mut turn = Turn { side, hq, teams, front, scene: Scene::around(hq) };
-            for group in self.groups_to_judge(&turn) {
-                self.judge_group(group, &mut turn, &mut tally)?;
+            for candidate in self.groups_to_judge(&turn) {
+                self.judge_group(candidate, &mut turn, &mut tally)?;
             }
             self.hull_turn(side, turn.scene, &mut tally)?;
         }
-        let groups = self.world().groups().map(|group| (&group.id.0, &group.vars, Quirk::ExemptGroupKeepsStamp));
-        let hulls = self.world().vehicles().map(|hull| (&hull.id.0, &hull.vars, Quirk::EmptyHullKeepsStamp));
-        let mut stale = Vec::new();
-        groups.chain(hulls).for_each(|(name, vars, quirk)| {
-            if vars.get(flags::IDLE_SINCE).is_some() && !tally.judged.contains(name) && !self.quirk(quirk) {
-                stale.push(*name);
-            }
-        });
-        stale.into_iter().for_each(|name| self.clear_stamp(name));
+        for name in self.stale_stamps(&tally) {
+            self.clear_stamp(name);
+        }
         let Tally { adopted, retasked, hulls, .. } = tally;
         if [adopted, retasked, hulls] != [0; 3] {
             self.out.write_log(Line::Base { adopted, retasked, hulls });
@@ -52,17 +53,42 @@ impl Script {
         Ok(())
     }
 
-    /// The script goes through all groups. It does nothing to one of another side, or to one that is away and has no stamp.
-    fn groups_to_judge(&self, turn: &Turn) -> Vec<GroupId> {
-        let (world, range) = (self.world(), self.world().setting(Setting::BaseRange));
-        let is_away = |leader: &Unit| world.unit_pos(leader).distance(turn.hq) > range;
-        let mut groups = Vec::new();
-        for (group, mut members) in world.groups_with_members().filter(|(group, _)| group.side == turn.side) {
-            if group.vars.get(flags::IDLE_SINCE).is_some() || !members.next().is_none_or(is_away) {
-                groups.push(group.id);
+    /// What has a stamp, though its timer did not run in this pass.
+    fn stale_stamps(&self, tally: &Tally) -> Vec<Name> {
+        let is_stale = |name: &Name, vars: &Vars| vars.get(flags::IDLE_SINCE).is_some() && !tally.judged.contains(name);
+        let mut stale = Vec::new();
+        for group in self.world().groups() {
+            if is_stale(&group.id.0, &group.vars) && !self.quirk(Quirk::ExemptGroupKeepsStamp) {
+                stale.push(group.id.0);
             }
         }
-        groups
+        for hull in self.world().vehicles() {
+            if is_stale(&hull.id.0, &hull.vars) && !self.quirk(Quirk::EmptyHullKeepsStamp) {
+                stale.push(hull.id.0);
+            }
+        }
+        stale
+    }
+
+    /// The script goes through all groups. It does nothing to one of another side or machine, to one without a living AI
+    /// leader, or to one that is away and has no stamp.
+    fn groups_to_judge(&self, turn: &Turn) -> Vec<Candidate> {
+        let world = self.world();
+        let range_m = world.setting(Setting::BaseRange);
+        let mut candidates = Vec::new();
+        for (group, mut members) in world.groups_with_members() {
+            if group.side != turn.side || !group.local {
+                continue;
+            }
+            // A dead leader's side is civilian.
+            let Some(leader) = members.next().filter(|leader| leader.alive && !leader.player) else { continue };
+            let pos = world.unit_pos(leader);
+            let is_away = pos.distance(turn.hq) > range_m;
+            if !is_away || group.vars.get(flags::IDLE_SINCE).is_some() {
+                candidates.push(Candidate { group: group.id, pos, is_away });
+            }
+        }
+        candidates
     }
 
     fn team_cap(&self) -> f32 {
@@ -86,18 +112,15 @@ impl Script {
         Ok(hq.nearest(foreign, |&pos| pos).unwrap_or(hq))
     }
 
-    fn judge_group(&mut self, group: GroupId, turn: &mut Turn, tally: &mut Tally) -> Step<()> {
-        let world = self.world();
-        let Some((team, leader)) = world.group(group).zip(world.leader(group)) else { return Ok(()) };
-        // A dead leader's side is civilian.
-        if !leader.alive || !team.local || leader.player {
-            return Ok(());
-        }
-        let pos = world.unit_pos(leader);
-        if pos.distance(turn.hq) > world.setting(Setting::BaseRange) {
+    fn judge_group(&mut self, candidate: Candidate, turn: &mut Turn, tally: &mut Tally) -> Step<()> {
+        let Candidate { group, pos, is_away } = candidate;
+        if is_away {
             self.clear_stamp(group.0);
             return Ok(());
         }
+        let world = self.world();
+        let Some((team, members)) = world.group_with_members(group) else { return Ok(()) };
+        let Some(leader) = members.clone().next() else { return Ok(()) };
         let is_commanded = self.is_commanded(team)?;
         let is_protected = self.flag_of(team, flags::PERSISTENT)? || is_commanded;
         if self.rule_if(is_protected || self.flag_of(team, flags::PATROL)?, Rule::BaseProtected, group) {
@@ -107,7 +130,7 @@ impl Script {
         if hull.is_some_and(|hull| self.is_collectable(hull)) && !self.quirk(Quirk::AdoptsVehicleCrews) {
             return Ok(());
         }
-        let damage = world.members(group).fold(0.0, |sum, unit| sum + unit.damage());
+        let damage = members.fold(0.0, |sum, unit| sum + unit.damage());
         let suspect = Suspect { name: group.0, side: turn.side, pos, behaviour: leader.behaviour, damage };
         tally.judged.insert(group.0);
         if self.has_idled_out(&suspect, &turn.scene) { self.send_to_front(group, turn, tally) } else { Ok(()) }

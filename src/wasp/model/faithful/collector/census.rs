@@ -6,8 +6,10 @@ use crate::wasp::world::{GROUP_CAP, Name, Setting, Side, Value};
 
 impl Script {
     pub(super) fn count_groups(&mut self, reaped: usize, empty: usize) -> [usize; 3] {
-        let (mut groups, mut untagged) = ([0; 3], [0; 3]);
-        for (group, slot) in self.world().groups().filter_map(|group| Some((group, group.side.slot()?))) {
+        let mut groups = [0; 3];
+        let mut untagged = [0; 3];
+        for group in self.world().groups() {
+            let Some(slot) = group.side.slot() else { continue };
             groups[slot] += 1;
             untagged[slot] += usize::from(group.vars.get(flags::SOURCE).is_none());
         }

@@ -14,8 +14,13 @@ impl Script {
     }
 
     pub(super) fn hull_turn(&mut self, side: Side, mut scene: Scene, tally: &mut Tally) -> Step<()> {
-        let crewed = self.world().crewed_vehicles().filter(|hull| self.is_collectable(hull));
-        for hull in crewed.map(|hull| hull.id).collect::<Vec<VehicleId>>() {
+        let mut hulls = Vec::new();
+        for (hull, crew) in self.world().vehicles_with_crew() {
+            if !crew.is_empty() && self.is_collectable(hull) {
+                hulls.push(hull.id);
+            }
+        }
+        for hull in hulls {
             self.judge_hull(hull, side, &mut scene, tally)?;
         }
         Ok(())
@@ -30,8 +35,7 @@ impl Script {
 
     fn judge_hull(&mut self, id: VehicleId, side: Side, scene: &mut Scene, tally: &mut Tally) -> Step<()> {
         let world = self.world();
-        let Some(hull) = world.vehicle(id) else { return Ok(()) };
-        let crew = world.crew(id);
+        let Some((hull, crew)) = world.vehicle_with_crew(id) else { return Ok(()) };
         let Some(first) = crew.clone().next() else { return Ok(()) };
         let has_one_judge = crew.clone().nth(1).is_none() || self.quirk(Quirk::HullJudgedByFirstCrew);
         let mut judges = crew.clone().take(if has_one_judge { 1 } else { usize::MAX });

@@ -55,7 +55,7 @@ impl Script {
     fn is_busy(&self, &Suspect { name, side, pos, behaviour, damage }: &Suspect, scene: &Scene) -> bool {
         let (world, guard) = (self.world(), self.world().setting(Setting::BasePlayerGuard));
         let last_damage = world.var(name, flags::LAST_DAMAGE).and_then(Value::as_number).unwrap_or(damage);
-        let classes = [Class::Man, Class::LandVehicle, Class::Air];
+        let classes = [Class::LandVehicle, Class::Air];
         let reach_m = || world.setting(Setting::BaseRange) + ENEMY_RANGE_M;
         let enemies =
             || scene.enemies.get_or_init(|| world.foes_around(side, scene.hq, &classes, reach_m(), self.engine));

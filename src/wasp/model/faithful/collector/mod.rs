@@ -14,18 +14,23 @@ use crate::wasp::world::{GroupId, Name, Setting, Side};
 impl Script {
     pub fn collector_pass(&mut self) -> Step<()> {
         self.out.world.time += PASS_INTERVAL_S;
-        let empty = self.world().groups_with_members().filter(|(_, members)| members.is_empty());
-        let (empty, mut reaped) = (empty.map(|(group, _)| group.id).collect::<Vec<_>>(), 0);
-        for &group in &empty {
-            if !self.rule_if(self.flag(group, flags::PERSISTENT)?, Rule::EmptyPersistent, group) {
-                reaped += self.reap(group);
+        let mut empty = 0;
+        let mut reaped = 0;
+        let before = self.world().clone();
+        for (group, members) in before.groups_with_members() {
+            if !members.is_empty() {
+                continue;
+            }
+            empty += 1;
+            if !self.rule_if(self.flag_of(group, flags::PERSISTENT)?, Rule::EmptyPersistent, group.id) {
+                reaped += self.reap(group.id);
             }
         }
         if self.world().setting(Setting::BaseEnable) > 0.0 {
             self.base_pass()?;
         }
         self.orphan_pass()?;
-        let groups = self.count_groups(reaped, empty.len());
+        let groups = self.count_groups(reaped, empty);
         self.warn_of_caps(groups);
         self.audit_if_due(groups)
     }

@@ -44,7 +44,7 @@ pub fn pass(out: &mut Outcome, engine: Assumptions) {
             has_expired
         };
         let at_base = out.world.groups_with_members().filter_map(|(group, mut members)| {
-            (group.side == side && is_at_base(&out.world, members.next()?)).then_some(group.id)
+            (group.side == side && group.local && is_at_base(&out.world, members.next()?)).then_some(group.id)
         });
         for group in at_base.collect::<Vec<_>>() {
             let loiterer = idle_group(&out.world, group);
@@ -53,8 +53,13 @@ pub fn pass(out: &mut Outcome, engine: Assumptions) {
                 *(if adopt(out, group, side) { &mut adopted } else { &mut retasked }) += 1;
             }
         }
-        let parked = out.world.crewed_vehicles().filter(|hull| hq.distance(hull.pos) <= range_m);
-        for hull in parked.map(|hull| hull.id).collect::<Vec<_>>() {
+        let mut parked = Vec::new();
+        for (hull, crew) in out.world.vehicles_with_crew() {
+            if !crew.is_empty() && is_war_machine(hull) && hq.distance(hull.pos) <= range_m {
+                parked.push(hull.id);
+            }
+        }
+        for hull in parked {
             let loiterer = idle_hull(&out.world, hull);
             if has_expired(&mut out.world, loiterer) {
                 scrap(&mut out.world, hull, engine);
@@ -75,9 +80,8 @@ pub fn pass(out: &mut Outcome, engine: Assumptions) {
 }
 
 fn is_protected(world: &World, group: GroupId) -> bool {
-    [flags::PERSISTENT, flags::DRIVEN, flags::FOUNDED, flags::PATROL]
-        .into_iter()
-        .any(|flag| teams::is(world, group, flag))
+    let protections = [flags::PERSISTENT, flags::DRIVEN, flags::FOUNDED, flags::PATROL];
+    world.group(group).is_some_and(|group| protections.into_iter().any(|flag| teams::has(group, flag)))
 }
 
 fn is_war_machine(hull: &Vehicle) -> bool {
@@ -95,7 +99,7 @@ fn idle_group(world: &World, group: GroupId) -> Option<Loiterer> {
 }
 
 fn idle_hull(world: &World, id: VehicleId) -> Option<Loiterer> {
-    let hull = world.vehicle(id).filter(|hull| is_war_machine(hull) && !world.is_hq(id))?;
+    let hull = world.vehicle(id).filter(|_| !world.is_hq(id))?;
     let is_moving = hull.can_move && hull.speed.abs() >= world.setting(Setting::BaseIdleSpeed);
     if is_moving || world.crew(id).any(|unit| unit.player || is_protected(world, unit.group)) {
         return None;

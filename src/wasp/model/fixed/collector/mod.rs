@@ -32,11 +32,12 @@ pub fn pass(out: &mut Outcome, engine: Assumptions) {
 
 /// Deletes the empty groups that nothing protects, and counts those that went.
 fn sweep(world: &mut World, only: Option<Side>, engine: Assumptions) -> usize {
-    let empty = world.groups_with_members().filter(|(_, members)| members.is_empty());
-    let mut groups: Vec<GroupId> = empty.map(|(group, _)| group.id).collect();
-    groups.retain(|&group| {
-        only.is_none_or(|side| world.group_side(group) == side) && !teams::is(world, group, flags::PERSISTENT)
-    });
+    let mut groups = Vec::new();
+    for (group, members) in world.groups_with_members() {
+        if members.is_empty() && only.is_none_or(|side| group.side == side) && !teams::has(group, flags::PERSISTENT) {
+            groups.push(group.id);
+        }
+    }
     groups.into_iter().filter(|&group| world.delete_group(group, engine)).count()
 }
 

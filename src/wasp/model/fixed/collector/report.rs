@@ -11,7 +11,11 @@ const NEAR_CAP: usize = 130;
 const DELEGATION_GRACE_S: f32 = 1200.0;
 
 fn per_side(world: &World, test: impl Fn(&Group) -> bool) -> [usize; 3] {
-    Side::WARRING.map(|side| world.groups().filter(|group| group.side == side && test(group)).count())
+    let mut counts = [0; 3];
+    for slot in world.groups().filter(|group| test(group)).filter_map(|group| group.side.slot()) {
+        counts[slot] += 1;
+    }
+    counts
 }
 
 fn resistance_limit(world: &World) -> f32 {
@@ -79,7 +83,7 @@ fn audit(world: &mut World, groups: [usize; 3], engine: Assumptions) -> Vec<Line
     let men = Side::WARRING.map(|side| world.units().filter(|unit| world.unit_side(unit) == side).count());
     (0..3).for_each(|slot| world.vars.set(flags::UNIT_COUNTS[slot], men[slot]));
     let is_empty = |group: &Group| world.size(group.id) == 0;
-    let persistent = per_side(world, |group| is_empty(group) && teams::is(world, group.id, flags::PERSISTENT));
+    let persistent = per_side(world, |group| is_empty(group) && teams::has(group, flags::PERSISTENT));
     let mut lines = vec![Line::EmptyGroups { empty: per_side(world, is_empty), persistent }];
 
     let ai = |is_local| world.all_units().filter(|unit| !unit.player && world.is_local(unit) == is_local).count();
