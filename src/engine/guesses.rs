@@ -80,7 +80,7 @@ impl Engine {
         // An error that came before this guess cannot stem from it.
         self.flush_errors();
         // A user's test stops as unknown, as a single call does.
-        let may_guess = !self.is_probed();
+        let may_guess = self.may_guess(guess.subject());
         let Some(guesses) = self.guesses.as_mut().filter(|_| may_guess) else { return Err(guess.fault()) };
         let site = self.vm.script.call_sites().next();
         let first_place = || self.vm.script.call_sites().find(Site::is_in_file).map(|site| site.place());

@@ -2,6 +2,7 @@
 //!
 //! A script or a message is *probed* if the probe started it, or a probed script or message did.
 
+use smol_str::SmolStr;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -27,7 +28,8 @@ pub trait Probe {
 pub(super) struct Probing {
     probe: Option<Rc<RefCell<dyn Probe>>>,
     /// Whether what runs now is probed.
-    pub is_active: bool,
+    is_active: bool,
+    trusted: Vec<SmolStr>,
 }
 
 impl Engine {
@@ -87,12 +89,13 @@ impl Engine {
         self.vm.script.namespace = machine.namespace(Namespace::Mission);
     }
 
-    /// The probe gives this global a value of its own, so a guess of the boot no longer matters.
-    pub fn trust_global(&mut self, name: &str) {
-        let name = self.vm.symbols.of(name);
-        if let Some(guesses) = &mut self.guesses {
-            guesses.doubtful_globals.remove(&name);
-        }
+    /// Probed code stops as unknown at a guess, and at a global that was set from one, unless it has one of these names.
+    pub fn trust(&mut self, names: &[SmolStr]) {
+        self.probing.trusted = names.to_vec();
+    }
+
+    pub(super) fn may_guess(&self, subject: &str) -> bool {
+        !self.probing.is_active || self.probing.trusted.iter().any(|name| name.eq_ignore_ascii_case(subject))
     }
 
     /// A script is resumed, or a message is delivered.
@@ -131,7 +134,7 @@ impl Engine {
         for (_, observation) in trace.observations.replace(Vec::new()).unwrap_or_default() {
             let Observation::Variable { holder: Value::Nil, name, .. } = observation else { continue };
             let symbol = self.vm.symbols.of(&name);
-            if self.is_doubtful(symbol) {
+            if self.is_doubtful(symbol) && !self.may_guess(&name) {
                 let name = self.vm.symbols.spelling(symbol);
                 let message = format!("the mission set {name} from something that we could only guess");
                 let mut fault = Fault::unknown(message).about(name);

@@ -9,7 +9,7 @@ pub use settings::Settings;
 use serde::Serialize;
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Location, Severity};
 use crate::mission::TestKind;
 use crate::soak::Mission;
 use crate::soak::assertions::TestScript;
@@ -36,6 +36,8 @@ pub struct TestResult {
     pub finding: Option<Diagnostic>,
     /// How many held.
     pub assertions: u64,
+    /// The assertions of a passed test that never ran.
+    pub unreached: Vec<Location>,
     /// Of match time, from its start to its end.
     pub seconds: f32,
     /// What it logged, with the scripts that it started.
@@ -48,10 +50,11 @@ impl Test {
     /// `files` serves its includes. Its own `// @` lines go over `defaults`.
     pub fn prepare(files: &dyn Files, path: &str, text: &str, mission: &Mission, defaults: &Settings) -> Test {
         let name = path.replace('\\', "/");
-        let prepared = match TestScript::compile(files, path, text, TestKind::Test, defaults.assumptions) {
-            Ok(script) => defaults.for_test(&script, text, mission).map(|settings| (Arc::new(script), settings)),
-            Err(error) => Err(Box::new(Diagnostic::from(&error))),
-        };
+        let compiled = TestScript::compile(files, path, text, TestKind::Test, defaults.assumptions);
+        let prepared = compiled.and_then(|script| {
+            let settings = defaults.for_test(&script, mission)?;
+            Ok((Arc::new(script), settings))
+        });
         Test { name, prepared }
     }
 }

@@ -28,6 +28,7 @@ pub fn run(mission: &Mission, test: &Test) -> TestResult {
         name: test.name.clone(),
         finding: Some(finding.clone()),
         assertions: 0,
+        unreached: Vec::new(),
         seconds: 0.0,
         log: Vec::new(),
         other_errors: 0,
@@ -51,6 +52,7 @@ fn play(mission: &Mission, script: &Arc<TestScript>, settings: &Settings) -> Tes
     let checker = run.checker.take();
     TestResult {
         name: script.path.clone(),
+        unreached: if verdict.is_ok() { checker.unreached(script) } else { Vec::new() },
         finding: verdict.err().map(|finding| with_other_errors(script.placed(*finding), &checker)),
         assertions: checker.assertions,
         seconds: run.game.engine.clock.time() - started_at,
@@ -77,9 +79,7 @@ impl Run<'_> {
         self.checker.borrow_mut().end_boot();
         self.checker.borrow_mut().forget_history();
         let engine = &mut self.game.engine;
-        for name in &self.script.assigned_globals {
-            engine.trust_global(name);
-        }
+        engine.trust(&self.script.trusted);
         engine.vm.refuel();
         let code = engine.vm.link(&self.script.compiled);
         let id = engine.start_probed(code).map_err(|fault| Diagnostic::from(&*fault))?;

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::diagnostic::{Diagnostic, Location, Severity};
+use crate::diagnostic::Diagnostic;
 use crate::search::Pin;
-use crate::soak::assertions::{TestScript, full_machine_name};
+use crate::soak::assertions::{Directive, TestScript, full_machine_name};
 use crate::soak::{Client, Mission, Visit};
 use crate::sqf::Assumptions;
 
@@ -24,19 +24,10 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub(super) fn for_test(
-        &self,
-        script: &TestScript,
-        text: &str,
-        mission: &Mission,
-    ) -> Result<Settings, Box<Diagnostic>> {
+    pub(super) fn for_test(&self, script: &TestScript, mission: &Mission) -> Result<Settings, Box<Diagnostic>> {
         let mut settings = self.clone();
-        for (number, line) in (1..).zip(text.lines()) {
-            let Some(setting) = setting_in(line) else { continue };
-            settings.apply(setting, mission).map_err(|message| {
-                let location = Location::in_mission(&script.path, number).with_span(line, 0..line.len());
-                Diagnostic::new(Severity::Error, "bad-test-setting", location, setting, message)
-            })?;
+        for setting in &script.settings {
+            settings.apply(setting, mission).map_err(|message| setting.error(message))?;
         }
         for name in &script.machine_names {
             settings.make_room_for(&full_machine_name(name));
@@ -51,10 +42,9 @@ impl Settings {
         headless.chain(players).map(|client| Visit::lasting(client, 0.0)).collect()
     }
 
-    fn apply(&mut self, setting: &str, mission: &Mission) -> Result<(), String> {
-        let (name, value) = setting.split_once([' ', '\t', ':', '=']).unwrap_or((setting, ""));
-        let value = value.trim_start_matches([' ', '\t', ':', '=']).trim_end_matches(';');
-        match name.to_ascii_lowercase().as_str() {
+    fn apply(&mut self, setting: &Directive, mission: &Mission) -> Result<(), String> {
+        let Directive { name, value, .. } = setting;
+        match name.as_str() {
             "set" => {
                 let pin: Pin = value.parse()?;
                 if !mission.knows_name(&pin.0) {
@@ -67,7 +57,11 @@ impl Settings {
             "players" => self.players = number(value, 0..=CLIENTS_MAX)?,
             "timeout" => self.timeout_minutes = number(value, 0.1..=TIMEOUT_MINUTES_MAX)?,
             "machine" => return Err("to choose a machine, write: \"player-1\" call TEST_fnc_switchTo;".into()),
-            _ => return Err(format!("@{name} is no setting: there are @set, @seed, @headless, @players and @timeout")),
+            _ => {
+                return Err(format!(
+                    "@{name} is no setting: there are @set, @seed, @headless, @players, @timeout and @trust"
+                ));
+            }
         }
         Ok(())
     }
@@ -81,12 +75,6 @@ impl Settings {
             _ => {}
         }
     }
-}
-
-/// What follows `// @`, without a further comment.
-fn setting_in(line: &str) -> Option<&str> {
-    let setting = line.trim_start().strip_prefix("//")?.trim_start().strip_prefix('@')?;
-    setting.split("//").next().map(str::trim_end)
 }
 
 fn number<T: FromStr + PartialOrd + std::fmt::Display>(text: &str, range: RangeInclusive<T>) -> Result<T, String> {

@@ -83,8 +83,7 @@ pub fn invariants(
         let name = path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
         if seen.insert((name, text.clone())) {
             let compiled = TestScript::compile(files, path, &text, TestKind::Invariant, assumptions);
-            let failed = |place: &str, line, cause| Failure(format!("{place}: line {line}: {cause}"));
-            scripts.push(Arc::new(compiled.map_err(|it| failed(&it.place.file, it.place.line, it.message))?));
+            scripts.push(Arc::new(compiled.map_err(|error| Failure::in_file(&error.location, &error.message))?));
         }
         Ok::<(), Failure>(())
     };

@@ -26,7 +26,12 @@ pub fn heading(mission: &str, tests: usize) -> String {
 
 /// It holds colour codes.
 pub fn line(result: &TestResult) -> String {
-    format!("test {} ... {}\n", plain(&result.name), word(result.status()))
+    let unreached = match result.unreached.as_slice() {
+        [] => String::new(),
+        [only] => format!(" (the assert at {only} never ran)"),
+        [first, ..] => format!(" ({} asserts never ran, the first at {first})", result.unreached.len()),
+    };
+    format!("test {} ... {}{}\n", plain(&result.name), word(result.status()), plain(unreached))
 }
 
 fn word(status: Status) -> String {
@@ -89,6 +94,7 @@ fn test_json(result: &TestResult) -> Json {
         "status": result.status(),
         "finding": result.finding.as_ref().map(|finding| &finding.id),
         "assertions": result.assertions,
+        "assertions_not_run": result.unreached,
         "match_seconds": result.seconds.round() as u64,
         "log": result.log,
     })

@@ -1,6 +1,7 @@
 //! Answers the requests of tests and invariants while they run, and keeps the first thing that went wrong.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use super::TestScript;
 use super::history::{Broadcast, History};
 use super::request::Request;
 use super::values::{compare, shown};
-use crate::diagnostic::{Detail, Diagnostic, Severity};
+use crate::diagnostic::{Detail, Diagnostic, Location, Severity};
 use crate::engine::{Engine, MachineId, Probe};
 use crate::sqf::{Fault, FaultKind, Halt, Value};
 
@@ -30,6 +31,7 @@ pub struct Checker {
     /// How many errors the mission's other scripts have raised since the match began.
     pub other_errors: usize,
     pub first_other_error: Option<Diagnostic>,
+    reached_offsets: BTreeSet<u32>,
     /// The parts of the current assertion that do not help it to hold.
     failed_parts: Vec<Part>,
     boot_lines: Option<History<String>>,
@@ -77,13 +79,22 @@ impl Checker {
         self.broadcasts = History::default();
     }
 
+    /// The assertions that never ran. It must be the only script.
+    pub fn unreached(&self, script: &TestScript) -> Vec<Location> {
+        let offsets = script.assertion_offsets.difference(&self.reached_offsets);
+        offsets.map(|&offset| script.compiled.source.location(offset)).collect()
+    }
+
     fn is_called(&self, function: Request) -> bool {
         self.scripts.iter().any(|script| script.functions.contains(&function))
     }
 
     fn answer(&mut self, engine: &mut Engine, request: Request, operands: &[Value]) -> Result<Value, Halt> {
         match (request, operands) {
-            (Request::Assert, [condition, message @ ..]) => self.judge(engine, condition, message.first()),
+            (Request::Assert, [Value::Number(offset), condition, message @ ..]) => {
+                self.reached_offsets.insert(*offset as u32);
+                self.judge(engine, condition, message.first())
+            }
             (
                 Request::Compare,
                 [
@@ -239,7 +250,7 @@ impl Probe for Checker {
         // The mission may run code of the test's, such as a handler.
         let is_in_test = fault.stack.iter().any(|place| self.scripts.iter().any(|it| it.has_file(&place.file)));
         if engine.is_probed() || is_in_test {
-            self.fail(engine, finding_of(fault));
+            self.fail(engine, with_way_out(finding_of(fault), fault));
         } else if fault.kind != FaultKind::Unknown {
             self.other_errors += 1;
             self.first_other_error.get_or_insert_with(|| Diagnostic::from(fault));
@@ -297,6 +308,13 @@ fn finding_here(engine: &Engine, code: &str, message: String) -> Diagnostic {
     let mut finding = finding_of(&fault);
     finding.id = finding.id.replacen(&finding.code, code, 1);
     Diagnostic { code: code.into(), severity: Severity::Error, ..finding }
+}
+
+fn with_way_out(finding: Diagnostic, fault: &Fault) -> Diagnostic {
+    match fault.subject.as_ref().filter(|_| fault.kind == FaultKind::Unknown) {
+        Some(name) => finding.with_remedy(format!("If what you assert cannot depend on it, add: // @trust {name}")),
+        None => finding,
+    }
 }
 
 fn finding_of(fault: &Fault) -> Diagnostic {

@@ -76,6 +76,7 @@ impl Invariant {
     fn check(&mut self, engine: &mut Engine, checker: &RefCell<Checker>) -> Option<Failure> {
         let assertions_before = checker.borrow().assertions;
         let code = engine.vm.link(&self.script.compiled);
+        engine.trust(&self.script.trusted);
         let result = engine.run_probed(code);
         let mut checker = checker.borrow_mut();
         self.has_asserted |= checker.assertions > assertions_before || matches!(result, Some(Value::Bool(true)));

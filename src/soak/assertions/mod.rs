@@ -1,6 +1,7 @@
 //! A user's own tests and invariants: their files, and what `assert` and the `TEST_fnc_` functions do.
 
 mod checker;
+mod directive;
 mod history;
 mod invariants;
 mod request;
@@ -9,6 +10,7 @@ mod source_text;
 mod values;
 
 pub use checker::Checker;
+pub use directive::Directive;
 pub use invariants::Invariants;
 
 use smol_str::SmolStr;
@@ -18,9 +20,10 @@ use std::sync::Arc;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::mission::TestKind;
 use crate::sqf::bytecode::{self, Compiled};
-use crate::sqf::syntax::{self, ExprKind, Statement, SyntaxError};
+use crate::sqf::syntax::{self, ExprKind, Statement};
 use crate::sqf::{Assumptions, Files};
 use request::Request;
+use rewrite::Rewritten;
 
 /// By this time of a match its server has finished its init, and so have the clients that were in the lobby.
 pub const BOOT_S: f32 = 30.0;
@@ -30,12 +33,16 @@ pub struct TestScript {
     /// With forward slashes.
     pub path: String,
     pub compiled: Arc<Compiled>,
-    /// The globals that it assigns to.
-    pub assigned_globals: Vec<SmolStr>,
+    /// The guesses that its `// @trust` lines name, and the globals that it sets itself.
+    pub trusted: Vec<SmolStr>,
+    /// Its other `// @` lines.
+    pub settings: Vec<Directive>,
     /// Its strings, if it moves between machines. Some of them name those machines.
     pub machine_names: Vec<SmolStr>,
     /// The functions of ours that it calls.
     functions: BTreeSet<Request>,
+    /// Where each `assert` is in its source.
+    assertion_offsets: BTreeSet<u32>,
 }
 
 impl TestScript {
@@ -46,21 +53,29 @@ impl TestScript {
         text: &str,
         kind: TestKind,
         assumptions: Assumptions,
-    ) -> Result<TestScript, SyntaxError> {
-        let source = Arc::new(syntax::preprocess(files, path, text)?);
+    ) -> Result<TestScript, Box<Diagnostic>> {
+        let source = Arc::new(syntax::preprocess(files, path, text).map_err(|error| Diagnostic::from(&error))?);
         let (statements, error) = syntax::parse(&source, assumptions.of_syntax());
         if let Some(error) = error {
-            return Err(error);
+            return Err(Diagnostic::from(&error).into());
         }
-        let assigned_globals = assigned_globals(&statements);
+        let (trusts, settings): (Vec<_>, Vec<_>) =
+            Directive::all_in(path, text).into_iter().partition(|directive| directive.name == "trust");
+        if let Some(setting) = settings.first().filter(|_| kind == TestKind::Invariant) {
+            return Err(setting.error("an invariant takes only @trust: its match is set by the flags of soak".into()));
+        }
+        let mut trusted = assigned_globals(&statements);
+        trusted.extend(trusts.iter().flat_map(|trust| trust.value.split([',', ' ', '\t'])).map(SmolStr::from));
         let strings = strings(&statements);
-        let (statements, functions) = rewrite::script(&source, statements, kind);
+        let Rewritten { statements, functions, assertion_offsets } = rewrite::script(&source, statements, kind);
         Ok(TestScript {
             path: path.replace('\\', "/"),
             compiled: Arc::new(bytecode::compile_statements(source, &statements)),
-            assigned_globals,
+            trusted,
+            settings,
             machine_names: if functions.contains(&Request::SwitchTo) { strings } else { Vec::new() },
             functions,
+            assertion_offsets,
         })
     }
 

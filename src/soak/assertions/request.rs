@@ -7,7 +7,7 @@ use strum::VariantArray;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray, strum::FromRepr)]
 pub enum Request {
-    /// The condition, and perhaps the user's message.
+    /// Its offset in the source, the condition, and perhaps the user's message.
     Assert,
     /// The result that the assertion needs, the command, both values, and the code of both.
     Compare,

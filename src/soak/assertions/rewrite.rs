@@ -14,10 +14,17 @@ const NEGATIONS: [&str; 2] = ["!", "not"];
 struct Rewriter<'a> {
     source: &'a Source,
     functions: BTreeSet<Request>,
+    assertion_offsets: BTreeSet<u32>,
 }
 
-/// Gives the statements to compile, and the functions of ours that they call.
-pub fn script(source: &Source, mut statements: Vec<Statement>, kind: TestKind) -> (Vec<Statement>, BTreeSet<Request>) {
+pub struct Rewritten {
+    pub statements: Vec<Statement>,
+    /// Those of ours that the script calls.
+    pub functions: BTreeSet<Request>,
+    pub assertion_offsets: BTreeSet<u32>,
+}
+
+pub fn script(source: &Source, mut statements: Vec<Statement>, kind: TestKind) -> Rewritten {
     // An invariant may be just its condition.
     if kind == TestKind::Invariant
         && let Some(last) = statements.last_mut()
@@ -27,9 +34,9 @@ pub fn script(source: &Source, mut statements: Vec<Statement>, kind: TestKind) -
     {
         last.value = assert_of(last.value.clone(), last.value.at);
     }
-    let mut rewriter = Rewriter { source, functions: BTreeSet::new() };
+    let mut rewriter = Rewriter { source, functions: BTreeSet::new(), assertion_offsets: BTreeSet::new() };
     let statements = rewriter.statements(statements);
-    (statements, rewriter.functions)
+    Rewritten { statements, functions: rewriter.functions, assertion_offsets: rewriter.assertion_offsets }
 }
 
 impl Rewriter<'_> {
@@ -71,7 +78,8 @@ impl Rewriter<'_> {
 
     /// The operand is a condition, a block that gives one, or an array of a condition and a message.
     fn assertion(&mut self, operand: Expr, at: u32) -> Expr {
-        let operands = match operand.kind {
+        self.assertion_offsets.insert(at);
+        let mut operands: Vec<Expr> = match operand.kind {
             ExprKind::Array(items) if matches!(items.len(), 1 | 2) => {
                 let mut items = items.into_iter();
                 let condition = items.next().map(|condition| self.condition(condition, true));
@@ -84,6 +92,7 @@ impl Rewriter<'_> {
             }
             _ => vec![self.condition(operand, true)],
         };
+        operands.insert(0, Expr { kind: ExprKind::Number(at as f32), at });
         request_of(Request::Assert, operands, at)
     }
 
