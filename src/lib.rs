@@ -36,3 +36,13 @@ pub use library::{Error, Verdict, replay};
 pub use cli::main;
 #[doc(hidden)]
 pub use hunt::fuzzing;
+
+/// Tests that need private items and reach most of the crate. `tests/cli/self_tests.rs` runs them. As unit tests, they
+/// would have `cargo test` compile all that they reach a second time.
+#[doc(hidden)]
+pub mod self_tests {
+    pub use crate::cli::self_tests::*;
+    pub use crate::engine::commands::self_tests::*;
+    pub use crate::hunt::self_tests::*;
+    pub use crate::report::commands::the_manual_lists_the_commands_by_fidelity;
+}

@@ -25,6 +25,8 @@ mod sqf;
 mod sqf_check;
 mod test;
 
+pub use snapshot::self_tests;
+
 use clap::{CommandFactory, FromArgMatches, Parser};
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};

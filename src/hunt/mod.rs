@@ -8,9 +8,8 @@ mod kind;
 mod ledger;
 mod oracle;
 mod panics;
+pub mod self_tests;
 mod stats;
-#[cfg(test)]
-mod tests;
 
 pub use campaign::{Campaign, Event as CampaignEvent, Rank, Shard};
 pub use canary::Canary;

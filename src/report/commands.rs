@@ -88,9 +88,8 @@ pub fn json() -> Json {
     json!({ "commands": names(commands::can_run), "acts": names(is_only_recorded), "rows": rows })
 }
 
-#[cfg(test)]
-#[test]
-fn the_manual_lists_the_commands_by_fidelity() {
+/// A self-test.
+pub fn the_manual_lists_the_commands_by_fidelity() {
     let list = |title: &str, is_wanted: &dyn Fn(CommandId) -> bool| {
         let names = names(is_wanted);
         let lines: Vec<String> =

@@ -32,6 +32,7 @@ mod recorder;
 mod remedies;
 mod run;
 mod scenarios;
+mod self_tests;
 mod snapshots;
 mod soaks;
 mod sqf;

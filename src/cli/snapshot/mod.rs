@@ -6,6 +6,8 @@ mod folder;
 mod review;
 mod version1;
 
+pub use review::self_tests;
+
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 

@@ -64,8 +64,8 @@ pub fn print_commands(folder: &Folder) -> Done {
     print(&format!("{text}To accept them all: {}\n", folder.command("accept", None))).map(|()| Exit::Finding)
 }
 
-#[cfg(test)]
-mod tests {
+#[expect(missing_docs, reason = "a test's name says what it checks")]
+pub mod self_tests {
     use clap::{Args, FromArgMatches};
 
     use super::super::{Matches, Purpose};
@@ -83,8 +83,7 @@ mod tests {
         (exit, pending(&open()).iter().map(|entry| entry.item.name.replace(".jsonl", "")).collect())
     }
 
-    #[test]
-    fn each_answer_does_what_it_says() {
+    pub fn each_answer_in_a_review_does_what_it_says() {
         assert_eq!(review("a\r\nr\nwhat\nl\ns\na\n"), (Some(Exit::Finding), vec!["2".into(), "3".into()]));
         assert_eq!(review("s\nall\n"), (Some(Exit::Undecided), vec!["1".into()]));
         assert_eq!(review("a\na\na\n"), (Some(Exit::Undecided), vec!["4".into()]));

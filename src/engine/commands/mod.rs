@@ -238,19 +238,17 @@ pub fn usual_operands(command: CommandId) -> [Option<Usual>; 2] {
     [left.or(Usual::of_types(left_types)), right.or(Usual::of_types(right_types))]
 }
 
-#[cfg(test)]
-mod tests {
+#[expect(missing_docs, reason = "a test's name says what it checks")]
+pub mod self_tests {
     use super::*;
 
-    #[test]
-    fn every_row_is_of_a_command_of_the_game() {
+    pub fn every_row_is_of_a_command_of_the_game() {
         let strays: Vec<&str> =
             written_rows().filter(|(name, row)| ids(name, row).next().is_none()).map(|(name, _)| name).collect();
         assert_eq!(strays, [""; 0]);
     }
 
-    #[test]
-    fn no_command_has_two_rows() {
+    pub fn no_command_has_two_rows() {
         let mut seen = std::collections::BTreeSet::new();
         let keys = written_rows().map(|(name, row)| (name.to_ascii_lowercase(), row.arity()));
         assert_eq!(keys.filter(|key| !seen.insert(key.clone())).collect::<Vec<_>>(), []);

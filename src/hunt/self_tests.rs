@@ -1,4 +1,6 @@
-//! The oracles on fixed seeds. `oracles_hold` is also the only test of the mutation run.
+//! The oracles on fixed seeds.
+
+#![expect(missing_docs, reason = "a test's name says what it checks")]
 
 use enumset::EnumSet;
 use std::collections::BTreeSet;
@@ -54,8 +56,7 @@ fn real_mission() -> Option<crate::wasp::Scripts> {
     Some(files.and_then(crate::wasp::Scripts::new).unwrap())
 }
 
-#[test]
-fn oracles_hold() {
+pub fn oracles_hold() {
     let runs = std::env::var("WASP_ORACLE_RUNS").map_or(60_000, |runs| runs.parse().unwrap());
     let (mut stats, mut kinds) = (Stats::new(), BTreeSet::new());
     if let Some(failure) = first_failure(Oracle::default(), runs, &mut stats, &mut kinds) {
@@ -97,24 +98,21 @@ fn failure_of(fixed: &dyn Implementation) -> Counterexample {
         .expect("the fault was not found")
 }
 
-#[test]
-fn the_canary_is_found_and_shrunk() {
+pub fn the_canary_is_found_and_shrunk() {
     let finding = failure_of(&Canary);
     assert!(
         finding.kind.class().fails_the_run() && finding.scenario.entities() <= 6 && finding.scenario.steps.len() <= 2
     );
 }
 
-#[test]
-fn a_panic_in_a_model_is_a_finding() {
+pub fn a_panic_in_a_model_is_a_finding() {
     let finding = failure_of(&Tampered(|call, _| assert!(call.function != Function::CaptureRate, "planted")));
-    assert!(matches!(&finding.kind, Kind::Panic(place) if place.starts_with("hunt/tests.rs:")));
+    assert!(matches!(&finding.kind, Kind::Panic(place) if place.starts_with("hunt/self_tests.rs:")));
     assert_eq!((finding.detail, finding.scenario.steps.len()), (vec!["planted".into()], 1));
 }
 
 /// These faults are caught by an invariant alone, as they would be if both models had them.
-#[test]
-fn invariants_catch_what_equality_would_miss() {
+pub fn invariants_catch_what_equality_would_miss() {
     use crate::search::invariants::Invariant::*;
     let faults: [(_, Tamper); 4] = [
         (Arrays, |call, outcome| {
@@ -143,15 +141,12 @@ fn invariants_catch_what_equality_would_miss() {
     }
 }
 
-#[test]
-fn the_small_spaces_end_within_their_budget() {
+pub fn the_small_spaces_end_within_their_budget() {
     assert_eq!((0..20_000).map_while(crate::search::themed::nth_small).count(), 27 * 10 + 4 * 729 + 9 * 36 * 36);
 }
 
 /// Rewrites `tests/cases/frozen.jsonl` from the mission that `WASP_MISSION` names.
-#[test]
-#[ignore = "needs the mission"]
-fn freeze_outcomes_of_the_real_scripts() {
+pub fn freeze_outcomes_of_the_real_scripts() {
     const CASES_PER_TRAIT: usize = 2;
     let mission = real_mission().expect("WASP_MISSION is set");
     let (mut seen, mut lines) = (std::collections::BTreeMap::<String, usize>::new(), Vec::new());
