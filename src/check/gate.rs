@@ -1,11 +1,10 @@
 //! Decides which findings count: those that are new against a base, once for all maps, and not accepted.
 
 use indexmap::IndexMap;
-use std::collections::BTreeMap;
 
 use super::boot::is_from_boot;
 use super::{Checked, is_syntax_error};
-use crate::diagnostic::{Baseline, Diagnostic, Severity};
+use crate::diagnostic::{Baseline, Diagnostic, Severity, without_counterpart};
 
 pub struct Finding {
     pub diagnostic: Diagnostic,
@@ -58,33 +57,8 @@ fn counted(findings: &[Diagnostic]) -> usize {
     findings.iter().filter(|finding| finding.severity != Severity::Note).count()
 }
 
-/// What tells one finding from another. A part that is `None` is not compared.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Likeness<'a> {
-    code: &'a str,
-    subject: &'a str,
-    file: Option<&'a str>,
-    line_text: Option<String>,
-}
-
-/// Pairs each finding with one of the base's, closest likeness first, and returns those that are left.
-/// So a finding stays old when its line is moved, edited or taken to another file.
 fn new_findings(mission: &Checked, base: &Checked) -> Vec<Diagnostic> {
-    let mut new: Vec<&Diagnostic> = mission.findings.iter().collect();
-    let mut old: Vec<&Diagnostic> = base.findings.iter().collect();
-    for (same_file, same_text) in [(true, true), (true, false), (false, true)] {
-        let mut unpaired = BTreeMap::<Likeness, Vec<&Diagnostic>>::new();
-        for &finding in old.iter().rev() {
-            unpaired.entry(likeness(finding, same_file, same_text)).or_default().push(finding);
-        }
-        // Both lists have the worst first. A finding that has grown worse is new.
-        new.retain(|finding| {
-            let alike = unpaired.get_mut(&likeness(finding, same_file, same_text));
-            alike.and_then(|alike| alike.pop_if(|old| old.severity <= finding.severity)).is_none()
-        });
-        old = unpaired.into_values().flatten().collect();
-        old.sort_by_key(|finding| finding.severity);
-    }
+    let new = without_counterpart(mission.findings.iter().collect(), base.findings.iter().collect());
     // What did not parse in the base was neither analysed nor run there.
     let mended = &base.unparsed_files() - &mission.unparsed_files();
     let is_of_unknown_age = |finding: &Diagnostic| {
@@ -100,18 +74,4 @@ fn new_findings(mission: &Checked, base: &Checked) -> Vec<Diagnostic> {
             .with_note("some of the base does not parse, so this may be old or new")
     };
     new.into_iter().map(judged).collect()
-}
-
-fn likeness(finding: &Diagnostic, same_file: bool, same_text: bool) -> Likeness<'_> {
-    let (file, subject) =
-        finding.id.split_once(':').and_then(|(_, rest)| rest.split_once(':')).unwrap_or(("", &finding.id));
-    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    let subject = subject.rsplit_once('#').filter(|(_, copy)| is_number(copy)).map_or(subject, |(first, _)| first);
-    let line_text = finding.location.excerpt.as_ref().map(ToString::to_string).unwrap_or_default();
-    Likeness {
-        code: &finding.code,
-        subject,
-        file: same_file.then_some(file),
-        line_text: same_text.then(|| line_text.split_whitespace().collect()),
-    }
 }

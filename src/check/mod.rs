@@ -10,6 +10,7 @@ mod rules;
 mod spelling;
 mod unwritten;
 
+pub use accept::drop_accepted;
 pub use explain::{Explained, NOT_READ, explained};
 pub use gate::{Finding, Verdict};
 

@@ -43,12 +43,27 @@ impl Accepting {
 
     /// With `--accept`, puts the ids into the baseline and writes it.
     pub fn update(&self, baseline: &mut Baseline, owner: BaselineOwner, ids: &[&str]) -> Result<(), Failure> {
-        if self.accept {
-            baseline.replace(owner, ids);
-            let json = serde_json::to_string_pretty(baseline)? + "\n";
-            files::write_own(self.path(), json.as_bytes(), |old| Baseline::parse(old).is_ok())?;
-            say(format_args!("{}: {} accepted", self.path().display(), counted(ids.len(), "finding")));
+        if !self.accept {
+            return Ok(());
         }
+        baseline.replace(owner, ids);
+        self.write(baseline, ids.len())
+    }
+
+    /// The same for a command that sees only a sample of the faults. What it accepted before may well still be there.
+    pub fn extend(&self, baseline: &mut Baseline, ids: Vec<String>) -> Result<(), Failure> {
+        if !self.accept {
+            return Ok(());
+        }
+        let count = ids.len();
+        baseline.extend(ids);
+        self.write(baseline, count)
+    }
+
+    fn write(&self, baseline: &Baseline, count: usize) -> Result<(), Failure> {
+        let json = serde_json::to_string_pretty(baseline)? + "\n";
+        files::write_own(self.path(), json.as_bytes(), |old| Baseline::parse(old).is_ok())?;
+        say(format_args!("{}: {} accepted", self.path().display(), counted(count, "finding")));
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! The findings that a mission's makers have accepted. `audit` and `check` share one file.
+//! The findings that a mission's makers have accepted. All commands share one file.
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -7,6 +7,7 @@ const VERSION: u32 = 1;
 /// How the ids of `audit` start. Users' baselines hold them in this form.
 const AUDIT_PREFIXES: [&str; 3] = ["quirk ", "error in ", "invariant "];
 pub const NIGHT_PREFIX: &str = "night ";
+pub const SOAK_PREFIX: &str = "soak ";
 
 /// The command whose findings an id names. A command leaves the other's ids alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,12 +15,16 @@ pub enum BaselineOwner {
     Audit,
     Check,
     Night,
+    Soak,
 }
 
 impl BaselineOwner {
     fn of(id: &str) -> BaselineOwner {
         if id.starts_with(NIGHT_PREFIX) {
             return Self::Night;
+        }
+        if id.starts_with(SOAK_PREFIX) {
+            return Self::Soak;
         }
         if AUDIT_PREFIXES.iter().any(|prefix| id.starts_with(prefix)) { Self::Audit } else { Self::Check }
     }
@@ -61,6 +66,10 @@ impl Baseline {
     pub fn replace(&mut self, owner: BaselineOwner, ids: &[&str]) {
         self.accepted.retain(|id| BaselineOwner::of(id) != owner);
         self.accepted.extend(ids.iter().map(|&id| id.to_owned()));
+    }
+
+    pub fn extend(&mut self, ids: Vec<String>) {
+        self.accepted.extend(ids);
     }
 
     /// The owner's accepted findings that are not among those found.

@@ -2,9 +2,11 @@
 
 mod baseline;
 mod location;
+mod pairing;
 
-pub use baseline::{Baseline, BaselineOwner, NIGHT_PREFIX};
+pub use baseline::{Baseline, BaselineOwner, NIGHT_PREFIX, SOAK_PREFIX};
 pub use location::{FileKind, Location};
+pub use pairing::without_counterpart;
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -89,6 +91,12 @@ impl Diagnostic {
     pub fn with_id(mut self, id: impl Into<String>) -> Self {
         self.id = id.into();
         self
+    }
+
+    /// Without what [`sort_and_number`] adds.
+    pub fn id_without_number(&self) -> &str {
+        let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        self.id.rsplit_once('#').filter(|(_, copy)| is_number(copy)).map_or(&self.id, |(first, _)| first)
     }
 
     pub fn with_related(mut self, location: Location, message: impl Into<String>) -> Self {

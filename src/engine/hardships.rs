@@ -49,7 +49,6 @@ impl HardshipStreams {
 
 impl Engine {
     /// To be called before any script starts.
-    #[expect(dead_code, reason = "soak imposes none yet")]
     pub fn impose(&mut self, hardships: Hardships, seed: u64) {
         self.hardships = hardships;
         self.hardship_streams = HardshipStreams { seed, streams: HashMap::default() };

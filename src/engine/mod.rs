@@ -22,12 +22,10 @@ mod network;
 mod output;
 mod print;
 mod probe;
-#[expect(dead_code, reason = "soak does not name races yet")]
 mod races;
 mod scheduler;
 mod simulation;
 mod snapshot;
-#[expect(dead_code, reason = "soak does not compare builds yet")]
 mod tape;
 mod watch;
 
@@ -45,7 +43,7 @@ pub use library::{LIBRARY_FUNCTIONS, WithGameFiles};
 pub use machine::{Machine, MachineId, Role};
 pub use output::{Message, Output};
 pub use probe::Probe;
-pub use races::{Variable, Write};
+pub use races::{Collision, Variable, Write};
 pub use scheduler::{TIME_SLICE, Task};
 pub use simulation::{STEP_S, Simulation};
 pub use snapshot::Snapshot;

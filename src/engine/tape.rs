@@ -5,7 +5,8 @@
 use std::fmt::Write;
 
 use super::{Engine, EntityRef, MachineId};
-use crate::sqf::{Site, Value};
+use crate::diagnostic::{Diagnostic, Location};
+use crate::sqf::{Fault, Site, Value};
 
 /// Of one event. What a longer one holds beyond this is not compared.
 const TEXT_BYTES_MAX: usize = 64 << 10;
@@ -20,7 +21,23 @@ pub struct TapedEvent {
     pub text: String,
     /// It changes nothing in the match.
     pub is_log_line: bool,
-    pub site: Option<Site>,
+    origin: Origin,
+}
+
+enum Origin {
+    World,
+    Script(Site),
+    Error(Box<Location>),
+}
+
+impl TapedEvent {
+    pub fn location(&self) -> Location {
+        match &self.origin {
+            Origin::World => Location::default(),
+            Origin::Script(site) => Location::from(&site.place()),
+            Origin::Error(location) => (**location).clone(),
+        }
+    }
 }
 
 impl Engine {
@@ -57,16 +74,28 @@ impl Engine {
     }
 
     #[inline]
-    pub fn tape_log_line(&mut self, line: &str) {
+    pub(super) fn tape_log_line(&mut self, line: &str) {
         if self.tape.is_some() {
             self.tape_text(format!("logs {line}"), true);
         }
     }
 
+    /// Without its line, which any edit above it moves.
+    pub fn tape_error(&mut self, machine: MachineId, fault: &Fault) {
+        if self.tape.is_some() {
+            let location = Diagnostic::from(fault).location;
+            let text = format!("logs an error in {}: {}", location.file, fault.cause());
+            self.tape_event(machine, text, true, Origin::Error(Box::new(location)));
+        }
+    }
+
     fn tape_text(&mut self, text: String, is_log_line: bool) {
         let site = self.vm.script.call_sites().find(Site::is_in_file);
-        let time = self.clock.time();
-        let event = TapedEvent { frame: self.clock.frame, time, machine: self.here, text, is_log_line, site };
+        self.tape_event(self.here, text, is_log_line, site.map_or(Origin::World, Origin::Script));
+    }
+
+    fn tape_event(&mut self, machine: MachineId, text: String, is_log_line: bool, origin: Origin) {
+        let event = TapedEvent { frame: self.clock.frame, time: self.clock.time(), machine, text, is_log_line, origin };
         if let Some(tape) = self.tape.as_mut().filter(|tape| tape.len() < EVENTS_MAX) {
             tape.push(event);
         }

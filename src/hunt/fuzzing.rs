@@ -197,10 +197,12 @@ pub fn schedule(bytes: &[u8]) {
             MissionFiles::open_any(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/outposts/mission").as_ref(), None);
         soak::Mission::new(Arc::new(files.expect("it opens")), &GameConfig::built_in(), Assumptions::default())
     });
-    let [seed, clients, slices @ ..] = bytes else { return };
-    let time_slices = slices.iter().map(|&slice| usize::from(slice) + 4).collect();
+    let [seed, clients, slice, interval, ..] = bytes else { return };
+    let time_slice = Some(u32::from(*slice) + 10);
+    let interrupt_interval = Some(u32::from(*interval) + 1);
+    let hardships = crate::engine::Hardships { time_slice, interrupt_interval, ..Default::default() };
     let visits = soak::Visit::usual(1 + clients % 2, 0);
-    let plan = soak::Plan { time_slices, ..soak::Plan::new(3.0, visits, Assumptions::default()) };
+    let plan = soak::Plan { hardships, ..soak::Plan::new(3.0, visits, Assumptions::default()) };
     let play = || {
         let played = soak::play(&MISSION, &plan, u64::from(*seed), &AtomicBool::new(false), &|_| ());
         assert!(played.findings.is_empty(), "{:#?}", played.findings);

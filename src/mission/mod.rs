@@ -13,7 +13,7 @@ mod tests;
 
 pub use code::{MissionCode, Piece, PieceKind};
 pub use description::{DESCRIPTION_FILE, Description};
-pub use files::{History, MAP_FILE, MissionFiles, Surroundings, TestKind, is_mission_folder};
+pub use files::{History, MAP_FILE, MissionFiles, Surroundings, TestKind, is_mission_folder, split_revision};
 pub use fsm::Fsm;
 pub use launch::{Launch, Lobby, Session};
 pub use sqm::Sqm;

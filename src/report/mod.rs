@@ -24,6 +24,7 @@ mod screen;
 pub mod shell;
 pub mod snapshot;
 pub mod soak;
+mod soak_base;
 pub mod sqf;
 pub mod sqf_check;
 mod story;

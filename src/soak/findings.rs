@@ -1,42 +1,84 @@
 //! The findings of one match. One cause is one finding, however often it shows.
 
 use indexmap::IndexMap;
+use std::collections::BTreeMap;
 
 use super::logs::machine_name;
-use crate::diagnostic::{Diagnostic, Location, Severity};
+use super::races::{self, Cause};
+use crate::diagnostic::{Diagnostic, FileKind, Location, Severity};
 use crate::engine::{Engine, MachineId};
-use crate::sqf::Site;
+use crate::sqf::{Fault, Site};
 
 /// A match with more than these is past judging.
 const FINDINGS_MAX: usize = 2_000;
 
+/// An id holds no line, so it does not tell two like faults of one file apart.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FindingKey {
+    pub id: String,
+    pub line: u32,
+}
+
+/// How a match showed a finding.
+#[derive(Clone, Copy, Debug)]
+pub struct Sighting {
+    pub severity: Severity,
+    /// When it first happened.
+    pub time: f32,
+    /// It comes from judging the match as a whole, so a shorter match may not have it.
+    pub needs_end: bool,
+}
+
+pub type Sightings = BTreeMap<FindingKey, Sighting>;
+
 struct Tally {
     diagnostic: Diagnostic,
-    first_time: f32,
+    sighting: Sighting,
+    cause: Option<Cause>,
     machines: Vec<String>,
     count: u64,
 }
 
-/// By id and line, since an id holds no line.
 #[derive(Default)]
-pub struct Findings(IndexMap<(String, u32), Tally, foldhash::fast::FixedState>);
+pub struct Findings {
+    tallies: IndexMap<FindingKey, Tally, foldhash::fast::FixedState>,
+    /// What is added from now on judges the match as a whole.
+    pub has_ended: bool,
+}
+
+impl FindingKey {
+    /// In a log, the line differs from match to match.
+    pub fn of(finding: &Diagnostic) -> FindingKey {
+        let line = if finding.location.kind == FileKind::Log { 0 } else { finding.location.line };
+        FindingKey { id: finding.id_without_number().to_owned(), line }
+    }
+}
+
+impl Sighting {
+    /// The whole minutes of a match that gets that far.
+    pub fn minutes(self) -> f32 {
+        (self.time / 60.0).floor() + 1.0
+    }
+}
 
 impl Findings {
     pub fn add(&mut self, engine: &Engine, diagnostic: Diagnostic, machine: MachineId, time: f32) {
-        let key = (diagnostic.id.clone(), diagnostic.location.line);
-        if self.0.len() == FINDINGS_MAX && !self.0.contains_key(&key) {
+        let key = FindingKey::of(&diagnostic);
+        if self.tallies.len() == FINDINGS_MAX && !self.tallies.contains_key(&key) {
             return;
         }
-        let tally = self.0.entry(key).or_insert_with(|| Tally {
+        let sighting = Sighting { severity: diagnostic.severity, time, needs_end: self.has_ended };
+        let tally = self.tallies.entry(key).or_insert_with(|| Tally {
             diagnostic: diagnostic.clone(),
-            first_time: time,
+            sighting,
+            cause: None,
             machines: Vec::new(),
             count: 0,
         });
         // What may have stemmed from a guess once has now come without one.
         if diagnostic.severity < tally.diagnostic.severity {
             tally.diagnostic = diagnostic;
-            tally.first_time = time;
+            tally.sighting = sighting;
         }
         tally.count += 1;
         let name = machine_name(engine, machine);
@@ -45,22 +87,48 @@ impl Findings {
         }
     }
 
-    /// Drops the findings of that code which first showed after that time.
-    pub fn forget_after(&mut self, code: &str, time: f32) {
-        self.0.retain(|_, tally| tally.diagnostic.code != code || tally.first_time <= time);
+    /// A script error of the turn that has just ended.
+    pub fn add_error(
+        &mut self,
+        engine: &mut Engine,
+        diagnostic: Diagnostic,
+        fault: &Fault,
+        machine: MachineId,
+        time: f32,
+    ) {
+        let key = FindingKey::of(&diagnostic);
+        self.add(engine, diagnostic, machine, time);
+        if let Some(tally) = self.tallies.get_mut(&key).filter(|tally| tally.count == 1) {
+            tally.cause = races::cause_of(engine, fault, machine);
+        }
     }
 
-    pub fn finish(self, seed: u64) -> Vec<Diagnostic> {
-        let described = |tally: Tally| {
-            let times = if tally.count > 1 { format!(", {} times in all", tally.count) } else { String::new() };
-            let when = format!("at {} of a simulated match{times}", crate::replay::Clock::from(tally.first_time));
-            tally
-                .diagnostic
-                .with_detail("seen", when)
-                .with_detail("on", tally.machines.join(", "))
-                .with_detail("seed", seed.to_string())
+    /// Drops the findings of that code which first showed after that time.
+    pub fn forget_after(&mut self, code: &str, time: f32) {
+        self.tallies.retain(|_, tally| tally.diagnostic.code != code || tally.sighting.time <= time);
+    }
+
+    pub fn sightings(&self) -> Sightings {
+        self.tallies.iter().map(|(key, tally)| (key.clone(), tally.sighting)).collect()
+    }
+
+    pub fn finish(self, engine: &Engine, seed: u64) -> Vec<Diagnostic> {
+        self.tallies.into_values().map(|tally| tally.described(engine, seed)).collect()
+    }
+}
+
+impl Tally {
+    fn described(self, engine: &Engine, seed: u64) -> Diagnostic {
+        let times = if self.count > 1 { format!(", {} times in all", self.count) } else { String::new() };
+        let when = format!("at {} of a simulated match{times}", crate::replay::Clock::from(self.sighting.time));
+        let finding = match &self.cause {
+            Some(cause) => races::with_other_script(engine, self.diagnostic, cause),
+            None => self.diagnostic,
         };
-        self.0.into_values().map(described).collect()
+        finding
+            .with_detail("seen", when)
+            .with_detail("on", self.machines.join(", "))
+            .with_detail("seed", seed.to_string())
     }
 }
 

@@ -1,23 +1,32 @@
 //! Plays whole matches with the mission's own scripts, and watches them for faults.
 
 pub mod assertions;
+mod base;
+mod chaos;
 mod clients;
 mod findings;
 mod log_checks;
 mod logs;
 mod oracles;
 mod play;
+mod races;
+mod series;
 mod summary;
 
+pub use base::{Comparison, Difference, Event, new_findings, play_both};
+pub use chaos::{Chaos, Hardship, Mix, shrink};
 pub use clients::{Client, Visit};
+pub use findings::FindingKey;
 pub use play::{Inspection, Match, Played, play};
-pub use summary::{Ending, Soak};
+pub use series::{Case, Series};
+pub use summary::{Ending, Evidence, Soak};
 
+use smol_str::SmolStr;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::{Diagnostic, Location, Severity};
-use crate::engine::GameConfig;
+use crate::engine::{GameConfig, Hardships};
 use crate::mission::{Launch, MissionFiles};
 use crate::search::Pin;
 use crate::sqf::Assumptions;
@@ -45,8 +54,11 @@ pub struct Plan {
     pub assumptions: Assumptions,
     pub inspection: Option<Inspection>,
     pub invariants: Vec<Arc<TestScript>>,
-    /// The lengths of the scripts' turns, in operations, used over and over. With none, all turns are long.
-    pub time_slices: Vec<usize>,
+    pub hardships: Hardships,
+    /// The lobby parameters that do not have their defaults.
+    pub lobby: Vec<(SmolStr, f32)>,
+    /// Whether the engine keeps a tape of events, to be compared with another build's.
+    pub is_taped: bool,
 }
 
 impl Plan {
@@ -59,8 +71,15 @@ impl Plan {
             assumptions,
             inspection: None,
             invariants: Vec::new(),
-            time_slices: Vec::new(),
+            hardships: Hardships::default(),
+            lobby: Vec::new(),
+            is_taped: false,
         }
+    }
+
+    fn lobby_value(&self, name: &str) -> Option<f32> {
+        let pinned = self.pins.iter().rfind(|pin| pin.0.eq_ignore_ascii_case(name)).and_then(|pin| pin.1.as_number());
+        pinned.or_else(|| self.lobby.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| *value))
     }
 }
 
@@ -84,6 +103,12 @@ impl Mission {
         let key = name.to_ascii_lowercase();
         self.launch.description.parameters().iter().any(|parameter| parameter.name.eq_ignore_ascii_case(name))
             || [&self.names().read, &self.names().settable].iter().any(|names| names.contains(key.as_str()))
+    }
+
+    /// What the lobby offers for that parameter.
+    pub fn lobby_values(&self, name: &str) -> Vec<f32> {
+        let mut parameters = self.launch.description.parameters().into_iter();
+        parameters.find(|it| it.name.eq_ignore_ascii_case(name)).map(|it| it.values).unwrap_or_default()
     }
 
     /// A mission that never asks for an interface would take a headless client for a player.

@@ -5,17 +5,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::assertions::Invariants;
 use super::clients::{Arrival, Clients};
-use super::findings::Findings;
+use super::findings::{FindingKey, Findings, Sighting, Sightings};
 use super::log_checks::check_log;
 use super::logs::{Logs, MachineLog};
 use super::oracles::{self, Growth};
 use super::summary::{Ending, MatchSummary};
-use super::{Mission, Plan};
+use super::{Mission, Plan, races};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Clock, Engine, Guesses, MachineId, Message, STEP_S, Simulation};
 use crate::mission::{Lobby, Session};
 use crate::sqf::bytecode::Compiled;
-use crate::sqf::{Coverage, FaultKind, Halt, Symbol, Value};
+use crate::sqf::{Coverage, Fault, FaultKind, Halt, Symbol, Value};
 use crate::wasp::scripts::plain_value;
 
 /// A mission winds its loops up in about this long before it ends the match.
@@ -34,6 +34,7 @@ pub struct Played {
     pub summary: MatchSummary,
     pub logs: Vec<MachineLog>,
     pub findings: Vec<Diagnostic>,
+    pub sightings: Sightings,
     pub guesses: Guesses,
     pub coverage: Coverage,
     /// The value of the inspection's code, or why it has none.
@@ -54,7 +55,6 @@ pub struct Match<'a> {
     growth: Growth,
     invariants: Invariants,
     overruns: usize,
-    turns: usize,
 }
 
 /// `show_progress` is told the match's time now and then.
@@ -69,6 +69,8 @@ impl<'a> Match<'a> {
     pub fn start(mission: &'a Mission, plan: &'a Plan, seed: u64) -> Match<'a> {
         let mut engine = mission.launch.engine(Lobby::Defaults, plan.assumptions, seed);
         engine.start_watch();
+        engine.impose(plan.hardships, seed);
+        engine.tape = plan.is_taped.then(Vec::new);
         let logs = Logs::new(&engine, seed, plan.assumptions);
         let invariants = Invariants::attach(&mut engine, &plan.invariants);
         let mut game = Match {
@@ -84,7 +86,6 @@ impl<'a> Match<'a> {
             growth: Growth::default(),
             invariants,
             overruns: 0,
-            turns: 0,
         };
         game.logs.open(&game.engine, MachineId::SERVER);
         game.session = game.load();
@@ -102,9 +103,8 @@ impl<'a> Match<'a> {
             return None;
         }
         let launch = &self.mission.launch;
-        let pinned = |name: &str| self.plan.pins.iter().rfind(|pin| pin.0.eq_ignore_ascii_case(name))?.1.as_number();
-        let parameters =
-            launch.description.parameters().iter().map(|it| pinned(it.name).unwrap_or(it.default)).collect();
+        let parameters = launch.description.parameters().into_iter();
+        let parameters = parameters.map(|it| self.plan.lobby_value(it.name).unwrap_or(it.default)).collect();
         let placed = launch.place(&mut self.engine, parameters);
         let mut session = self.attempt(placed)?;
         let seated = self.clients.seat_first(&mut self.engine, &mut session);
@@ -184,10 +184,6 @@ impl<'a> Match<'a> {
     /// Each turn of a script has a budget of its own.
     fn run_scripts(&mut self, last_frame: u64, stop: &AtomicBool) {
         while self.early_ending(stop).is_none() {
-            if let Some(index) = self.turns.checked_rem(self.plan.time_slices.len()) {
-                self.engine.vm.set_time_slice(Some(self.plan.time_slices[index]));
-                self.turns += 1;
-            }
             self.engine.vm.refuel();
             self.engine.vm.forget_unset_variable();
             let ran = self.engine.run_next(last_frame);
@@ -206,37 +202,57 @@ impl<'a> Match<'a> {
         if !self.engine.output.is_empty() {
             self.take_output();
         }
+        if !self.engine.races.collisions.is_empty() {
+            self.take_collisions();
+        }
         let ended = self.engine.take_ended_task();
-        let finding = match &result {
-            Ok(_) => ended.and_then(|task| oracles::loop_left(&self.engine, &task)),
+        let machine = self.engine.here;
+        match &result {
+            Ok(_) => {
+                if let Some(finding) = ended.and_then(|task| oracles::loop_left(&self.engine, &task)) {
+                    self.findings.add(&self.engine, finding, machine, self.engine.clock.time());
+                }
+            }
             Err(fault) => {
                 self.overruns += usize::from(fault.kind == FaultKind::Budget);
                 if let FaultKind::Script(_) = fault.kind {
-                    self.logs.write_error(self.engine.here, fault);
+                    self.log_error(machine, fault);
                 }
-                Some(oracles::fault(&mut self.engine, fault, ended.as_deref()))
+                let finding = oracles::fault(&mut self.engine, fault, ended.as_deref());
+                let time = self.engine.clock.time();
+                self.findings.add_error(&mut self.engine, finding, fault, machine, time);
             }
-        };
-        if let Some(finding) = finding {
-            self.findings.add(&self.engine, finding, self.engine.here, self.engine.clock.time());
         }
         result.ok()
     }
 
     fn take_output(&mut self) {
         for output in std::mem::take(&mut self.engine.output) {
-            let finding = match &output.message {
+            match &output.message {
                 Message::Line { text, is_quoted, site } => {
                     self.logs.write_line(output.machine, text, *is_quoted);
-                    oracles::alarm(text, site.as_ref())
+                    if let Some(finding) = oracles::alarm(text, site.as_ref()) {
+                        self.findings.add(&self.engine, finding, output.machine, output.time);
+                    }
                 }
                 Message::Error(fault, guess) => {
-                    self.logs.write_error(output.machine, fault);
-                    Some(oracles::logged_error(&mut self.engine, fault, output.machine, guess.as_ref()))
+                    self.log_error(output.machine, fault);
+                    let finding = oracles::logged_error(&mut self.engine, fault, output.machine, guess.as_ref());
+                    self.findings.add_error(&mut self.engine, finding, fault, output.machine, output.time);
                 }
-            };
-            if let Some(finding) = finding {
-                self.findings.add(&self.engine, finding, output.machine, output.time);
+            }
+        }
+    }
+
+    fn log_error(&mut self, machine: MachineId, fault: &Fault) {
+        self.logs.write_error(machine, fault);
+        self.engine.tape_error(machine, fault);
+    }
+
+    fn take_collisions(&mut self) {
+        for collision in std::mem::take(&mut self.engine.races.collisions) {
+            if let Some(finding) = races::lost_update(&self.engine, &collision) {
+                self.findings.add(&self.engine, finding, collision.machine, self.engine.clock.time());
             }
         }
     }
@@ -253,17 +269,24 @@ impl<'a> Match<'a> {
         failure.map_or(value, Err)
     }
 
+    /// What has shown so far.
+    pub(super) fn sightings(&self) -> Sightings {
+        self.findings.sightings()
+    }
+
     pub fn finish(mut self, ending: Ending) -> Played {
         let seed = self.seed;
         let mut coverage = Coverage::default();
         self.engine.vm.add_coverage_to(&mut coverage);
+        self.findings.has_ended = true;
         oracles::at_end(&mut self.engine, self.mission, &self.growth, &mut self.findings);
         self.invariants.report_unchecked(&self.engine, &mut self.findings);
         if ending == Ending::EndedByMission {
             self.findings.forget_after("loop-died", self.engine.clock.time() - OUTRO_S);
         }
         let guesses = self.engine.guesses.replace(Guesses::default()).unwrap_or_default();
-        let summary = MatchSummary { seed, ending, seconds: self.engine.clock.time() };
+        let seconds = self.engine.clock.time();
+        let summary = MatchSummary { seed, ending, seconds, mix: None, comparison: None };
         let inspected = self
             .plan
             .inspection
@@ -271,8 +294,13 @@ impl<'a> Match<'a> {
             .filter(|_| ending != Ending::NotLoaded)
             .map(|inspection| self.inspect(inspection));
         let logs = self.logs.finish();
-        let mut findings = self.findings.finish(seed);
-        findings.extend(logs.first().into_iter().flat_map(|server| check_log(server, seed)));
-        Played { summary, logs, findings, guesses, coverage, inspected }
+        let mut sightings = self.findings.sightings();
+        let mut findings = self.findings.finish(&self.engine, seed);
+        for finding in logs.first().into_iter().flat_map(|server| check_log(server, seed)) {
+            let sighting = Sighting { severity: finding.severity, time: seconds, needs_end: true };
+            sightings.entry(FindingKey::of(&finding)).or_insert(sighting);
+            findings.push(finding);
+        }
+        Played { summary, logs, findings, sightings, guesses, coverage, inspected }
     }
 }

@@ -3,8 +3,9 @@
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-use super::{Mission, Played};
-use crate::diagnostic::{self, Diagnostic, FileKind, Location, Severity};
+use super::findings::{FindingKey, Sighting};
+use super::{Case, Comparison, Mission, Played};
+use crate::diagnostic::{self, Diagnostic, Location, Severity};
 use crate::engine::{Guess, Guesses};
 use crate::mission::{MAP_FILE, TestKind};
 use crate::sqf::{Coverage, Reached};
@@ -26,6 +27,11 @@ pub struct MatchSummary {
     pub seed: u64,
     pub ending: Ending,
     pub seconds: f32,
+    /// As `--mix` takes it. A calm match has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mix: Option<String>,
+    #[serde(flatten)]
+    pub comparison: Option<Comparison>,
 }
 
 /// The lines that hold a statement, of one file or folder.
@@ -35,39 +41,83 @@ pub struct LineCounts {
     pub ran: usize,
 }
 
+/// What the matches tell of one finding.
+pub struct Evidence {
+    /// From the match that showed it earliest.
+    diagnostic: Diagnostic,
+    /// The shortest or smallest match known to show it, and how that does.
+    pub case: Case,
+    pub(super) sighting: Sighting,
+    pub(super) matches: usize,
+    /// A match showed it while that of the base was still the same in play.
+    pub(super) came_before_difference: bool,
+}
+
 #[derive(Default)]
 pub struct Soak {
     pub matches: Vec<MatchSummary>,
-    findings: BTreeMap<(String, u32), (Diagnostic, Vec<u64>)>,
+    findings: BTreeMap<FindingKey, Evidence>,
     pub guesses: Guesses,
     pub coverage: Coverage,
 }
 
+impl MatchSummary {
+    fn was_same_at(&self, sighting: Sighting) -> bool {
+        let Some(comparison) = &self.comparison else { return false };
+        let parted_at = comparison.difference_in_play.as_ref().map(|difference| difference.seconds);
+        parted_at.is_none_or(|parted_at| !sighting.needs_end && sighting.time <= parted_at)
+    }
+}
+
+impl Evidence {
+    fn absorb(&mut self, other: Evidence) {
+        let matches = self.matches + other.matches;
+        let came_before_difference = self.came_before_difference || other.came_before_difference;
+        let rank = |it: &Evidence| (it.sighting.severity, it.case.minutes, it.case.size());
+        if rank(&other) < rank(self) {
+            *self = other;
+        }
+        self.matches = matches;
+        self.came_before_difference = came_before_difference;
+    }
+}
+
 impl Soak {
-    /// The matches must come in the order of their seeds. A finding keeps the evidence of its first.
-    pub fn add(&mut self, played: Played) {
-        for finding in played.findings {
-            // An id holds no line. In a log, the line differs from match to match.
-            let key =
-                (finding.id.clone(), if finding.location.kind == FileKind::Log { 0 } else { finding.location.line });
-            let (kept, seeds) = self.findings.entry(key).or_insert_with(|| (finding.clone(), Vec::new()));
-            if finding.severity < kept.severity {
-                *kept = finding;
+    /// The matches must come in the order of their seeds.
+    pub fn add(&mut self, case: &Case, mut played: Played) {
+        for diagnostic in played.findings {
+            let key = FindingKey::of(&diagnostic);
+            let Some(sighting) = played.sightings.remove(&key) else { continue };
+            let came_before_difference = played.summary.was_same_at(sighting);
+            let case = case.cut_at(sighting);
+            let evidence = Evidence { diagnostic, case, sighting, matches: 1, came_before_difference };
+            match self.findings.get_mut(&key) {
+                Some(known) => known.absorb(evidence),
+                None => drop(self.findings.insert(key, evidence)),
             }
-            seeds.push(played.summary.seed);
         }
         self.guesses.merge(played.guesses);
         self.coverage.merge(played.coverage);
+        played.summary.mix = (!case.mix.is_calm()).then(|| case.mix.to_string());
         self.matches.push(played.summary);
+    }
+
+    /// `None` for what could not be run, which belongs to no one match.
+    pub fn evidence(&self, key: &FindingKey) -> Option<&Evidence> {
+        self.findings.get(key)
+    }
+
+    pub(super) fn evidence_mut(&mut self) -> impl Iterator<Item = (&FindingKey, &mut Evidence)> {
+        self.findings.iter_mut()
     }
 
     /// Worst first, with the commands that could not be run.
     pub fn findings(&self, mission: &Mission) -> Vec<Diagnostic> {
-        let with_seeds = |(finding, seeds): &(Diagnostic, Vec<u64>)| match self.matches.len() {
-            1 => finding.clone(),
-            count => finding.clone().with_detail("matches", format!("{} of {count}", seeds.len())),
+        let with_matches = |evidence: &Evidence| match self.matches.len() {
+            1 => evidence.diagnostic.clone(),
+            count => evidence.diagnostic.clone().with_detail("matches", format!("{} of {count}", evidence.matches)),
         };
-        let mut findings: Vec<Diagnostic> = self.findings.values().map(with_seeds).collect();
+        let mut findings: Vec<Diagnostic> = self.findings.values().map(with_matches).collect();
         for (guess, uses) in &self.guesses.made {
             let (code, message) = match guess {
                 Guess::MissingCommand(name) => (
@@ -94,6 +144,16 @@ impl Soak {
             self.coverage.add_unrun(&compiled);
         }
         self.coverage.0.retain(|path, _| mission.files.get(path).is_some() && TestKind::of(path).is_none());
+    }
+
+    /// Each match that differs from the base's, with how.
+    pub fn differences(&self) -> impl Iterator<Item = (u64, &Comparison)> {
+        let compared = self.matches.iter().filter_map(|played| Some((played.seed, played.comparison.as_ref()?)));
+        compared.filter(|(_, comparison)| comparison.difference.is_some())
+    }
+
+    pub fn lines_run(&self) -> usize {
+        self.lines_by_file().map(|(_, counts)| counts.ran).sum()
     }
 
     /// By path.

@@ -3,6 +3,7 @@
 mod audits;
 mod boot_snapshots;
 mod cases;
+mod chaos;
 mod checks;
 mod diff_edits;
 mod diffs;
@@ -34,6 +35,7 @@ mod run;
 mod scenarios;
 mod self_tests;
 mod snapshots;
+mod soak_base;
 mod soaks;
 mod sqf;
 mod sqf_check;

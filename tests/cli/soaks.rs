@@ -7,7 +7,7 @@ use crate::run::{Run, Scratch, files_in, read, wasp};
 const MISSION: &str = "examples/outposts/mission";
 
 /// A file of the mission, text in it, and what takes its place.
-type Edit = [&'static str; 3];
+pub type Edit = [&'static str; 3];
 
 /// The code of the finding, its place, a part of its message, and the edit that causes it.
 const FAULTS: [(&str, &str, &str, Edit); 16] = [
@@ -89,12 +89,12 @@ const FAULTS: [(&str, &str, &str, Edit); 16] = [
     ),
 ];
 
-struct Mission {
-    scratch: Scratch,
+pub struct Mission {
+    pub scratch: Scratch,
 }
 
 impl Mission {
-    fn with(edits: &[Edit]) -> Mission {
+    pub fn with(edits: &[Edit]) -> Mission {
         let scratch = Scratch::new();
         for path in files_in(MISSION) {
             let name = &path[MISSION.len() + 1..];
@@ -108,21 +108,21 @@ impl Mission {
         Mission { scratch }
     }
 
-    fn soak(&self, flags: &[&str]) -> Run {
+    pub fn soak(&self, flags: &[&str]) -> Run {
         let (folder, out) = (self.scratch.path("outposts.Chernarus"), self.scratch.path("out"));
         wasp(&[&["soak", &folder, "--headless", "1", "--out", &out], flags].concat())
     }
 
-    fn log(&self, seed: u32, machine: &str) -> String {
+    pub fn log(&self, seed: u32, machine: &str) -> String {
         std::fs::read_to_string(self.scratch.path(&format!("out/seed-{seed}/{machine}.rpt"))).unwrap()
     }
 }
 
-fn findings(run: &Run) -> Vec<Value> {
+pub fn findings(run: &Run) -> Vec<Value> {
     run.json()["findings"].as_array().unwrap().clone()
 }
 
-fn place(finding: &Value) -> String {
+pub fn place(finding: &Value) -> String {
     format!("{}:{}", finding["file"].as_str().unwrap(), finding["line"])
 }
 
@@ -177,7 +177,7 @@ fn a_finding_names_its_machine_its_callers_and_its_rerun() {
     let mission = Mission::with(&[FAULTS[3].3]);
     let run = mission.soak(&["--seed", "7", "--minutes", "3", "--set", "OP_WaveSeconds=120"]);
     for words in
-        ["it is set on server", "hc-1", "simulated match", "--seed 7 --minutes 3 --headless 1 --set OP_WaveSeconds=120"]
+        ["it is set on server", "hc-1", "simulated match", "--seed 7 --minutes 1 --headless 1 --set OP_WaveSeconds=120"]
     {
         run.says(1, words);
     }

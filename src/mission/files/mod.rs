@@ -13,6 +13,7 @@ pub(super) use file_type::FileType;
 pub use file_type::TestKind;
 pub use git::History;
 pub use loose::{Surroundings, is_mission_folder};
+pub use open::split_revision;
 
 use std::collections::BTreeMap;
 

@@ -113,6 +113,11 @@ impl Fault {
         self.message += &format!("{UNSET_HINT}{name})");
     }
 
+    /// The variable that the hint names.
+    pub fn blamed_variable(&self) -> Option<&str> {
+        self.message.split_once(UNSET_HINT)?.1.strip_suffix(')')
+    }
+
     /// The message without our hint.
     pub fn cause(&self) -> &str {
         self.message.split(UNSET_HINT).next().unwrap_or_default()
