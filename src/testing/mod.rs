@@ -1,5 +1,6 @@
-//! `test`: runs each of a user's tests in a simulated match of its own.
+//! What a user checks a mission against: tests, each in a simulated match of its own, and what an earlier boot left.
 
+pub mod boot_state;
 mod run;
 mod settings;
 

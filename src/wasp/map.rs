@@ -8,7 +8,7 @@ use crate::mission::sqm::Object;
 use crate::mission::{MAP_FILE, MissionError, MissionFiles, Sqm};
 use crate::wasp::world::{Camp, CampId, Name, Pos, Town, TownId, WorldSpec};
 
-pub(super) const TOWN_CLASS: &str = "LocationLogicDepot";
+pub const TOWN_CLASS: &str = "LocationLogicDepot";
 const CAMP_CLASS: &str = "LocationLogicCamp";
 /// The largest real map has 46 towns and 81 camps.
 const PLACES_MAX: usize = 2_000;

@@ -1,7 +1,6 @@
 //! All that knows WASP Warfare: its world, the two models, its map, the recorder, and its scripts as an implementation.
 
 mod alarms;
-pub mod boot_state;
 mod classes;
 mod conventions;
 mod init_field;
@@ -14,5 +13,5 @@ pub mod world;
 pub use alarms::{alarm_in, headless_client_name};
 pub use classes::implied_classes;
 pub use conventions::conventions;
-pub use map::{Map, MapTown};
+pub use map::{Map, MapTown, TOWN_CLASS};
 pub use scripts::Scripts;

@@ -60,7 +60,7 @@ fn chance_timing_and_spelling_change_nothing() {
 #[test]
 fn a_snapshot_is_read_however_it_was_saved() {
     let scratch = locked();
-    let resaved = |name: &str| read(&scratch.path(name)).trim_end().replace('\n', "\r\n");
+    let resaved = |name: &str| read(&scratch.path(name)).trim_end().replace('\n', " \r\n");
     for name in ["snapshots/constants.boot", "snapshots/errors.boot"] {
         scratch.write(name, format!("\u{FEFF}{}", resaved(name)));
     }
@@ -88,6 +88,16 @@ fn a_boot_is_locked_alone_inside_its_mission_or_beside_matches() {
     wasp(&["snapshot", "check", &mission]).says(1, "New, with no snapshot: errors.boot");
     wasp(&["snapshot", "accept", &mission]).says(0, "Accepted 5 snapshots");
     wasp(&["snapshot", "check", &mission]).says(0, "nothing changed");
+}
+
+#[test]
+fn the_prices_that_only_a_player_has_are_locked_too() {
+    let scratch = locked();
+    let gear = r#"if (hasInterface) then {Pistol = ["", "", 20, 0, 0, 1, []]; Zoom = 2}; Range ="#;
+    edit(&scratch, "mission/init.sqf", "Range =", gear);
+    let run = wasp(&["snapshot", "check", &scratch.path("")]);
+    run.says(1, "+ Pistol.price = 20\n");
+    run.says(1, "Changed: prices.boot\n");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::cli::progress::Progress;
 use crate::mission::MissionFiles;
 use crate::report::snapshot::{BOOT, Changes, Item, Standing, Subject};
 use crate::soak::Mission;
-use crate::wasp::boot_state::{BootState, Section};
+use crate::testing::boot_state::{BootState, Section};
 
 fn name_of(section: Section) -> String {
     format!("{section}.boot")
@@ -29,7 +29,7 @@ pub fn compare(snapshots: &Path, files: MissionFiles, assuming: &Assuming) -> Re
         let place = if error.location.is_known() { format!("{}: ", error.location) } else { String::new() };
         return Err(failed(place + &error.message));
     }
-    let state = Progress::during("booting", || BootState::of(&mission.launch, assuming.assumptions()));
+    let state = Progress::during("booting", || BootState::of(&mission, assuming.assumptions()));
     let state = state.map_err(|fault| failed(fault.to_string()))?;
     Section::VARIANTS.iter().map(|&section| compare_section(snapshots, section, state.text(section))).collect()
 }

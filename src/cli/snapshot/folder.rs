@@ -65,6 +65,9 @@ impl Folder {
         }
         let mut options: String =
             selection.typed().iter().map(|(flag, value)| format!(" --{flag} {}", quoted(value))).collect();
+        if let Some(config) = &selection.switches.assuming.config {
+            options += &format!(" --config {}", quoted(&config.to_string_lossy()));
+        }
         if boot {
             options += " --boot";
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::changes::{Change, Kind};
 use super::{Changes, Form};
-use crate::wasp::boot_state::Section;
+use crate::testing::boot_state::Section;
 
 pub const BOOT: Form = Form { version_key: "wasp-replay boot snapshot: ", version: 1, reworded: str::to_owned };
 /// A change between longer values is shown by its lines alone.

@@ -108,7 +108,7 @@ fn log_of(result: &TestResult) -> String {
     page.line("It logged:");
     let left_out = result.log.len().saturating_sub(LOG_LINES_SHOWN_MAX);
     if left_out > 0 {
-        page.line(format_args!("  ({} before these)", counted(left_out, "line")));
+        page.line("  ...");
     }
     for line in &result.log[left_out..] {
         page.line(format_args!("  {line}"));

@@ -1,13 +1,15 @@
-//! What a boot of the mission's server leaves, without what chance or the clock decide.
+//! What a boot of the mission leaves, without what chance or the clock decide.
 
 mod reading;
 mod text;
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
 
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Chance, Clock, Engine, Message};
 use crate::mission::{Launch, Lobby};
+use crate::soak::{Client, Match, Mission, Plan, Visit};
 use crate::sqf::{Assumptions, Fault, FaultKind, Halt};
 
 /// Each boot is read at these times of its match, so that counters and timers show as such.
@@ -41,13 +43,20 @@ struct Entry {
 
 impl BootState {
     /// Boots the server several times, with the lobby's defaults.
-    pub fn of(launch: &Launch, assumptions: Assumptions) -> Result<BootState, Halt> {
+    pub fn of(mission: &Mission, assumptions: Assumptions) -> Result<BootState, Halt> {
+        let launch = &mission.launch;
         let mut readings = Vec::new();
         for (number, first_roll) in (1..).zip(FIRST_ROLLS) {
             readings.extend(boot(launch, assumptions, number, first_roll)?);
         }
         let mut state = readings.into_iter().reduce(BootState::common_part).unwrap_or_default();
         reading::add_parameters(&mut state, &launch.description);
+        if state.0.keys().any(|(section, _)| *section == Section::Prices) {
+            let [first, second] = [1, 2].map(|seed| players_prices(mission, assumptions, seed));
+            for (key, entry) in first.common_part(second).0 {
+                state.0.entry(key).or_insert(entry);
+            }
+        }
         Ok(state)
     }
 
@@ -100,6 +109,17 @@ fn boot(
         }
     }
     Ok(readings)
+}
+
+/// Only a player's machine loads the prices of gear.
+fn players_prices(mission: &Mission, assumptions: Assumptions, seed: u64) -> BootState {
+    let player = Client::Player(1);
+    let time = READING_TIMES_S[0];
+    let plan = Plan::new(time / 60.0, vec![Visit::lasting(player, 0.0)], assumptions);
+    let mut game = Match::start(mission, &plan, seed);
+    game.run_until(time, &AtomicBool::new(false), &|_| ());
+    let machine = game.clients.machine_of(player);
+    machine.map(|machine| reading::prices_on(&game.engine, machine)).unwrap_or_default()
 }
 
 /// `errors` gets the message of each script error, by the id of its finding.

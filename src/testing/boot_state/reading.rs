@@ -1,11 +1,11 @@
-//! Sorts the server's variables into constants, prices and towns.
+//! Sorts a machine's variables into constants, prices and towns.
 
 use super::text::{self, editor_name};
 use super::{BootState, Section};
 use crate::engine::{Engine, Family, MachineId, Object};
 use crate::mission::Description;
 use crate::sqf::{Handle, Value};
-use crate::wasp::map::TOWN_CLASS;
+use crate::wasp::TOWN_CLASS;
 
 /// A mission with this global has WASP's price lists: a global for each class, which holds its row.
 const PRICE_INDEX: &str = "queryunitprice";
@@ -17,7 +17,7 @@ const UNKNOWN: &str = "(unknown)";
 
 pub fn read(engine: &Engine) -> BootState {
     let mut state = BootState::default();
-    add_globals(&mut state, engine);
+    add_globals(&mut state, engine, MachineId::SERVER);
     for (handle, object) in engine.entities.objects() {
         if object.class.name.eq_ignore_ascii_case(TOWN_CLASS) {
             add_town(&mut state, engine, handle, object);
@@ -28,6 +28,13 @@ pub fn read(engine: &Engine) -> BootState {
     state
 }
 
+pub fn prices_on(engine: &Engine, machine: MachineId) -> BootState {
+    let mut state = BootState::default();
+    add_globals(&mut state, engine, machine);
+    state.0.retain(|(section, _), _| *section == Section::Prices);
+    state
+}
+
 pub fn add_parameters(state: &mut BootState, description: &Description) {
     for parameter in description.parameters() {
         let choices: Vec<String> = parameter.values.iter().map(f32::to_string).collect();
@@ -35,9 +42,9 @@ pub fn add_parameters(state: &mut BootState, description: &Description) {
     }
 }
 
-fn add_globals(state: &mut BootState, engine: &Engine) {
+fn add_globals(state: &mut BootState, engine: &Engine, machine: MachineId) {
     let symbols = &engine.vm.symbols;
-    let globals = || engine.vm.globals.touched().filter(|(slot, _)| *slot == MachineId::SERVER.global(slot.name));
+    let globals = || engine.vm.globals.touched().filter(|(slot, _)| *slot == machine.global(slot.name));
     let has_price_lists = globals().any(|(slot, _)| symbols.key(slot.name) == PRICE_INDEX);
     for (slot, value) in globals() {
         let name = symbols.spelling(slot.name);
