@@ -17,8 +17,8 @@ pub use side::Side;
 pub use syntax::Files;
 pub use vm::{
     Answer, Array, Code, ConfigEntry, Coverage, ErrorKind, Fault, FaultCode, FaultKind, ForHeader, FrameRole,
-    GlobalSlot, Halt, Handle, Host, NamespaceId, Observation, Pause, Reached, Script, ScriptId, Site, Spot, Step,
-    Switch, Symbol, Text, Trace, Value, Vm, execute,
+    GlobalSlot, Halt, Handle, Host, Input, NamespaceId, Observation, Pause, Reached, Reply, Script, ScriptId, Site,
+    Spot, Step, Switch, Symbol, Text, Trace, Value, Vm, execute,
 };
 
 /// Enough for the parser at its limit on nesting, in any build. Windows gives a main thread only 1 MiB.

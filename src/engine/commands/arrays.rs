@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use super::calling;
 use super::operand::{Array, Object, Operand, element};
 use crate::engine::Engine;
-use crate::sqf::{self, Fault, FaultCode, Halt, Value, Vm};
+use crate::sqf::{self, Fault, FaultCode, Halt, Input, Reply, Value, Vm};
 
 const CANDIDATES_OBSERVED: usize = 6;
 
@@ -28,7 +29,11 @@ commands! {
             other => return Err(Fault::mistyped(&other, "ARRAY")),
         }
     };
-    Exact "set" (e, array: Array, pair: Array) => set(e, array.into(), [element(&pair, 0)?, element(&pair, 1)?])?;
+    Exact "set" (e, array: Array, pair: Array) => {
+        let index: Value = element(&pair, 0)?;
+        let value = element(&pair, 1)?;
+        set(e, array, f32::read(index)?, &value)?
+    };
     Exact "resize" (e, array: Array, length: f32) => {
         let length = usize::try_from(e.vm.assumptions.index(length));
         let length = length.map_err(|_| Fault::of_type("an array cannot have a negative size"))?;
@@ -45,15 +50,19 @@ commands! {
     };
 }
 
-pub(super) fn set(engine: &mut Engine, array: Value, [index, value]: [Value; 2]) -> Result<Value, Halt> {
+pub(super) fn set_on_list(engine: &mut Engine, inputs: &[Input]) -> Result<Reply, Halt> {
+    calling::on_pair(engine, inputs, set)
+}
+
+#[inline(always)]
+fn set(engine: &mut Engine, array: Array, index: f32, value: &Value) -> Result<Value, Halt> {
     let vm = &mut engine.vm;
-    let array = Array::read(array)?;
-    let index = vm.assumptions.index(f32::read(index)?);
+    let index = vm.assumptions.index(index);
     let position = usize::try_from(index).map_err(|_| out_of_range(index, array.len()))?;
     if position >= array.len() {
         vm.grow(array.len(), position.saturating_add(1))?;
     }
-    if holds(vm, &value, &array, 0)? {
+    if matches!(value, Value::Array(_) | Value::Switch(_) | Value::Tried(_)) && holds(vm, value, &array, 0)? {
         return Err(Fault::of_type("an array cannot contain itself"));
     }
     array.set(position, value);

@@ -22,7 +22,7 @@ commands! {
     Exact "!" | "not" (_, flag: bool) => !flag;
 
     Exact "call" (e, block: Code) => e.vm.enter(block, FrameRole::Call)?;
-    Exact "call" (e, this: Value, block: Code) => e.vm.enter_with(block, FrameRole::Call, Symbol::THIS, this)?;
+    Exact "call" (e, this: Value, block: Code) => e.vm.enter_with(block, FrameRole::Call, Symbol::THIS, &this)?;
     Exact "private" (e, names: Value) => make_private(&mut e.vm, &names)?;
     Exact "isNil" (e, subject: Value) => is_nil(e, subject)?;
 
@@ -61,7 +61,7 @@ commands! {
     Exact "scopeName" (e, name: Text) => e.vm.name_scope(name);
     Exact "breakOut" (e, name: Text) => {
         e.vm.unwind_to(e.vm.scope_named(&name)? + 1);
-        e.vm.finish(Value::Nil).map(|()| Value::Pending)?
+        e.vm.finish(&Value::Nil).map(|()| Value::Pending)?
     };
     Exact "breakTo" (e, name: Text) => {
         e.vm.unwind_to(e.vm.scope_named(&name)? + 1);
@@ -70,7 +70,7 @@ commands! {
     Exact "try" (e, block: Code) => e.vm.enter(block, FrameRole::Try)?;
     Exact "catch" (e, tried: Value, handler: Code) => match tried {
         Value::Tried(thrown) => match thrown.get(0) {
-            Some(exception) => e.vm.enter_with(handler, FrameRole::Plain, Symbol::EXCEPTION, exception)?,
+            Some(exception) => e.vm.enter_with(handler, FrameRole::Plain, Symbol::EXCEPTION, &exception)?,
             None => Value::Nil,
         },
         other => return Err(Fault::mistyped(&other, "EXCEPTION")),
@@ -98,7 +98,7 @@ fn make_private(vm: &mut Vm, names: &Value) -> Result<(), Halt> {
             return Err(Fault::of_type(format!("{:?} is no name of a local variable", &**name)));
         }
         let symbol = vm.symbol(&name)?;
-        vm.make_private(symbol);
+        vm.make_private([symbol]);
     }
     Ok(())
 }
@@ -116,7 +116,7 @@ fn is_nil(engine: &mut Engine, subject: Value) -> Result<Value, Halt> {
         return Ok(vm.local(symbol).is_nil().into());
     }
     let slot = GlobalSlot { namespace: vm.script.namespace, name: symbol };
-    Ok(engine.read_global(slot, Value::Nil)?.is_nil().into())
+    Ok(engine.read_global(slot, &Value::Nil)?.is_nil().into())
 }
 
 fn counted(mut header: Value, change: impl FnOnce(&mut f32, &mut f32, &mut f32)) -> Result<Value, Halt> {

@@ -5,7 +5,7 @@ use crate::engine::races::Assignment;
 use crate::engine::{Engine, EntityRef, EventKind, Guess, Variable};
 use crate::sqf::bytecode::CommandId;
 use crate::sqf::signatures::{Locality, Signature, Type, Types};
-use crate::sqf::{Fault, GlobalSlot, Halt, Handle, Host, ScriptId, Side, Text, Value, Vm};
+use crate::sqf::{Fault, GlobalSlot, Halt, Handle, Host, Input, Reply, ScriptId, Side, Text, Value, Vm};
 
 impl Host for Engine {
     #[inline(always)]
@@ -14,35 +14,37 @@ impl Host for Engine {
     }
 
     #[inline(always)]
-    fn nular(&mut self, command: CommandId) -> Result<Value, Halt> {
+    fn nular(&mut self, command: CommandId) -> Result<Reply, Halt> {
         match self.rows[command.index()] {
             Row { body: Body::Nular(run), is_direct: true, .. } => run(self),
-            _ => self.run_slowly(command, None, None),
+            _ => self.run_slowly(command, &[]),
         }
     }
 
     #[inline(always)]
-    fn unary(&mut self, command: CommandId, right: Value) -> Result<Value, Halt> {
+    fn unary(&mut self, command: CommandId, input: &Input) -> Result<Reply, Halt> {
         match self.rows[command.index()] {
-            Row { body: Body::Unary(run), is_direct: true, .. } => run(self, right),
-            _ => self.run_slowly(command, None, Some(right)),
+            Row { body: Body::Unary(run), is_direct: true, .. } => run(self, input),
+            _ => self.run_slowly(command, std::slice::from_ref(input)),
         }
     }
 
     #[inline(always)]
-    fn binary(&mut self, command: CommandId, left: Value, right: Value) -> Result<Value, Halt> {
+    fn binary(&mut self, command: CommandId, inputs: &[Input; 2]) -> Result<Reply, Halt> {
         match self.rows[command.index()] {
-            Row { body: Body::Binary(run), is_direct: true, .. } => run(self, left, right),
-            _ => self.run_slowly(command, Some(left), Some(right)),
+            Row { body: Body::Binary(run), is_direct: true, .. } => run(self, inputs),
+            _ => self.run_slowly(command, inputs),
         }
     }
 
+    fn takes_list(command: CommandId, elements: usize) -> bool {
+        super::row(command).on_list.is_some_and(|on_list| on_list.lengths.contains(&elements))
+    }
+
     #[inline(always)]
-    fn binary_on_pair(&mut self, command: CommandId, left: Value, pair: [Value; 2]) -> Result<Value, Halt> {
-        match self.rows[command.index()].on_pair {
-            Some(run) => run(self, left, pair),
-            None => self.binary(command, left, Value::array(pair)),
-        }
+    fn on_list(&mut self, command: CommandId, inputs: &[Input]) -> Result<Reply, Halt> {
+        let on_list = self.rows[command.index()].on_list.expect("the VM has asked whether it takes a list");
+        (on_list.run)(self, inputs)
     }
 
     fn initial_global(&mut self, slot: GlobalSlot) -> Result<Value, Halt> {
@@ -62,7 +64,13 @@ impl Host for Engine {
 impl Engine {
     /// Stubs, watched commands, and the rows that have no code of their own.
     #[inline(never)]
-    fn run_slowly(&mut self, command: CommandId, left: Option<Value>, right: Option<Value>) -> Result<Value, Halt> {
+    fn run_slowly(&mut self, command: CommandId, inputs: &[Input]) -> Result<Reply, Halt> {
+        if inputs.iter().any(|input| self.vm.input(input).is_none()) {
+            return Ok(Reply::Declined);
+        }
+        let mut operands = inputs.iter().rev().filter_map(|input| self.vm.input(input)).cloned();
+        let right = operands.next();
+        let left = operands.next();
         let row = self.rows[command.index()];
         let form = fitting_form(command, left.as_ref(), right.as_ref())?;
         if self.watch.is_some() && acts_only_locally(form) {
@@ -73,18 +81,21 @@ impl Engine {
             Fidelity::Missing => self.guess(Guess::MissingCommand(command.name()))?,
             Fidelity::Exact | Fidelity::Approximate => {}
         }
+        match (row.body, inputs) {
+            (Body::Nular(run), _) => return run(self),
+            (Body::Unary(run), [input]) => return run(self, input),
+            (Body::Binary(run), _) if let Ok(inputs) = inputs.try_into() => return run(self, inputs),
+            _ => inputs.iter().for_each(|input| self.vm.release(input)),
+        }
         match row.body {
-            Body::Nular(run) => return run(self),
-            Body::Unary(run) => return run(self, right.unwrap_or_default()),
-            Body::Binary(run) => return run(self, left.unwrap_or_default(), right.unwrap_or_default()),
             Body::Setter(property) => match (left.as_ref().and_then(EntityRef::of), right) {
                 (Some(entity), Some(value)) => self.set_property(entity, property, value)?,
                 (_, right) => self.record(EventKind::Setting, command.name(), || [left, right])?,
             },
             Body::Recorded(kind) => self.record(kind, command.name(), || [left, right])?,
-            Body::Blank => {}
+            _ => {}
         }
-        Ok(blank(form.result))
+        Ok(self.vm.reply(blank(form.result)))
     }
 }
 

@@ -8,28 +8,30 @@ macro_rules! commands {
             &[$((&[$($name),+], commands!(@row super::Fidelity::$fidelity, ($($operands)*) $body))),*];
     };
     (@row $fidelity:expr, ($engine:pat_param) $body:expr) => {
-        super::Row::new($fidelity, [None, None], super::Body::Nular(|$engine| Ok(crate::sqf::Value::from($body))))
+        super::Row::new($fidelity, [None, None], super::Body::Nular(|engine| {
+            super::calling::nular(engine, |$engine| Ok(crate::sqf::Value::from($body)))
+        }))
     };
     (@row $fidelity:expr, ($engine:pat_param, $right:tt: $type:ty) $body:expr) => {
-        super::Row::new($fidelity, [None, <$type as super::Operand>::USUAL], super::Body::Unary(|$engine, right| {
-            let $right = <$type as super::Operand>::read(right)?;
-            Ok(crate::sqf::Value::from($body))
+        super::Row::new($fidelity, [None, <$type as super::Operand>::USUAL], super::Body::Unary(|engine, input| {
+            super::calling::unary(engine, input, |$engine, $right: $type| Ok(crate::sqf::Value::from($body)))
         }))
     };
     (@row $fidelity:expr, ($engine:pat_param, $left:tt: $left_type:ty, $right:tt: $right_type:ty) $body:expr) => {
         super::Row::new(
             $fidelity,
             [<$left_type as super::Operand>::USUAL, <$right_type as super::Operand>::USUAL],
-            super::Body::Binary(|$engine, left, right| {
-                let $left = <$left_type as super::Operand>::read(left)?;
-                let $right = <$right_type as super::Operand>::read(right)?;
-                Ok(crate::sqf::Value::from($body))
+            super::Body::Binary(|engine, inputs| {
+                super::calling::binary(engine, inputs, |$engine, $left: $left_type, $right: $right_type| {
+                    Ok(crate::sqf::Value::from($body))
+                })
             }),
         )
     };
 }
 
 mod arrays;
+mod calling;
 mod comparison;
 mod config;
 mod control;
@@ -62,7 +64,7 @@ use std::sync::LazyLock;
 use super::{Engine, EventKind};
 use crate::sqf::bytecode::CommandId;
 use crate::sqf::signatures::{self, Arity, Locality, Signature, Type};
-use crate::sqf::{Halt, Value};
+use crate::sqf::{Halt, Input, Reply};
 
 /// How near a command comes to the game's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, serde::Serialize)]
@@ -79,7 +81,12 @@ pub enum Fidelity {
     Missing,
 }
 
-type OnPair = fn(&mut Engine, Value, [Value; 2]) -> Result<Value, Halt>;
+/// A quicker way to run a binary command that has a literal list on its right: without making the array.
+#[derive(Clone, Copy)]
+struct OnList {
+    lengths: &'static [usize],
+    run: fn(&mut Engine, &[Input]) -> Result<Reply, Halt>,
+}
 
 #[derive(Clone, Copy)]
 pub struct Row {
@@ -87,17 +94,16 @@ pub struct Row {
     /// What its left and right operands usually are.
     usual: [Option<Usual>; 2],
     body: Body,
-    /// A quicker way for a literal list of two on its right.
-    on_pair: Option<OnPair>,
+    on_list: Option<&'static OnList>,
     /// Nothing is noted or guessed before its body runs.
     is_direct: bool,
 }
 
 #[derive(Clone, Copy)]
 enum Body {
-    Nular(fn(&mut Engine) -> Result<Value, Halt>),
-    Unary(fn(&mut Engine, Value) -> Result<Value, Halt>),
-    Binary(fn(&mut Engine, Value, Value) -> Result<Value, Halt>),
+    Nular(fn(&mut Engine) -> Result<Reply, Halt>),
+    Unary(fn(&mut Engine, &Input) -> Result<Reply, Halt>),
+    Binary(fn(&mut Engine, &[Input; 2]) -> Result<Reply, Halt>),
     /// Stores its right operand in this property of its left one.
     Setter(&'static str),
     /// Acts on something that our world does not hold, and is only recorded.
@@ -112,7 +118,7 @@ impl Row {
             fidelity,
             usual,
             body,
-            on_pair: None,
+            on_list: None,
             is_direct: matches!(fidelity, Fidelity::Exact | Fidelity::Approximate),
         }
     }
@@ -156,8 +162,11 @@ const FAMILIES: &[&[(&[&str], Row)]] = &[
     waypoints::TABLE,
 ];
 
-const ON_PAIR: [(&str, OnPair); 3] =
-    [("set", arrays::set), ("getVariable", variables::get_or), ("setVariable", variables::set_on_this_machine)];
+const ON_LIST: [(&str, &OnList); 3] = [
+    ("set", &OnList { lengths: &[2], run: arrays::set_on_list }),
+    ("getVariable", &OnList { lengths: &[2], run: variables::get_on_list }),
+    ("setVariable", &OnList { lengths: &[2, 3], run: variables::set_on_list }),
+];
 
 fn written_rows() -> impl Iterator<Item = (&'static str, Row)> {
     let typed = FAMILIES.iter().copied().flatten().flat_map(|&(names, row)| names.iter().map(move |&name| (name, row)));
@@ -179,9 +188,9 @@ static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| {
             }
         }
     }
-    for (name, on_pair) in ON_PAIR {
+    for (name, on_list) in ON_LIST {
         if let Some(id) = CommandId::of(name, Arity::Binary) {
-            rows[id.index()].on_pair = Some(on_pair);
+            rows[id.index()].on_list = Some(on_list);
         }
     }
     rows

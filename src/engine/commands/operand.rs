@@ -62,6 +62,12 @@ pub trait Operand: Sized {
     const USUAL: Option<Usual> = None;
 
     fn read(value: Value) -> Result<Self, Halt>;
+
+    /// `read`, of a value that stays where it is.
+    #[inline(always)]
+    fn peek(value: &Value) -> Result<Self, Halt> {
+        Self::read(value.duplicate())
+    }
 }
 
 macro_rules! operands {
@@ -71,9 +77,14 @@ macro_rules! operands {
 
             #[inline(always)]
             fn read(value: Value) -> Result<Self, Halt> {
+                Self::peek(&value)
+            }
+
+            #[inline(always)]
+            fn peek(value: &Value) -> Result<Self, Halt> {
                 match value {
                     $pattern => Ok($read),
-                    other => Err(Fault::mistyped(&other, $expected)),
+                    other => Err(Fault::mistyped(other, $expected)),
                 }
             }
         }
@@ -81,16 +92,16 @@ macro_rules! operands {
 }
 
 operands! {
-    bool, Some(Usual::Bool), "BOOL": Value::Bool(flag) => flag;
-    f32, Some(Usual::Number), "SCALAR": Value::Number(number) => number;
-    Text, Some(Usual::Text), "STRING": Value::Text(text) => text;
-    Array, Some(Usual::Array), "ARRAY": Value::Array(array) => array;
-    Code, None, "CODE": Value::Code(module, block) => Code { module, block };
-    Side, Some(Usual::Side), "SIDE": Value::Side(side) => side;
-    Object, Some(Usual::Object), "OBJECT": Value::Object(handle) => Object(handle);
-    Man, Some(Usual::Unit), "OBJECT": Value::Object(handle) => Man(handle);
-    Vehicle, Some(Usual::Vehicle), "OBJECT": Value::Object(handle) => Vehicle(handle);
-    Place, Some(Usual::Position), "OBJECT or a position": place @ (Value::Object(_) | Value::Array(_)) => Place(place);
+    bool, Some(Usual::Bool), "BOOL": Value::Bool(flag) => *flag;
+    f32, Some(Usual::Number), "SCALAR": Value::Number(number) => *number;
+    Text, Some(Usual::Text), "STRING": Value::Text(text) => text.clone();
+    Array, Some(Usual::Array), "ARRAY": Value::Array(array) => array.clone();
+    Code, None, "CODE": Value::Code(module, block) => Code { module: module.clone(), block: *block };
+    Side, Some(Usual::Side), "SIDE": Value::Side(side) => *side;
+    Object, Some(Usual::Object), "OBJECT": Value::Object(handle) => Object(*handle);
+    Man, Some(Usual::Unit), "OBJECT": Value::Object(handle) => Man(*handle);
+    Vehicle, Some(Usual::Vehicle), "OBJECT": Value::Object(handle) => Vehicle(*handle);
+    Place, Some(Usual::Position), "OBJECT or a position": place @ (Value::Object(_) | Value::Array(_)) => Place(place.duplicate());
 }
 
 impl Operand for Team {
@@ -98,7 +109,12 @@ impl Operand for Team {
 
     #[inline]
     fn read(value: Value) -> Result<Team, Halt> {
-        EntityRef::of(&value).map(Team).ok_or_else(|| Fault::mistyped(&value, "GROUP or OBJECT"))
+        Team::peek(&value)
+    }
+
+    #[inline]
+    fn peek(value: &Value) -> Result<Team, Halt> {
+        EntityRef::of(value).map(Team).ok_or_else(|| Fault::mistyped(value, "GROUP or OBJECT"))
     }
 }
 
@@ -123,18 +139,18 @@ impl Operand for Value {
 #[inline]
 pub fn element<T: Operand>(array: &Array, index: usize) -> Result<T, Halt> {
     let missing = || Fault::of_type(format!("got {} elements, expected at least {}", array.len(), index + 1));
-    T::read(array.get(index).ok_or_else(missing)?)
+    T::peek(array.items().get(index).ok_or_else(missing)?)
 }
 
 pub fn optional<T: Operand>(array: &Array, index: usize) -> Result<Option<T>, Halt> {
-    array.get(index).map(T::read).transpose()
+    array.items().get(index).map(T::peek).transpose()
 }
 
 /// The elements of an array, or the one value that stands in its place.
 pub fn one_or_many<T: Operand>(value: &Value) -> Result<Vec<T>, Halt> {
     match value {
-        Value::Array(array) => array.items().iter().map(|item| T::read(item.clone())).collect(),
-        single => Ok(vec![T::read(single.clone())?]),
+        Value::Array(array) => array.items().iter().map(T::peek).collect(),
+        single => Ok(vec![T::peek(single)?]),
     }
 }
 

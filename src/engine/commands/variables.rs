@@ -1,10 +1,12 @@
 //! `getVariable` and `setVariable`.
 
+use super::calling;
 use super::operand::{Array, Operand, Text, element};
 use crate::engine::machine::Namespace;
 use crate::engine::races::Assignment;
 use crate::engine::{Engine, EntityRef, Variable};
-use crate::sqf::{Assumption, Fault, GlobalSlot, Halt, Observation, Symbol, Value};
+use crate::sqf::signatures::Type;
+use crate::sqf::{Assumption, Fault, GlobalSlot, Halt, Input, NamespaceId, Observation, Reply, Symbol, Value};
 
 const VARIABLES_MAX: usize = 5_000;
 
@@ -15,67 +17,112 @@ commands! {
     // It starts empty, as on a new server.
     Approximate "profileNamespace" (e) => Value::Namespace(e.here.namespace(Namespace::Profile));
 
-    Exact "getVariable" (e, holder: Value, request: Value) => match request {
-        Value::Array(request) => get_or(e, holder, [element(&request, 0)?, element(&request, 1)?])?,
-        name => get_or(e, holder, [name, Value::Nil])?,
-    };
-    Exact "setVariable" (e, holder: Value, arguments: Array) => {
-        let pair: [Value; 2] = [element::<Text>(&arguments, 0)?.into(), element(&arguments, 1)?];
-        if matches!(holder, Value::Namespace(_)) && arguments.len() > 2 {
-            return Err(Fault::of_type("a namespace takes no public element"));
+    Exact "getVariable" (e, holder: Holder, request: Value) => match request {
+        Value::Array(request) => {
+            let name: Value = element(&request, 0)?;
+            let default = element(&request, 1)?;
+            get_or(e, holder, Text::read(name)?, &default)?
         }
-        let is_public = arguments.len() > 2 && element(&arguments, 2)?;
-        set(e, holder, pair, is_public)?
+        name => get_or(e, holder, Text::read(name)?, &Value::Nil)?,
+    };
+    Exact "setVariable" (e, holder: Holder, arguments: Array) => {
+        let name = element(&arguments, 0)?;
+        let value = element(&arguments, 1)?;
+        set(e, holder, name, &value, arguments.get(2).as_ref())?
     };
 }
 
-fn not_a_holder(value: &Value) -> Halt {
-    Fault::mistyped(value, "OBJECT, GROUP or NAMESPACE")
+/// What has variables.
+#[derive(Clone, Copy)]
+enum Holder {
+    Namespace(NamespaceId),
+    Entity(EntityRef),
+    /// A value of this type, which has none. A wrong name is reported before it.
+    Other(Type),
+}
+
+impl Operand for Holder {
+    fn read(value: Value) -> Result<Holder, Halt> {
+        Holder::peek(&value)
+    }
+
+    #[inline(always)]
+    fn peek(value: &Value) -> Result<Holder, Halt> {
+        Ok(match value {
+            Value::Namespace(namespace) => Holder::Namespace(*namespace),
+            _ => EntityRef::of(value).map_or_else(|| Holder::Other(value.type_of()), Holder::Entity),
+        })
+    }
+}
+
+fn not_a_holder(of: Type) -> Halt {
+    Fault::mistyped(&Value::Null(of), "OBJECT, GROUP or NAMESPACE")
+}
+
+pub(super) fn get_on_list(engine: &mut Engine, inputs: &[Input]) -> Result<Reply, Halt> {
+    calling::on_pair(engine, inputs, get_or)
 }
 
 /// A null gives nil even with a default, and so does a variable that was set to nil.
-pub(super) fn get_or(engine: &mut Engine, holder: Value, [name, default]: [Value; 2]) -> Result<Value, Halt> {
-    let name = engine.vm.symbol(&*Text::read(name)?)?;
+#[inline(always)]
+fn get_or(engine: &mut Engine, holder: Holder, name: Text, default: &Value) -> Result<Value, Halt> {
+    let name = engine.vm.symbol(&name)?;
     let entity = match holder {
-        Value::Namespace(namespace) => return engine.read_global(GlobalSlot { namespace, name }, default),
-        _ => EntityRef::of(&holder).ok_or_else(|| not_a_holder(&holder))?,
+        Holder::Namespace(namespace) => return engine.read_global(GlobalSlot { namespace, name }, default),
+        Holder::Entity(entity) => entity,
+        Holder::Other(of) => return Err(not_a_holder(of)),
     };
     let Some(variables) = engine.entities.variables(entity) else { return Ok(Value::Nil) };
-    let stored = variables.get(engine.here, name).map(Value::duplicate);
+    let stored = variables.get(engine.here, name);
     engine.vm.observe(|vm| Observation::Variable {
         holder: entity.into(),
         name: vm.symbols.key(name).clone(),
-        value: stored.as_ref().unwrap_or(&default).clone(),
+        value: stored.unwrap_or(default).clone(),
     });
-    if let (Some(journal), Some(Value::Array(_))) = (&mut engine.journal, &stored) {
-        journal.shared_arrays.insert((entity, name));
-    }
-    if stored.is_none() {
-        engine.watch_missed_variable(entity, name);
-        if default.is_nil() && engine.vm.globals.is_watched {
-            engine.note_miss(Variable::OfEntity(entity, engine.here, name));
+    if let Some(stored) = stored {
+        if let (Some(journal), Value::Array(_)) = (&mut engine.journal, stored) {
+            journal.shared_arrays.insert((entity, name));
         }
+        return Ok(stored.duplicate());
+    }
+    engine.watch_missed_variable(entity, name);
+    if default.is_nil() && engine.vm.globals.is_watched {
+        engine.note_miss(Variable::OfEntity(entity, engine.here, name));
     }
     let takes_default =
         matches!(entity, EntityRef::Object(_)) || engine.vm.assumptions.has(Assumption::GroupHonoursDefault);
-    Ok(match stored {
-        Some(value) => value,
-        None if takes_default => default,
-        None => Value::Nil,
-    })
+    Ok(if takes_default { default.duplicate() } else { Value::Nil })
 }
 
-pub(super) fn set_on_this_machine(engine: &mut Engine, holder: Value, pair: [Value; 2]) -> Result<Value, Halt> {
-    set(engine, holder, pair, false)
-}
-
-fn set(engine: &mut Engine, holder: Value, [name, value]: [Value; 2], is_public: bool) -> Result<Value, Halt> {
-    let name = engine.vm.symbol(&*Text::read(name)?)?;
-    let variable = match holder {
-        Value::Namespace(namespace) => Variable::Global(GlobalSlot { namespace, name }),
-        _ => Variable::OfEntity(EntityRef::of(&holder).ok_or_else(|| not_a_holder(&holder))?, engine.here, name),
+pub(super) fn set_on_list(engine: &mut Engine, inputs: &[Input]) -> Result<Reply, Halt> {
+    let publicity = match inputs.get(3).map(|input| engine.vm.input(input)) {
+        Some(None) => return Ok(Reply::Declined),
+        Some(Some(flag)) => Some(flag.duplicate()),
+        None => None,
     };
-    let assignment = Assignment { variable, value, is_public };
+    calling::on_pair(engine, inputs, |engine, holder, name, value| set(engine, holder, name, value, publicity.as_ref()))
+}
+
+/// `publicity` is the third element, if there is one.
+#[inline(always)]
+fn set(
+    engine: &mut Engine,
+    holder: Holder,
+    name: Text,
+    value: &Value,
+    publicity: Option<&Value>,
+) -> Result<Value, Halt> {
+    if matches!(holder, Holder::Namespace(_)) && publicity.is_some() {
+        return Err(Fault::of_type("a namespace takes no public element"));
+    }
+    let is_public = publicity.map_or(Ok(false), bool::peek)?;
+    let name = engine.vm.symbol(&name)?;
+    let variable = match holder {
+        Holder::Namespace(namespace) => Variable::Global(GlobalSlot { namespace, name }),
+        Holder::Entity(entity) => Variable::OfEntity(entity, engine.here, name),
+        Holder::Other(of) => return Err(not_a_holder(of)),
+    };
+    let assignment = Assignment { variable, value: value.duplicate(), is_public };
     if !engine.vm.globals.is_watched {
         engine.store(assignment)?;
     } else if engine.write_watched(assignment)? {
@@ -85,16 +132,24 @@ fn set(engine: &mut Engine, holder: Value, [name, value]: [Value; 2], is_public:
 }
 
 impl Engine {
-    #[inline]
-    pub(super) fn read_global(&mut self, slot: GlobalSlot, default: Value) -> Result<Value, Halt> {
+    #[inline(always)]
+    pub(super) fn read_global(&mut self, slot: GlobalSlot, default: &Value) -> Result<Value, Halt> {
+        match self.vm.globals.get(slot).filter(|_| !self.vm.is_observing()) {
+            Some(value) if !value.is_nil() => Ok(value.duplicate()),
+            Some(_) if !default.is_nil() => Ok(default.duplicate()),
+            _ => self.read_and_note_global(slot, default),
+        }
+    }
+
+    fn read_and_note_global(&mut self, slot: GlobalSlot, default: &Value) -> Result<Value, Halt> {
         let stored = self.global(slot);
-        if self.vm.is_observing() && Engine::namespace_name(slot).is_none() {
-            self.vm.observe_global(slot.name, stored.as_ref().ok().filter(|value| !value.is_nil()).unwrap_or(&default));
+        if Engine::namespace_name(slot).is_none() {
+            self.vm.observe_global(slot.name, stored.as_ref().ok().filter(|value| !value.is_nil()).unwrap_or(default));
         }
         if default.is_nil() && self.vm.globals.is_watched && matches!(stored, Ok(Value::Nil)) {
             self.note_miss(Variable::Global(slot));
         }
-        stored.map(|value| if value.is_nil() { default } else { value })
+        stored.map(|value| if value.is_nil() { default.clone() } else { value })
     }
 
     #[inline]

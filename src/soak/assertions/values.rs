@@ -3,7 +3,7 @@
 use crate::engine::{Engine, EntityRef};
 use crate::sqf::bytecode::CommandId;
 use crate::sqf::signatures::Arity;
-use crate::sqf::{Fault, Halt, Host, Value};
+use crate::sqf::{Fault, Halt, Host, Input, Value};
 
 const SHOWN_CHARS_MAX: usize = 500;
 
@@ -36,7 +36,8 @@ pub fn compare(engine: &mut Engine, command: &str, left: &Value, right: &Value) 
 
 fn run(engine: &mut Engine, command: &str, left: &Value, right: &Value) -> Result<Value, Halt> {
     let command = CommandId::of(command, Arity::Binary).ok_or_else(|| Fault::of_type("this is no comparison"))?;
-    engine.binary(command, left.clone(), right.clone())
+    let reply = engine.binary(command, &[Input::Constant(left.clone()), Input::Constant(right.clone())])?;
+    Ok(engine.vm.take_reply(reply))
 }
 
 /// Inside an array, values of unlike types just differ, and nil and null equal themselves.

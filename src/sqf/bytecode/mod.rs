@@ -151,6 +151,24 @@ impl CommandId {
 }
 
 impl Op {
+    /// How many values it takes from the stack.
+    pub(super) fn operands(self) -> u32 {
+        match self {
+            Op::Array(count) => count,
+            Op::BinaryOnPair(_) => 3,
+            Op::Binary(_) | Op::BinaryOnAny(_) | Op::Arithmetic(..) | Op::Select(_) => 2,
+            Op::Pop | Op::SetLocal(_) | Op::SetGlobal(_) | Op::SetOwnLocal(_) | Op::Unary(_) | Op::Not(_) => 1,
+            Op::If(_) | Op::IfElse(_) | Op::ExitWith(_) | Op::And(_) | Op::Or(_) => 1,
+            Op::Number(_) | Op::Text(_) | Op::Code(_) | Op::Local(_) | Op::Global(_) | Op::Nular(_) => 0,
+            Op::Private(_) | Op::RecordCall(_) | Op::SyntaxError | Op::End => 0,
+        }
+    }
+
+    /// Whether it leaves a value on the stack.
+    pub(super) fn has_value(self) -> bool {
+        !matches!(self, Op::Pop | Op::SetLocal(_) | Op::SetGlobal(_) | Op::SetOwnLocal(_) | Op::SyntaxError | Op::End)
+    }
+
     /// The blocks that are written directly inside this operation.
     pub(super) fn blocks(self) -> impl Iterator<Item = BlockId> {
         let blocks = match self {

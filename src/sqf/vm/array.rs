@@ -3,6 +3,7 @@
 use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 
+use super::stack::ValueStack;
 use super::{Halt, Value, Vm};
 
 thread_local! {
@@ -47,6 +48,12 @@ impl Array {
         self.items.borrow().get(index).map(Value::duplicate)
     }
 
+    /// Says false, and leaves the target as it is, if there is no such element.
+    #[inline(always)]
+    pub(super) fn copy_item(&self, index: usize, target: &mut Value) -> bool {
+        self.items.borrow().get(index).map(|item| target.copy_from(item)).is_some()
+    }
+
     pub fn resize(&self, length: usize) {
         account(length, self.len());
         self.was_changed.set(true);
@@ -55,17 +62,17 @@ impl Array {
 
     /// Past the end, it pads the array with nil.
     #[inline]
-    pub fn set(&self, index: usize, value: Value) {
+    pub fn set(&self, index: usize, value: &Value) {
         self.was_changed.set(true);
         let mut items = self.items.borrow_mut();
         if let Some(item) = items.get_mut(index) {
-            return item.overwrite(value);
+            return item.copy_from(value);
         }
         account(index + 1 - items.len(), 0);
         if index > items.len() {
             items.resize(index, Value::Nil);
         }
-        items.push(value);
+        items.push_copy(value);
     }
 
     /// Whether a script has changed it or an array inside it in place. Unchanged arrays nest no deeper than they were made.

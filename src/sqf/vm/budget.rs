@@ -66,6 +66,14 @@ impl Vm {
         Ok(())
     }
 
+    /// Says false, and spends nothing, if that would end the time slice.
+    #[inline(always)]
+    pub(super) fn spend_within_slice(&mut self, fuel: usize) -> bool {
+        let Some(left) = self.budget.in_slice.checked_sub(fuel) else { return false };
+        self.budget.in_slice = left;
+        true
+    }
+
     pub fn lengthen_slice(&mut self, fuel: usize) {
         let moved = fuel.min(self.budget.reserve);
         self.budget.reserve -= moved;

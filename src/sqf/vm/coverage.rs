@@ -94,8 +94,9 @@ impl Coverage {
 impl Vm {
     /// Adds the files and excerpts in which anything has run.
     pub fn add_coverage_to(&self, coverage: &mut Coverage) {
-        for module in self.modules().filter(|module| module.begun.iter().any(|begun| begun.get() > 0)) {
-            coverage.add(&module.compiled, |block| module.begun[block].get(), |block| module.was_skipped[block].get());
+        for module in self.modules().filter(|module| module.blocks.iter().any(|block| block.begun.get() > 0)) {
+            let blocks = &module.blocks;
+            coverage.add(&module.compiled, |index| blocks[index].begun.get(), |index| blocks[index].was_skipped.get());
         }
     }
 
@@ -103,7 +104,7 @@ impl Vm {
     pub(super) fn note_progress_of_open_blocks(&self) {
         let mut next = self.script.next;
         for frame in self.script.frames.iter().rev() {
-            frame.module.note_progress(frame.block, next);
+            frame.linked_block().note_progress(next);
             next = frame.caller_next;
         }
     }

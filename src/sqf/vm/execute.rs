@@ -1,17 +1,26 @@
-//! The loop that runs a script's operations.
+//! Runs a script, and says what each operation does.
 
 use std::rc::Rc;
 
-use super::in_place::drop_top;
-use super::{Array, Code, Fault, FrameRole, GlobalSlot, Halt, Host, Module, Observation, Symbol, Value, Vm};
+use super::stack::{Stack, ValueStack};
+use super::{
+    Array, Code, Fault, FrameRole, GlobalSlot, Halt, Host, Input, Module, Observation, Reply, Symbol, Value, Vm, fused,
+};
 use crate::sqf::Assumption;
-use crate::sqf::bytecode::{BlockId, Op};
+use crate::sqf::bytecode::{BlockId, CommandId, Op};
+
+/// The operands of each kind of operation.
+const ONE: &Input = &Input::stacked(0);
+const TWO: &[Input; 2] = &[Input::stacked(1), Input::stacked(0)];
+const ANY_AND_ONE: &[Input; 2] = &[Input::stacked_or_nil(1), Input::stacked(0)];
+const ONE_AND_PAIR: &[Input; 3] = &[Input::stacked(2), Input::stacked_or_nil(1), Input::stacked_or_nil(0)];
 
 /// Runs the VM's current script until it ends or pauses. A fault that ends it is given back, with its call stack.
 pub fn execute<H: Host>(host: &mut H) -> Result<(), Halt> {
     loop {
-        let ran = if host.vm().trace.is_some() { run::<H, true>(host) } else { run::<H, false>(host) };
+        let ran = run(host);
         let vm = host.vm();
+        vm.script.frame_open_blocks();
         let Err(fault) = ran else {
             vm.note_progress_of_open_blocks();
             return Ok(());
@@ -24,129 +33,129 @@ pub fn execute<H: Host>(host: &mut H) -> Result<(), Halt> {
     }
 }
 
-fn run<H: Host, const IS_TRACED: bool>(host: &mut H) -> Result<(), Halt> {
-    while let Some(frame) = host.vm().script.frames.last() {
+/// A pause takes effect at the next change of block.
+fn run<H: Host>(host: &mut H) -> Result<(), Halt> {
+    let is_traced = host.vm().trace.is_some();
+    while host.vm().script.pause.is_none()
+        && let Some(frame) = host.vm().script.frames.last()
+    {
         let module = frame.module.clone();
-        loop {
-            let script = &host.vm().script;
-            if script.pause.is_some() {
-                return Ok(());
-            }
-            if !script.frames.last().is_some_and(|frame| Rc::ptr_eq(&frame.module, &module)) {
-                break;
-            }
-            run_line::<H, IS_TRACED>(host, &module)?;
+        if is_traced {
+            while !step::<H, true>(host, &module)? {}
+        } else {
+            fused::run(host, &module)?;
         }
     }
     Ok(())
 }
 
-/// Runs operations until one of them enters or leaves a block.
-#[inline(always)]
-fn run_line<H: Host, const IS_TRACED: bool>(host: &mut H, module: &Rc<Module>) -> Result<(), Halt> {
-    let ops = &module.compiled.ops[..];
-    let mut next = host.vm().script.next;
-    loop {
-        let op = ops[next as usize];
-        let vm = host.vm();
-        if let Op::End = op {
-            vm.script.next = next;
-            return vm.end_block();
-        }
-        if IS_TRACED && !matches!(op, Op::Pop) {
-            vm.begin_step(module.spot(next));
-        }
-        next += 1;
-        if !IS_TRACED && vm.run_in_place(op, module) {
-            continue;
-        }
-        vm.script.next = next;
-        let value = match op {
-            Op::Number(number) => Value::Number(number),
-            Op::Text(index) => Value::Text(module.texts[index as usize].clone()),
-            Op::Code(block) => Value::Code(module.clone(), block),
-            Op::Array(count) => {
-                let first = vm.script.values.len() - count as usize;
-                Value::Array(Array::new(vm.script.values.drain(first..).collect()))
-            }
-            Op::Local(name) => match vm.local(module.symbol(name)) {
-                Value::Nil => vm.undefined_local(module, name),
-                value => value.duplicate(),
-            },
-            Op::Global(name) => read_global::<H, IS_TRACED>(host, module, name)?,
-            Op::Nular(command) => host.nular(command)?,
-            Op::Unary(command) | Op::Not(command) => match vm.pop() {
-                Value::Nil => vm.given_nil()?,
-                right => host.unary(command, right)?,
-            },
-            Op::Binary(command) | Op::Arithmetic(_, command) | Op::Select(command) => match (vm.pop(), vm.pop()) {
-                (Value::Nil, _) | (_, Value::Nil) => vm.given_nil()?,
-                (right, left) => host.binary(command, left, right)?,
-            },
-            Op::BinaryOnAny(command) => match (vm.pop(), vm.pop()) {
-                (Value::Nil, _) => vm.given_nil()?,
-                (right, left) => host.binary(command, left, right)?,
-            },
-            Op::BinaryOnPair(command) => match (vm.pop(), vm.pop(), vm.pop()) {
-                (_, _, Value::Nil) => vm.given_nil()?,
-                (second, first, left) => host.binary_on_pair(command, left, [first, second])?,
-            },
-            Op::If(then) => vm.branch::<IS_TRACED>(module, then, None)?,
-            Op::IfElse(then) => vm.branch::<IS_TRACED>(module, then, Some(then.next()))?,
-            Op::ExitWith(block) => vm.exit_with::<IS_TRACED>(module, block)?,
-            Op::And(block) => vm.short_circuit(module, block, false)?,
-            Op::Or(block) => vm.short_circuit(module, block, true)?,
-            Op::Private(list) => {
-                for &name in &module.compiled.name_lists[list as usize] {
-                    vm.make_private(module.symbol(name));
-                }
-                Value::Nil
-            }
-            Op::RecordCall(function) => {
-                let arguments = vm.local(Symbol::THIS).clone();
-                host.record_call(&module.texts[function as usize], arguments)?.into()
-            }
-            Op::Pop => {
-                drop_top(&mut vm.script.values);
-                continue;
-            }
-            Op::SetLocal(name) | Op::SetOwnLocal(name) => {
-                let value = vm.pop();
-                if IS_TRACED {
-                    vm.end_step(&value);
-                }
-                if let Op::SetOwnLocal(_) = op {
-                    vm.make_private(module.symbol(name));
-                }
-                vm.set_local(module.symbol(name), value);
-                continue;
-            }
-            Op::SetGlobal(name) => {
-                let value = vm.pop();
-                let slot = GlobalSlot { namespace: vm.script.namespace, name: module.symbol(name) };
-                if !vm.globals.is_watched {
-                    vm.globals.assign(slot, value);
-                } else if host.assign_watched(slot, value)? {
-                    return Ok(());
-                }
-                continue;
-            }
-            Op::SyntaxError => {
-                vm.report_syntax_error_once(module);
-                continue;
-            }
-            Op::End => continue,
-        };
-        if let Value::Pending = value {
-            value.discard();
-            return Ok(());
-        }
-        let vm = host.vm();
-        if IS_TRACED && !matches!(op, Op::If(_) | Op::IfElse(_) | Op::ExitWith(_)) {
-            vm.end_step(&value);
-        }
-        vm.script.values.push(value);
+/// Runs the next operation. Says whether it has entered or left a block, or paused the script.
+pub(super) fn step<H: Host, const IS_TRACED: bool>(host: &mut H, module: &Rc<Module>) -> Result<bool, Halt> {
+    let vm = host.vm();
+    vm.script.frame_open_blocks();
+    let op = module.compiled.ops[vm.script.next as usize];
+    if let Op::End = op {
+        return vm.end_block().map(|()| true);
     }
+    if IS_TRACED && !matches!(op, Op::Pop) {
+        vm.begin_step(module.spot(vm.script.next));
+    }
+    vm.script.next += 1;
+    let reply = run_op::<H, IS_TRACED>(host, module, op)?;
+    let vm = host.vm();
+    match reply {
+        Reply::Pending => return Ok(true),
+        Reply::Done => {}
+        Reply::False | Reply::True => vm.script.values.push_made(|| Value::Bool(reply == Reply::True)),
+        Reply::Nil => vm.script.values.push_made(|| Value::Nil),
+        Reply::Declined => {
+            vm.given_nil()?;
+            vm.script.values.truncate(vm.script.values.len() - op.operands() as usize);
+            vm.script.values.push(Value::Nil);
+        }
+    }
+    if IS_TRACED && op.has_value() && !matches!(op, Op::If(_) | Op::IfElse(_) | Op::ExitWith(_)) {
+        vm.end_step();
+    }
+    Ok(false)
+}
+
+#[inline(always)]
+fn run_op<H: Host, const IS_TRACED: bool>(host: &mut H, module: &Rc<Module>, op: Op) -> Result<Reply, Halt> {
+    let vm = host.vm();
+    let value = match op {
+        Op::Nular(command) => return host.nular(command),
+        Op::Unary(command) | Op::Not(command) => return host.unary(command, ONE),
+        Op::Binary(command) | Op::Arithmetic(_, command) | Op::Select(command) => return host.binary(command, TWO),
+        Op::BinaryOnAny(command) => return host.binary(command, ANY_AND_ONE),
+        Op::BinaryOnPair(command) => return run_on_pair(host, command),
+        Op::Number(number) => Value::Number(number),
+        Op::Text(index) => Value::Text(module.texts[index as usize].clone()),
+        Op::Code(block) => Value::Code(module.clone(), block),
+        Op::Array(count) => vm.pop_array(count as usize),
+        Op::Local(name) => match vm.local(module.symbol(name)) {
+            Value::Nil => vm.undefined_local(module, name),
+            value => value.duplicate(),
+        },
+        Op::Global(name) => read_global::<H, IS_TRACED>(host, module, name)?,
+        Op::If(then) => vm.branch::<IS_TRACED>(module, then, None)?,
+        Op::IfElse(then) => vm.branch::<IS_TRACED>(module, then, Some(then.next()))?,
+        Op::ExitWith(block) => vm.exit_with::<IS_TRACED>(module, block)?,
+        Op::And(block) => vm.short_circuit(module, block, false)?,
+        Op::Or(block) => vm.short_circuit(module, block, true)?,
+        Op::Private(list) => {
+            vm.make_private(module.compiled.name_lists[list as usize].iter().map(|&name| module.symbol(name)));
+            Value::Nil
+        }
+        Op::RecordCall(function) => {
+            let arguments = vm.local(Symbol::THIS).clone();
+            host.record_call(&module.texts[function as usize], arguments)?.into()
+        }
+        Op::Pop => {
+            vm.script.values.drop_top();
+            return Ok(Reply::Done);
+        }
+        Op::SetLocal(name) | Op::SetOwnLocal(name) => {
+            if IS_TRACED {
+                vm.end_step();
+            }
+            let value = vm.pop();
+            if let Op::SetOwnLocal(_) = op {
+                vm.make_private([module.symbol(name)]);
+            }
+            vm.set_local(module.symbol(name), value);
+            return Ok(Reply::Done);
+        }
+        Op::SetGlobal(name) => {
+            let value = vm.pop();
+            let slot = GlobalSlot { namespace: vm.script.namespace, name: module.symbol(name) };
+            if !vm.globals.is_watched {
+                vm.globals.assign(slot, value);
+            } else if host.assign_watched(slot, value)? {
+                return Ok(Reply::Pending);
+            }
+            return Ok(Reply::Done);
+        }
+        Op::SyntaxError => {
+            vm.report_syntax_error_once(module);
+            return Ok(Reply::Done);
+        }
+        Op::End => return Ok(Reply::Done),
+    };
+    Ok(host.vm().reply(value))
+}
+
+fn run_on_pair<H: Host>(host: &mut H, command: CommandId) -> Result<Reply, Halt> {
+    if H::takes_list(command, 2) {
+        return host.on_list(command, ONE_AND_PAIR);
+    }
+    let vm = host.vm();
+    if vm.input(&ONE_AND_PAIR[0]).is_none() {
+        return Ok(Reply::Declined);
+    }
+    let pair = vm.pop_array(2);
+    vm.script.values.push_made(|| pair);
+    host.binary(command, TWO)
 }
 
 #[inline(always)]
@@ -170,16 +179,24 @@ fn read_global<H: Host, const IS_TRACED: bool>(host: &mut H, module: &Module, na
 impl Vm {
     #[inline(always)]
     fn pop(&mut self) -> Value {
-        self.script.values.pop().unwrap_or_default()
+        let mut value = Value::Nil;
+        self.script.values.move_top_to(&mut value);
+        value
+    }
+
+    /// An array of the top values.
+    fn pop_array(&mut self, count: usize) -> Value {
+        let first = self.script.values.len() - count;
+        Value::Array(Array::new(self.script.values.drain(first..).collect()))
     }
 
     /// The operand of `if`, from the stack. `None` is nil, with which neither branch runs.
     #[inline(always)]
     fn pop_condition<const IS_TRACED: bool>(&mut self) -> Result<Option<bool>, Halt> {
-        let value = self.pop();
         if IS_TRACED {
-            self.end_step(&value);
+            self.end_step();
         }
+        let value = self.pop();
         match value {
             Value::Bool(flag) => {
                 value.discard();

@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use super::linking::LinkedBlock;
 use super::loops::Loop;
+use super::stack::{Stack, ValueStack};
 use super::{Array, Code, Fault, Halt, Module, NamespaceId, Pause, Script, Symbol, Value, Vm};
 use crate::sqf::Assumption;
 use crate::sqf::bytecode::BlockId;
 
-const DEPTH_MAX: usize = 2_000;
+pub(super) const DEPTH_MAX: usize = 2_000;
 
 pub(super) struct Frame {
     pub module: Rc<Module>,
@@ -36,7 +38,6 @@ pub enum FrameRole {
         total: u32,
     },
     For {
-        variable: Symbol,
         to: f32,
         step: f32,
     },
@@ -66,13 +67,21 @@ pub struct Switch {
     pub default: Option<Code>,
 }
 
+impl Frame {
+    #[inline(always)]
+    pub fn linked_block(&self) -> &LinkedBlock {
+        self.module.block(self.block)
+    }
+}
+
 impl Script {
     #[inline(always)]
-    pub(super) fn push_frame(&mut self, module: Rc<Module>, block: BlockId, role: FrameRole) {
-        let caller_next = std::mem::replace(&mut self.next, module.compiled.block(block).ops.start);
+    pub(super) fn push_frame(&mut self, code: Code, role: impl FnOnce() -> FrameRole) {
+        let Code { module, block } = code;
+        let caller_next = std::mem::replace(&mut self.next, module.block(block).start);
         let outer_values = self.values.len() as u32;
         let outer_bindings = self.bindings.len() as u32;
-        self.frames.push(Frame { module, block, caller_next, outer_values, outer_bindings, role });
+        self.frames.push_made(|| Frame { module, block, caller_next, outer_values, outer_bindings, role: role() });
     }
 }
 
@@ -80,50 +89,52 @@ impl Vm {
     /// A command that starts a block gives [`Value::Pending`]. The block's value becomes the command's.
     #[inline(always)]
     pub fn enter(&mut self, code: Code, role: FrameRole) -> Result<Value, Halt> {
+        self.script.frame_open_blocks();
         if self.script.frames.len() == DEPTH_MAX {
             return Err(too_deep());
         }
-        self.spend(code.module.compiled.block(code.block).ops.len() + 1)?;
-        self.script.push_frame(code.module, code.block, role);
+        self.spend(code.module.block(code.block).fuel())?;
+        self.script.push_frame(code, || role);
         Ok(Value::Pending)
     }
 
-    pub fn enter_with(&mut self, code: Code, role: FrameRole, variable: Symbol, value: Value) -> Result<Value, Halt> {
-        self.enter(code, role)?;
+    #[inline(always)]
+    pub fn enter_with(&mut self, code: Code, role: FrameRole, variable: Symbol, value: &Value) -> Result<Value, Halt> {
+        self.enter(code, role)?.discard();
         self.bind(variable, value);
         Ok(Value::Pending)
     }
 
     /// Drops the innermost frame and its variables, and leaves its values.
-    #[inline(always)]
-    fn drop_frame(&mut self) -> Option<Frame> {
-        let frame = self.script.frames.pop()?;
-        self.operations += u64::from(frame.module.note_progress(frame.block, self.script.next));
+    pub(super) fn drop_frame(&mut self) {
+        let Some(frame) = self.script.frames.last() else { return };
+        self.operations += frame.linked_block().note_progress(self.script.next);
         self.script.next = frame.caller_next;
+        let depth = self.script.frames.len() - 1;
         // A script's outermost variables stay, for the host to read.
-        if !self.script.frames.is_empty() {
+        if depth > 0 {
             self.unbind_to(frame.outer_bindings as usize);
         }
-        Some(frame)
+        self.script.frames.truncate(depth);
     }
 
     /// Drops the innermost frame, with its values and variables.
-    #[inline(always)]
-    fn leave(&mut self) -> Option<FrameRole> {
-        let frame = self.drop_frame()?;
-        if self.script.values.len() > frame.outer_values as usize {
-            self.script.values.truncate(frame.outer_values as usize);
+    fn leave(&mut self) {
+        let Some(frame) = self.script.frames.last() else { return };
+        while self.script.values.len() > frame.outer_values as usize {
+            self.script.values.drop_top();
         }
         match frame.role {
             FrameRole::IsNil { was_scheduled } => self.script.is_scheduled = was_scheduled,
             FrameRole::With { outer } => self.script.namespace = outer,
             _ => {}
         }
-        Some(frame.role)
+        self.drop_frame();
     }
 
     /// Leaves blocks until that many are left.
     pub fn unwind_to(&mut self, depth: usize) {
+        self.script.frame_open_blocks();
         while self.script.frames.len() > depth {
             self.leave();
         }
@@ -151,92 +162,109 @@ impl Vm {
         self.end_block().map(|()| Value::Pending)
     }
 
-    /// Starts the frame's block again, or another in its place.
+    /// Starts the frame's block again.
     #[inline(always)]
-    pub(super) fn restart(&mut self, code: Option<Code>, kept_bindings: usize) -> Result<(), Halt> {
+    pub(super) fn restart(&mut self, kept_bindings: usize) -> Result<(), Halt> {
         self.unbind_to(kept_bindings);
-        let Some(frame) = self.script.frames.last_mut() else { return Ok(()) };
-        self.operations += u64::from(frame.module.note_progress(frame.block, self.script.next));
-        if let Some(code) = code {
-            frame.module = code.module;
-            frame.block = code.block;
-        }
-        let ops = frame.module.compiled.block(frame.block).ops.clone();
-        self.script.next = ops.start;
-        self.spend(ops.len() + 1)
+        let Some(block) = self.script.frames.last().map(Frame::linked_block) else { return Ok(()) };
+        self.operations += block.note_progress(self.script.next);
+        self.script.next = block.start;
+        self.spend(block.fuel())
     }
 
-    /// The innermost block has run to its end.
+    /// Starts another block in the place of the frame's.
+    #[inline(always)]
+    pub(super) fn restart_as(&mut self, code: Code, kept_bindings: usize) -> Result<(), Halt> {
+        self.unbind_to(kept_bindings);
+        let Some(frame) = self.script.frames.last_mut() else { return Ok(()) };
+        self.operations += frame.linked_block().note_progress(self.script.next);
+        frame.module = code.module;
+        frame.block = code.block;
+        let block = frame.linked_block();
+        self.script.next = block.start;
+        let fuel = block.fuel();
+        self.spend(fuel)
+    }
+
+    /// The innermost block has run to its end. It must have its frame.
     #[inline(always)]
     pub(super) fn end_block(&mut self) -> Result<(), Halt> {
         let Some(frame) = self.script.frames.last() else { return Ok(()) };
-        let own_values = self.script.values.len().saturating_sub(frame.outer_values as usize);
-        let is_plain = match frame.role {
-            FrameRole::Plain | FrameRole::Call => own_values <= 1,
-            FrameRole::Lazy => own_values == 1 && matches!(self.script.values.last(), Some(Value::Bool(_))),
-            _ => false,
-        };
-        if is_plain {
-            // The block's value already lies where the block around it wants it.
-            if own_values == 0 {
-                self.script.values.push(Value::Nil);
-            }
-            self.drop_frame();
-            return Ok(());
+        // From here on the block's value lies on top, which is where the block around it wants it.
+        if self.script.values.len() <= frame.outer_values as usize {
+            self.script.values.push_made(|| Value::Nil);
         }
-        let has_value = own_values > 0;
-        let value = if has_value { self.script.values.pop().unwrap_or_default() } else { Value::Nil };
         match frame.role {
-            FrameRole::ForEach { .. } => self.turn_for_each(value),
-            FrameRole::Count { .. } => self.turn_count(value),
-            FrameRole::For { variable, to, step } => self.turn_for(variable, to, step, value),
-            FrameRole::Loop(_) => self.turn_loop(value),
-            FrameRole::Switch(_) => self.end_switch(),
-            _ => self.finish(value),
+            FrameRole::Plain | FrameRole::Call => self.drop_frame(),
+            FrameRole::Lazy if matches!(self.script.values.last(), Some(Value::Bool(_))) => self.drop_frame(),
+            FrameRole::ForEach { .. } => return self.turn_for_each(),
+            FrameRole::Count { .. } => return self.turn_count(),
+            FrameRole::For { to, step } => return self.turn_for(frame.outer_bindings as usize, to, step),
+            FrameRole::Loop(_) => return self.turn_loop(),
+            FrameRole::Switch(_) => return self.end_switch(),
+            _ => return self.finish_with_top(),
         }
+        Ok(())
     }
 
     fn end_switch(&mut self) -> Result<(), Halt> {
+        self.script.values.drop_top();
         let Some(frame) = self.script.frames.last_mut() else { return Ok(()) };
         let FrameRole::Switch(switch) = std::mem::replace(&mut frame.role, FrameRole::Plain) else { return Ok(()) };
         let first_own = frame.outer_bindings as usize;
         match switch.chosen.or(switch.default) {
-            Some(body) => self.restart(Some(body), first_own),
-            None if self.assumptions.has(Assumption::SwitchYieldsValue) => self.finish(switch.value),
-            None => self.finish(true.into()),
+            Some(body) => self.restart_as(body, first_own),
+            None if self.assumptions.has(Assumption::SwitchYieldsValue) => self.finish(&switch.value),
+            None => self.finish(&true.into()),
         }
     }
 
-    /// Ends the innermost block for good, and hands its value to the one around it.
-    pub fn finish(&mut self, mut value: Value) -> Result<(), Halt> {
-        loop {
-            if let Some(Frame { role: FrameRole::WaitUntil { polls }, outer_bindings, .. }) =
-                self.script.frames.last_mut()
-            {
-                *polls = polls.saturating_add(1);
-                let pause = Pause::Poll(*polls);
-                let first_own = *outer_bindings as usize;
-                if !self.loop_condition(&value)? {
-                    self.restart(None, first_own)?;
-                    return self.pause(pause);
-                }
+    fn finish_with_top(&mut self) -> Result<(), Halt> {
+        let mut value = Value::Nil;
+        self.script.values.move_top_to(&mut value);
+        self.finish(&value)
+    }
+
+    /// Ends the innermost block for good, and hands its value to the one around it. It must have its frame.
+    pub fn finish(&mut self, value: &Value) -> Result<(), Halt> {
+        while let Some(Frame { role: FrameRole::Exit, .. }) = self.script.frames.last() {
+            self.leave();
+            self.script.note_loop_exit();
+        }
+        let replacement = match self.script.frames.last().map(|frame| &frame.role) {
+            Some(FrameRole::WaitUntil { .. }) => return self.finish_poll(value),
+            Some(FrameRole::Lazy) if !matches!(value, Value::Bool(_)) => {
+                self.leave();
+                return Err(Fault::of_type(format!("the block gave {}, expected BOOL", value.type_name())));
             }
-            match self.leave() {
-                Some(FrameRole::Exit) => {
-                    self.script.note_loop_exit();
-                    continue;
-                }
-                Some(FrameRole::Lazy) if !matches!(value, Value::Bool(_)) => {
-                    return Err(Fault::of_type(format!("the block gave {}, expected BOOL", value.type_name())));
-                }
-                Some(FrameRole::IsNil { .. }) => value = value.is_nil().into(),
-                Some(FrameRole::Try) => value = Value::Tried(Array::new(Vec::new())),
-                Some(FrameRole::WaitUntil { .. }) => value = Value::Nil,
-                _ => {}
-            }
-            self.script.values.push(value);
+            Some(FrameRole::IsNil { .. }) => Some(value.is_nil().into()),
+            Some(FrameRole::Try) => Some(Value::Tried(Array::new(Vec::new()))),
+            _ => None,
+        };
+        self.leave();
+        self.script.values.push_copy(replacement.as_ref().unwrap_or(value));
+        Ok(())
+    }
+
+    /// The condition of a `waitUntil` has given that value.
+    fn finish_poll(&mut self, value: &Value) -> Result<(), Halt> {
+        let Some(Frame { role: FrameRole::WaitUntil { polls }, outer_bindings, outer_values, .. }) =
+            self.script.frames.last_mut()
+        else {
+            return Ok(());
+        };
+        *polls = polls.saturating_add(1);
+        let pause = Pause::Poll(*polls);
+        let first_own = *outer_bindings as usize;
+        // An `exitWith` inside an expression leaves the rest of it on the stack.
+        self.script.values.truncate(*outer_values as usize);
+        if self.loop_condition(value)? {
+            self.leave();
+            self.script.values.push_made(|| Value::Nil);
             return Ok(());
         }
+        self.restart(first_own)?;
+        self.pause(pause)
     }
 }
 

@@ -3,10 +3,12 @@
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::fused::Fused;
 use super::{Fault, FaultCode, Halt, Spot, Symbol, Text, Vm};
 use crate::sqf::bytecode::{self, BlockId, Compiled, Op};
 use crate::sqf::syntax::{Place, Source};
@@ -21,14 +23,23 @@ pub struct Module {
     pub(super) texts: Box<[Rc<Text>]>,
     /// The spot of the source's first byte, or 0 for a string.
     origin: u32,
-    /// For each block, the most operations that any run has begun. In a straight line, that is its coverage.
-    pub(super) begun: Box<[Cell<u32>]>,
-    /// For each block of a `then`, whether its condition has been false.
-    pub(super) was_skipped: Box<[Cell<bool>]>,
+    pub(super) blocks: Box<[LinkedBlock]>,
+    /// Made when the module first runs without a trace.
+    pub(super) fused: OnceCell<Fused>,
     /// Whether a script has begun at its first line.
     pub was_started: Cell<bool>,
     /// The run in which its syntax error was last logged.
     reported_in: Cell<u64>,
+}
+
+pub(super) struct LinkedBlock {
+    /// Its first operation, and the number of them.
+    pub start: u32,
+    length: u32,
+    /// The most operations that any run has begun. In a straight line, that is its coverage.
+    pub begun: Cell<u32>,
+    /// For the block of a `then`, whether its condition has been false.
+    pub was_skipped: Cell<bool>,
 }
 
 /// A block that can be run.
@@ -64,7 +75,37 @@ impl Linked {
     }
 }
 
+impl LinkedBlock {
+    fn new(ops: &Range<u32>) -> LinkedBlock {
+        LinkedBlock {
+            start: ops.start,
+            length: ops.end - ops.start,
+            begun: Cell::new(0),
+            was_skipped: Cell::new(false),
+        }
+    }
+
+    /// What it costs to enter.
+    #[inline(always)]
+    pub fn fuel(&self) -> usize {
+        self.length as usize + 1
+    }
+
+    /// Notes that it has run up to that operation, and gives the number of operations.
+    #[inline(always)]
+    pub fn note_progress(&self, next: u32) -> u64 {
+        let count = next - self.start;
+        self.begun.set(self.begun.get().max(count));
+        count.into()
+    }
+}
+
 impl Module {
+    #[inline(always)]
+    pub(super) fn block(&self, id: BlockId) -> &LinkedBlock {
+        &self.blocks[id.index()]
+    }
+
     #[inline(always)]
     pub(super) fn symbol(&self, name: u32) -> Symbol {
         self.symbols[name as usize]
@@ -74,23 +115,14 @@ impl Module {
         if self.origin == 0 { Spot(0) } else { Spot(self.origin.saturating_add(self.compiled.offsets[op as usize])) }
     }
 
-    /// Notes that the block has run up to that operation, and gives the number of operations.
-    #[inline(always)]
-    pub(super) fn note_progress(&self, block: BlockId, next: u32) -> u32 {
-        let count = next - self.compiled.block(block).ops.start;
-        let begun = &self.begun[block.index()];
-        begun.set(begun.get().max(count));
-        count
-    }
-
     #[inline(always)]
     pub(super) fn note_skipped(&self, then: BlockId) {
-        self.was_skipped[then.index()].set(true);
+        self.block(then).was_skipped.set(true);
     }
 
     /// For each block, the most operations that any run has begun.
     pub fn progress(&self) -> Box<[u32]> {
-        self.begun.iter().map(Cell::get).collect()
+        self.blocks.iter().map(|block| block.begun.get()).collect()
     }
 }
 
@@ -174,8 +206,8 @@ impl Vm {
             symbols: compiled.names.iter().map(|name| self.symbols.of(name)).collect(),
             texts: compiled.texts.iter().map(|text| Text::new(text.as_str())).collect(),
             origin,
-            begun: vec![Cell::new(0); compiled.blocks.len()].into(),
-            was_skipped: vec![Cell::new(false); compiled.blocks.len()].into(),
+            blocks: compiled.blocks.iter().map(|block| LinkedBlock::new(&block.ops)).collect(),
+            fused: OnceCell::new(),
             was_started: Cell::new(false),
             reported_in: Cell::new(u64::MAX),
             compiled,

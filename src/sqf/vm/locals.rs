@@ -1,6 +1,7 @@
 //! Local variables. Scope is dynamic, so a name means its innermost binding, even a caller's.
 
 use super::script::Binding;
+use super::stack::Stack;
 use super::{Halt, Observation, Symbol, Text, Value, Vm};
 use crate::sqf::Assumption;
 
@@ -19,12 +20,23 @@ impl Vm {
         self.binding_index(symbol).map_or(&Value::Nil, |index| &self.script.bindings[index].value)
     }
 
-    /// Makes a new binding in the current block.
-    #[inline]
-    pub fn bind(&mut self, symbol: Symbol, value: Value) {
+    /// Makes a new binding in the current block, which must have its frame.
+    #[inline(always)]
+    pub(super) fn bind(&mut self, symbol: Symbol, value: &Value) {
         let shadowed = self.binding_index(symbol).map_or(UNBOUND, |index| index as u32);
-        self.symbols.innermost[symbol.index()] = self.script.bindings.len() as u32;
-        self.script.bindings.push(Binding { symbol, shadowed, value });
+        let bindings = &mut self.script.bindings;
+        self.symbols.innermost[symbol.index()] = bindings.len() as u32;
+        bindings.push_made(|| Binding { symbol, shadowed, value: Value::Nil });
+        if let Some(binding) = bindings.last_mut().filter(|_| !value.is_nil()) {
+            binding.value.copy_from(value);
+        }
+    }
+
+    /// Makes a binding to nil in the current block, and gives its index.
+    pub(super) fn bind_anew(&mut self, symbol: Symbol) -> usize {
+        self.script.frame_open_blocks();
+        self.bind(symbol, &Value::Nil);
+        self.script.bindings.len() - 1
     }
 
     /// Writes the nearest binding, or else makes one.
@@ -35,7 +47,7 @@ impl Vm {
             Some(index) => self.script.bindings[index].value.overwrite(value),
             None => {
                 self.observe(|vm| Observation::UnboundLocal(vm.symbols.key(symbol).clone()));
-                self.bind(symbol, value);
+                self.bind(symbol, &value);
             }
         }
     }
@@ -52,20 +64,25 @@ impl Vm {
     }
 
     /// A variable that the block has already keeps its value.
-    #[inline]
-    pub fn make_private(&mut self, symbol: Symbol) {
+    pub fn make_private(&mut self, symbols: impl IntoIterator<Item = Symbol>) {
+        self.script.frame_open_blocks();
         let first_own = self.script.frames.last().map_or(0, |frame| frame.outer_bindings as usize);
-        if self.binding_index(symbol).is_none_or(|index| index < first_own) {
-            self.bind(symbol, Value::Nil);
+        for symbol in symbols {
+            if self.binding_index(symbol).is_none_or(|index| index < first_own) {
+                self.bind(symbol, &Value::Nil);
+            }
         }
     }
 
     #[inline(always)]
     pub(super) fn unbind_to(&mut self, count: usize) {
-        while self.script.bindings.len() > count {
-            let Some(binding) = self.script.bindings.pop() else { return };
+        let bindings = &mut self.script.bindings;
+        while bindings.len() > count
+            && let Some(binding) = bindings.last_mut()
+        {
             self.symbols.innermost[binding.symbol.index()] = binding.shadowed;
-            binding.value.discard();
+            binding.value.let_go();
+            std::mem::forget(bindings.pop());
         }
     }
 
@@ -78,7 +95,8 @@ impl Vm {
 
     /// `scopeName`.
     pub fn name_scope(&mut self, name: std::rc::Rc<Text>) {
-        self.bind(Symbol::SCOPE_NAME, Value::Text(name));
+        self.script.frame_open_blocks();
+        self.bind(Symbol::SCOPE_NAME, &Value::Text(name));
     }
 
     /// The depth of the innermost block of that name.

@@ -1,8 +1,12 @@
 //! The first and the next turn of each kind of loop.
+//!
+//! When a turn ends, its value lies on top of the stack. A loop's variables are its frame's first bindings, so the next
+//! turn writes them in place.
 
 use std::rc::Rc;
 
 use super::frames::Frame;
+use super::stack::ValueStack;
 use super::{Array, Code, Fault, ForHeader, FrameRole, Halt, Symbol, Value, Vm};
 use crate::sqf::Assumption;
 
@@ -31,21 +35,21 @@ enum Phase {
 impl Vm {
     pub fn enter_for_each(&mut self, body: Code, array: Rc<Array>) -> Result<Value, Halt> {
         let Some(first) = array.get(0) else { return Ok(Value::Nil) };
-        self.enter_with(body, FrameRole::ForEach { array, index: 0 }, Symbol::X, first)?;
-        self.bind(Symbol::FOR_EACH_INDEX, 0.0.into());
+        self.enter_with(body, FrameRole::ForEach { array, index: 0 }, Symbol::X, &first)?;
+        self.bind(Symbol::FOR_EACH_INDEX, &0.0.into());
         Ok(Value::Pending)
     }
 
     pub fn enter_count(&mut self, test: Code, array: Rc<Array>) -> Result<Value, Halt> {
         let Some(first) = array.get(0) else { return Ok(0.0.into()) };
-        self.enter_with(test, FrameRole::Count { array, index: 0, total: 0 }, Symbol::X, first)
+        self.enter_with(test, FrameRole::Count { array, index: 0, total: 0 }, Symbol::X, &first)
     }
 
     pub fn enter_for(&mut self, header: &ForHeader, body: Code) -> Result<Value, Halt> {
         match header.clone() {
             ForHeader::Counted { from, to, step, .. } if !is_within(from, to, step) => Ok(Value::Nil),
             ForHeader::Counted { variable, from, to, step } => {
-                self.enter_with(body, FrameRole::For { variable, to, step }, variable, from.into())
+                self.enter_with(body, FrameRole::For { to, step }, variable, &from.into())
             }
             ForHeader::Blocks([start, condition, step]) => {
                 let state = Loop { step: Some(step), phase: Phase::Start, ..self.new_loop(condition, body) };
@@ -73,85 +77,84 @@ impl Vm {
         }
     }
 
-    pub(super) fn turn_for_each(&mut self, value: Value) -> Result<(), Halt> {
-        let Some(Frame { role: FrameRole::ForEach { array, index }, outer_bindings, .. }) =
-            self.script.frames.last_mut()
+    pub(super) fn turn_for_each(&mut self) -> Result<(), Halt> {
+        let script = &mut self.script;
+        let Some(Frame { role: FrameRole::ForEach { array, index }, outer_bindings, .. }) = script.frames.last_mut()
         else {
             return Ok(());
         };
         *index += 1;
-        let position = *index as usize;
         let first_own = *outer_bindings as usize;
-        let Some(item) = array.get(position) else { return self.finish(value) };
-        value.discard();
-        self.restart_with(first_own, [(Symbol::X, item), (Symbol::FOR_EACH_INDEX, position.into())])
+        if !array.copy_item(*index as usize, &mut script.bindings[first_own].value) {
+            self.drop_frame();
+            return Ok(());
+        }
+        script.bindings[first_own + 1].value.overwrite(Value::Number(*index as f32));
+        script.values.drop_top();
+        self.restart(first_own + 2)
     }
 
-    pub(super) fn turn_count(&mut self, value: Value) -> Result<(), Halt> {
+    pub(super) fn turn_count(&mut self) -> Result<(), Halt> {
+        let script = &mut self.script;
         let Some(Frame { role: FrameRole::Count { array, index, total }, outer_bindings, .. }) =
-            self.script.frames.last_mut()
+            script.frames.last_mut()
         else {
             return Ok(());
         };
-        match value {
-            Value::Bool(true) => *total += 1,
-            Value::Bool(false) | Value::Nil => {}
-            other => {
+        match script.values.last() {
+            Some(Value::Bool(true)) => *total += 1,
+            Some(Value::Bool(false) | Value::Nil) | None => {}
+            Some(other) => {
                 return Err(Fault::of_type(format!("the block of count gave {}, expected BOOL", other.type_name())));
             }
         }
+        script.values.drop_top();
         *index += 1;
-        let total = *total as usize;
         let first_own = *outer_bindings as usize;
-        let Some(item) = array.get(*index as usize) else { return self.finish(total.into()) };
-        self.restart_with(first_own, [(Symbol::X, item)])
-    }
-
-    pub(super) fn turn_for(&mut self, variable: Symbol, to: f32, step: f32, value: Value) -> Result<(), Halt> {
-        let first_own = self.script.frames.last().map_or(0, |frame| frame.outer_bindings as usize);
-        match self.script.bindings.get(first_own).map(|binding| &binding.value) {
-            Some(&Value::Number(current)) if is_within(current + step, to, step) => {
-                value.discard();
-                self.restart_with(first_own, [(variable, (current + step).into())])
-            }
-            _ => self.finish(value),
+        if array.copy_item(*index as usize, &mut script.bindings[first_own].value) {
+            return self.restart(first_own + 1);
         }
+        let total = Value::Number(*total as f32);
+        self.finish(&total)
     }
 
-    /// The loop's variables are the frame's first bindings, so a turn writes them in place.
     #[inline(always)]
-    fn restart_with<const COUNT: usize>(
-        &mut self,
-        first_own: usize,
-        variables: [(Symbol, Value); COUNT],
-    ) -> Result<(), Halt> {
-        self.restart(None, first_own + COUNT)?;
-        for (binding, (symbol, value)) in self.script.bindings[first_own..].iter_mut().zip(variables) {
-            debug_assert!([symbol, Symbol::NONE].contains(&binding.symbol));
-            binding.value.overwrite(value);
+    pub(super) fn turn_for(&mut self, first_own: usize, to: f32, step: f32) -> Result<(), Halt> {
+        match self.script.bindings.get_mut(first_own).map(|binding| &mut binding.value) {
+            Some(Value::Number(current)) if is_within(*current + step, to, step) => {
+                *current += step;
+                self.script.values.drop_top();
+                self.restart(first_own + 1)
+            }
+            _ => {
+                self.drop_frame();
+                Ok(())
+            }
         }
-        Ok(())
     }
 
-    pub(super) fn turn_loop(&mut self, value: Value) -> Result<(), Halt> {
+    pub(super) fn turn_loop(&mut self) -> Result<(), Halt> {
         let is_condition =
             |frame: &Frame| matches!(&frame.role, FrameRole::Loop(state) if state.phase == Phase::Condition);
-        let goes_on = !self.script.frames.last().is_some_and(is_condition) || self.loop_condition(&value)?;
-        let binding_count = self.script.bindings.len();
-        let is_scheduled = self.script.is_scheduled;
-        let Some(Frame { role: FrameRole::Loop(state), .. }) = self.script.frames.last_mut() else { return Ok(()) };
+        let goes_on = !self.script.frames.last().is_some_and(is_condition)
+            || self.loop_condition(self.script.values.last().unwrap_or(&Value::Nil))?;
+        let script = &mut self.script;
+        let Some(Frame { role: FrameRole::Loop(state), .. }) = script.frames.last_mut() else { return Ok(()) };
         match state.phase {
-            Phase::Start => state.kept_bindings = binding_count,
-            Phase::Body => state.last_value.overwrite(value),
+            Phase::Body => script.values.move_top_to(&mut state.last_value),
+            _ => script.values.drop_top(),
+        }
+        match state.phase {
+            Phase::Start => state.kept_bindings = script.bindings.len(),
             Phase::Condition => {
-                let is_cut_off = state.step.is_none() && !is_scheduled && state.turns == WHILE_TURNS_MAX;
+                let is_cut_off = state.step.is_none() && !script.is_scheduled && state.turns == WHILE_TURNS_MAX;
                 if !goes_on || is_cut_off {
                     let last_value = std::mem::take(&mut state.last_value);
-                    return self.finish(last_value);
+                    return self.finish(&last_value);
                 }
                 state.turns = state.turns.saturating_add(1);
             }
-            Phase::Step => {}
+            Phase::Body | Phase::Step => {}
         }
         let (phase, code) = match (state.phase, &state.step) {
             (Phase::Condition, _) => (Phase::Body, state.body.clone()),
@@ -160,7 +163,7 @@ impl Vm {
         };
         state.phase = phase;
         let kept_bindings = state.kept_bindings;
-        self.restart(Some(code), kept_bindings)
+        self.restart_as(code, kept_bindings)
     }
 }
 

@@ -6,13 +6,15 @@ mod coverage;
 mod execute;
 mod fault;
 mod frames;
+mod fused;
 mod globals;
-mod in_place;
+mod inputs;
 mod linking;
 mod locals;
 mod loops;
 mod recovery;
 mod script;
+mod stack;
 mod symbols;
 mod trace;
 mod value;
@@ -23,6 +25,7 @@ pub use execute::execute;
 pub use fault::{ErrorKind, Fault, FaultCode, FaultKind, Halt};
 pub use frames::{FrameRole, Switch};
 pub use globals::{GlobalSlot, NamespaceId};
+pub use inputs::{Input, Reply};
 pub use linking::{Code, Module, Site};
 pub use script::{Pause, Script, ScriptId};
 pub use symbols::Symbol;
@@ -36,18 +39,21 @@ use super::bytecode::{CommandId, Program};
 
 /// What surrounds a VM: the commands, and the world that they act on.
 ///
-/// A command is never given nil, except on the left of `call`, `spawn` and `execVM`, and inside a pair.
+/// A command reads its operands with [`Vm::input`], releases them, and gives its value to [`Vm::reply`].
 pub trait Host {
     fn vm(&mut self) -> &mut Vm;
 
-    fn nular(&mut self, command: CommandId) -> Result<Value, Halt>;
+    fn nular(&mut self, command: CommandId) -> Result<Reply, Halt>;
 
-    fn unary(&mut self, command: CommandId, right: Value) -> Result<Value, Halt>;
+    fn unary(&mut self, command: CommandId, input: &Input) -> Result<Reply, Halt>;
 
-    fn binary(&mut self, command: CommandId, left: Value, right: Value) -> Result<Value, Halt>;
+    fn binary(&mut self, command: CommandId, inputs: &[Input; 2]) -> Result<Reply, Halt>;
 
-    /// A binary command with an array of these two on its right.
-    fn binary_on_pair(&mut self, command: CommandId, left: Value, pair: [Value; 2]) -> Result<Value, Halt>;
+    /// Whether the binary command can do without an array, when a list of that length is written on its right.
+    fn takes_list(command: CommandId, elements: usize) -> bool;
+
+    /// The inputs are the left operand, and then the elements.
+    fn on_list(&mut self, command: CommandId, inputs: &[Input]) -> Result<Reply, Halt>;
 
     /// The value of a global that this run has not touched yet.
     fn initial_global(&mut self, slot: GlobalSlot) -> Result<Value, Halt>;

@@ -1,7 +1,10 @@
 //! One running script. It is plain data, so it can be set aside and resumed.
 
+use std::rc::Rc;
+
 use super::frames::{Frame, FrameRole};
-use super::{Code, Fault, FaultCode, Halt, NamespaceId, Site, Symbol, Value, Vm};
+use super::stack::ValueStack;
+use super::{Code, Fault, FaultCode, Halt, Module, NamespaceId, Site, Symbol, Value, Vm};
 use crate::sqf::bytecode::BlockId;
 use crate::sqf::syntax::Place;
 
@@ -23,6 +26,8 @@ pub struct Script {
     /// The index of the next operation in the innermost block's module.
     pub(super) next: u32,
     pub(super) frames: Vec<Frame>,
+    /// How many open blocks inside the innermost frame's have no frame yet.
+    pub(super) frameless_blocks: u32,
     pub(super) values: Vec<Value>,
     pub(super) bindings: Vec<Binding>,
 }
@@ -49,6 +54,12 @@ pub(super) struct Binding {
 impl Script {
     pub fn has_ended(&self) -> bool {
         self.frames.is_empty()
+    }
+
+    /// Whether it can run on, and its next operation is of that module.
+    #[inline(always)]
+    pub(super) fn goes_on_in(&self, module: &Rc<Module>) -> bool {
+        self.pause.is_none() && self.frames.last().is_some_and(|frame| Rc::ptr_eq(&frame.module, module))
     }
 
     /// Its last value, once it has ended.
@@ -89,7 +100,7 @@ impl Script {
     pub(super) fn positions(&self) -> impl Iterator<Item = (&Frame, u32)> {
         let mut next = self.next;
         self.frames.iter().rev().map(move |frame| {
-            let current = next.saturating_sub(1).max(frame.module.compiled.block(frame.block).ops.start);
+            let current = if next == frame.linked_block().start { next } else { next - 1 };
             next = frame.caller_next;
             (frame, current)
         })
@@ -124,11 +135,11 @@ impl Vm {
             let shadowed = script.bindings.iter().rposition(|binding| binding.symbol == symbol);
             script.bindings.push(Binding { symbol, shadowed: shadowed.map_or(u32::MAX, |index| index as u32), value });
         }
-        self.spend(code.module.compiled.block(code.block).ops.len() + 1)?;
+        self.spend(code.module.block(code.block).fuel())?;
         if code.block == BlockId::WHOLE_SCRIPT {
             code.module.was_started.set(true);
         }
-        script.push_frame(code.module, code.block, FrameRole::Call);
+        script.push_frame(code, || FrameRole::Call);
         Ok(script)
     }
 
@@ -150,7 +161,8 @@ impl Vm {
 
     /// Gives a value to the command that the innermost block was waiting on.
     pub fn resume_with(&mut self, value: Value) -> Value {
-        self.script.values.push(value);
+        self.script.frame_open_blocks();
+        self.script.values.push_copy(&value);
         Value::Pending
     }
 }

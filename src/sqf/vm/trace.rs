@@ -101,9 +101,12 @@ impl Vm {
         }
     }
 
+    /// Its value is on top of the stack.
     #[inline]
-    pub(super) fn end_step(&mut self, value: &Value) {
-        if let Some(step) = self.trace.as_mut().and_then(|trace| trace.steps.last_mut()) {
+    pub(super) fn end_step(&mut self) {
+        if let Some(step) = self.trace.as_mut().and_then(|trace| trace.steps.last_mut())
+            && let Some(value) = self.script.values.last()
+        {
             step.gist = Gist::of(value);
         }
     }

@@ -141,28 +141,76 @@ impl Value {
     /// `clone`, with the commonest types inline.
     #[inline(always)]
     pub fn duplicate(&self) -> Value {
-        match self {
-            Value::Number(number) => Value::Number(*number),
-            Value::Object(handle) => Value::Object(*handle),
-            Value::Array(array) => Value::Array(array.clone()),
-            other => other.clone(),
+        let mut copy = Value::Nil;
+        copy.copy_from(self);
+        copy
+    }
+
+    /// `clone_from`. The commonest types are written field by field, straight into their place.
+    #[inline(always)]
+    pub fn copy_from(&mut self, source: &Value) {
+        self.let_go();
+        match source {
+            Value::Number(number) => self.fill(Value::Number(*number)),
+            Value::Object(handle) => self.fill(Value::Object(*handle)),
+            Value::Array(array) => self.fill(Value::Array(array.clone())),
+            _ => self.fill_with_copy(source),
         }
+    }
+
+    #[inline(never)]
+    fn fill_with_copy(&mut self, source: &Value) {
+        match source {
+            Value::Nil => self.fill(Value::Nil),
+            Value::Bool(flag) => self.fill(Value::Bool(*flag)),
+            Value::Side(side) => self.fill(Value::Side(*side)),
+            Value::Group(handle) => self.fill(Value::Group(*handle)),
+            Value::Namespace(id) => self.fill(Value::Namespace(*id)),
+            Value::Text(text) => self.fill(Value::Text(text.clone())),
+            Value::Code(module, block) => self.fill(Value::Code(module.clone(), *block)),
+            rare => self.fill(rare.clone()),
+        }
+    }
+
+    /// The old value must own nothing.
+    #[inline(always)]
+    fn fill(&mut self, new: Value) {
+        debug_assert!(self.owns_nothing());
+        std::mem::forget(std::mem::replace(self, new));
+    }
+
+    #[inline(always)]
+    fn owns_nothing(&self) -> bool {
+        use Value::*;
+        matches!(self, Nil | Bool(_) | Number(_) | Side(_) | Object(_) | Group(_) | Namespace(_) | Script(_) | Null(_))
+            || matches!(self, If(_) | Case(_) | With(_) | Pending)
+    }
+
+    /// Leaves a value that owns nothing, and so needs no drop.
+    #[inline(always)]
+    pub(super) fn let_go(&mut self) {
+        if !self.owns_nothing() {
+            self.clear();
+        }
+    }
+
+    #[inline(never)]
+    fn clear(&mut self) {
+        *self = Value::Nil;
     }
 
     /// `drop`, without a call for the values that own nothing.
     #[inline(always)]
     pub fn discard(self) {
-        use Value::*;
-        if let Nil | Bool(_) | Number(_) | Side(_) | Object(_) | Group(_) | Namespace(_) | Script(_) | Null(_) | If(_)
-        | Case(_) | With(_) | Pending = self
-        {
+        if self.owns_nothing() {
             std::mem::forget(self);
         }
     }
 
     #[inline(always)]
     pub fn overwrite(&mut self, new: Value) {
-        std::mem::replace(self, new).discard();
+        self.let_go();
+        self.fill(new);
     }
 
     #[inline]

@@ -1,0 +1,118 @@
+//! How a command gets its operands and gives its value.
+//!
+//! Moving a value costs more than most commands do. So a command reads each operand where it lies, and its value is
+//! made where it will lie.
+
+use super::stack::{Stack, ValueStack};
+use super::{Symbol, Value, Vm};
+
+/// Where an operand lies.
+#[derive(Clone)]
+pub enum Input {
+    /// Under that many other values on the stack.
+    Stack {
+        depth: u8,
+        may_be_nil: bool,
+    },
+    Local(Symbol),
+    Constant(Value),
+}
+
+/// What has come of a command.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reply {
+    /// These three values are not on the stack yet, since what follows them seldom needs them there.
+    False,
+    True,
+    Nil,
+    /// Its value is on the stack.
+    Done,
+    /// It has started or left a block, or paused the script.
+    Pending,
+    /// An operand is nil, and nothing was done.
+    Declined,
+}
+
+impl From<bool> for Reply {
+    #[inline(always)]
+    fn from(flag: bool) -> Reply {
+        if flag { Reply::True } else { Reply::False }
+    }
+}
+
+impl Input {
+    pub(super) const fn stacked(depth: u8) -> Input {
+        Input::Stack { depth, may_be_nil: false }
+    }
+
+    pub(super) const fn stacked_or_nil(depth: u8) -> Input {
+        Input::Stack { depth, may_be_nil: true }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_stacked(&self) -> bool {
+        matches!(self, Input::Stack { .. })
+    }
+}
+
+impl Vm {
+    /// `None` if it is a nil that the command must not be given.
+    #[inline(always)]
+    pub fn input<'a>(&'a self, input: &'a Input) -> Option<&'a Value> {
+        match input {
+            Input::Local(symbol) => {
+                let value = &self.script.bindings[self.binding_index(*symbol)?].value;
+                (!value.is_nil()).then_some(value)
+            }
+            Input::Stack { depth, may_be_nil } => {
+                let values = &self.script.values;
+                let value = values.get(values.len().wrapping_sub(usize::from(*depth) + 1))?;
+                (!value.is_nil() || *may_be_nil).then_some(value)
+            }
+            Input::Constant(value) => Some(value),
+        }
+    }
+
+    /// To be called for each operand, once all have been read.
+    #[inline(always)]
+    pub fn release(&mut self, input: &Input) {
+        if input.is_stacked() {
+            self.script.values.drop_top();
+        }
+    }
+
+    /// Hands over a command's value.
+    #[inline(always)]
+    pub fn reply(&mut self, value: Value) -> Reply {
+        let reply = match value {
+            Value::Bool(flag) => flag.into(),
+            Value::Nil => Reply::Nil,
+            Value::Pending => Reply::Pending,
+            Value::Number(number) => self.reply_with_number(number),
+            _ => return self.reply_with_other(value),
+        };
+        value.discard();
+        reply
+    }
+
+    /// The value of a command that the host has run itself.
+    pub fn take_reply(&mut self, reply: Reply) -> Value {
+        match reply {
+            Reply::False | Reply::True => Value::Bool(reply == Reply::True),
+            Reply::Done => self.script.values.pop().unwrap_or_default(),
+            Reply::Nil | Reply::Pending | Reply::Declined => Value::Nil,
+        }
+    }
+
+    #[inline]
+    pub(super) fn reply_with_number(&mut self, number: f32) -> Reply {
+        self.script.values.push_made(|| Value::Number(number));
+        Reply::Done
+    }
+
+    fn reply_with_other(&mut self, value: Value) -> Reply {
+        self.script.values.push_copy(&value);
+        value.discard();
+        Reply::Done
+    }
+}
