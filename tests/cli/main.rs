@@ -43,3 +43,4 @@ mod stock_logs;
 mod streams;
 mod user_tests;
 mod verdicts;
+mod waits_and_leaks;

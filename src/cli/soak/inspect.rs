@@ -18,7 +18,9 @@ impl Soak {
     pub(super) fn inspect(&self, series: &Series, code: &str) -> Done {
         let case = series.case(self.seed.into(), self.mix.clone());
         let plan = Plan { inspection: Some(self.inspection(code)?), ..series.plan_of(&case) };
-        let played = Progress::during("playing", || soak::play(series.mission, &plan, case.seed, series.stop, &|_| ()));
+        let mut played =
+            Progress::during("playing", || soak::play(series.mission, &plan, case.seed, series.stop, &|_| ()));
+        played.findings.retain(|finding| self.notes || finding.severity != Severity::Note);
         let (value, findings, match_findings) = match played.inspected {
             Some(Ok(value)) => (Some(value), Vec::new(), played.findings),
             Some(Err(failure)) => (None, vec![Diagnostic::from(&*failure)], played.findings),

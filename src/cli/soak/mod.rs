@@ -99,6 +99,9 @@ pub struct Soak {
     /// List the lines of each script that did not run
     #[arg(long)]
     coverage: bool,
+    /// Also show weaker findings, which never fail. With --base, those on edited lines are always shown
+    #[arg(long)]
+    notes: bool,
     /// Matches at once (default: all cores)
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     jobs: Option<u16>,
@@ -147,7 +150,8 @@ impl Soak {
         }
         soak.count_unloaded_scripts(series.mission);
 
-        let mut findings = soak.findings(series.mission);
+        let (notes, mut findings): (Vec<_>, Vec<_>) =
+            soak.findings(series.mission).into_iter().partition(|it| it.severity == Severity::Note);
         // A mission that cannot be loaded has not been tried, however old the cause.
         let left_out = match series.mission.load_errors().is_empty() {
             true => LeftOut {
@@ -160,6 +164,7 @@ impl Soak {
             0 => 0,
             matches => Progress::during("shrinking", || soak::shrink(series, &mut soak, &findings, matches)),
         };
+        findings.extend(if self.notes { notes } else { soak::on_edited_lines(series, notes) });
         let findings: Vec<Diagnostic> = findings.into_iter().map(|it| self.with_rerun(it, series, &soak)).collect();
 
         let is_finished = !series.is_stopped();

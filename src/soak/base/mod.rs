@@ -5,4 +5,4 @@ mod edits;
 mod novelty;
 
 pub use difference::{Comparison, Difference, Event, play_both};
-pub use novelty::new_findings;
+pub use novelty::{new_findings, on_edited_lines};

@@ -71,6 +71,14 @@ pub fn new_findings(
     new
 }
 
+/// With no base there are none.
+pub fn on_edited_lines(series: &Series, mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let Some(base) = series.base else { return Vec::new() };
+    let edits = Edits::between(&series.mission.files, &base.files);
+    findings.retain(|finding| edits.line_in_base(&finding.location).is_none());
+    findings
+}
+
 fn key_in_base(finding: &Diagnostic, edits: &Edits) -> FindingKey {
     FindingKey { line: edits.line_in_base(&finding.location).unwrap_or_default(), ..FindingKey::of(finding) }
 }

@@ -4,19 +4,22 @@ use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use crate::diagnostic::Severity;
-use crate::engine::{Engine, EntityRef, MachineId};
+use crate::engine::{Engine, EntityRef, Group, MachineId, Order};
 use crate::soak::findings::{Findings, at_sites, code_at};
-use crate::sqf::{Site, Spot};
+use crate::sqf::{Side, Site, Spot};
 
 /// The match is cut into this many periods. The first is its start-up, and a leak grows in each of the others.
 const PERIODS: usize = 6;
 /// Fewer than these at the end are no leak.
 const COUNT_MIN: usize = 10;
+/// A quick leak of groups stops growing at the side's limit. No script needs this many empty ones for half a match.
+const EMPTY_GROUPS_MAX: usize = 30;
 const SAMPLE_INTERVAL_S: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Kind {
     EmptyGroups,
+    IdleGroups,
     Objects,
     Scripts,
     Handlers,
@@ -75,6 +78,11 @@ impl Growth {
                     "empty groups that were made",
                     "Delete a group when it is empty, on the machine that owns it. A side can have only 144.",
                 ),
+                Kind::IdleGroups => (
+                    "group-leak",
+                    "groups that never get an order, and that were made",
+                    "Delete the men when they have served, and then the group. A side can have only 144.",
+                ),
                 Kind::Objects => ("object-leak", "objects that were made", "Delete them when they have served."),
                 Kind::Scripts => (
                     "script-leak",
@@ -87,7 +95,10 @@ impl Growth {
                     "Remove the old handler, or add it only once.",
                 ),
             };
-            let message = format!("the {what} here grew in number all through the match, to {}", source.count);
+            let message = match source.grows_steadily() {
+                true => format!("the {what} here grew in number all through the match, to {}", source.count),
+                false => format!("{} {what} here were never deleted", source.count),
+            };
             let subject = code_at(source.sites.last());
             let finding = at_sites(Severity::Warning, code, &source.sites, &subject, message).with_remedy(remedy);
             findings.add(engine, finding, *machine, engine.clock.time());
@@ -96,13 +107,35 @@ impl Growth {
 }
 
 impl Source {
-    /// Growth that is levelling off, such as an army's, is none. Nor is that of objects of which some get deleted.
+    /// What grows while some of it gets deleted is no leak, unless it is of no use at all.
     fn leaks(&self, kind: Kind) -> bool {
+        let is_hoard = self.fewest[PERIODS / 2..].iter().all(|fewest| fewest.is_some_and(|it| it >= EMPTY_GROUPS_MAX));
+        match kind {
+            Kind::EmptyGroups => self.grows_steadily() || is_hoard,
+            Kind::Handlers => self.grows_steadily(),
+            Kind::IdleGroups | Kind::Objects | Kind::Scripts => self.grows_steadily() && !self.has_shrunk,
+        }
+    }
+
+    /// Growth that is levelling off, such as an army's, does not count.
+    fn grows_steadily(&self) -> bool {
         let Some(fewest) = self.fewest[1..].iter().copied().collect::<Option<Vec<usize>>>() else { return false };
         let rises: Vec<usize> = fewest.windows(2).map(|pair| pair[1].saturating_sub(pair[0])).collect();
         let is_steady = rises.iter().all(|&rise| rise > 0 && rise * 2 * rises.len() >= rises.iter().sum());
-        is_steady && self.count >= COUNT_MIN && !(self.has_shrunk && matches!(kind, Kind::Objects | Kind::Scripts))
+        is_steady && self.count >= COUNT_MIN
     }
+}
+
+/// Its men stand on foot where they were made, with nowhere to go.
+fn is_idle(engine: &Engine, group: &Group) -> bool {
+    let stands = |&man| {
+        let unit = engine.entities.unit(man);
+        unit.is_some_and(|unit| unit.seat.is_none() && !unit.is_player && !matches!(unit.order, Order::MoveTo(_)))
+    };
+    group.side != Side::Logic
+        && group.waypoints.len() <= 1
+        && group.destination.is_none()
+        && group.units.iter().all(stands)
 }
 
 /// The game removes a shell or a grenade when it goes off. Ours never do.
@@ -114,8 +147,14 @@ fn is_ammunition(class: &str) -> bool {
 /// Each thing that is there now, with its machine and the line that made it.
 fn census(engine: &Engine) -> Vec<(Kind, MachineId, &[Site])> {
     let entities = &engine.entities;
-    let groups = entities.groups().filter(|(_, group)| group.units.is_empty());
-    let mut things: Vec<_> = groups.map(|(_, group)| (Kind::EmptyGroups, group.owner, &group.made_at[..])).collect();
+    let mut things = Vec::new();
+    for (_, group) in entities.groups() {
+        if group.units.is_empty() {
+            things.push((Kind::EmptyGroups, group.owner, &group.made_at[..]));
+        } else if is_idle(engine, group) {
+            things.push((Kind::IdleGroups, group.owner, &group.made_at[..]));
+        }
+    }
     for (_, object) in entities.objects() {
         // An army that grows is no leak.
         let is_in_service = object.is_alive && (object.unit.is_some() || !object.crew.is_empty());

@@ -14,6 +14,8 @@ pub struct NameUses {
     /// Those that some script may set to more than false or nil.
     pub settable: BTreeSet<SmolStr>,
     pub read: BTreeSet<SmolStr>,
+    /// How the names start and end that scripts build with `format`.
+    patterns: BTreeSet<(SmolStr, SmolStr)>,
 }
 
 impl NameUses {
@@ -24,6 +26,11 @@ impl NameUses {
             (0..tokens.len()).for_each(|index| uses.add(&tokens, index));
         }
         uses
+    }
+
+    pub fn may_set(&self, name: &str) -> bool {
+        let fits = |(start, end): &(SmolStr, SmolStr)| name.starts_with(start.as_str()) && name.ends_with(end.as_str());
+        self.settable.contains(name) || self.patterns.iter().any(fits)
     }
 
     /// Tokens are in the order of their running, so a value comes before its assignment or its command.
@@ -40,7 +47,8 @@ impl NameUses {
             token.role == Role::Variable || (token.role == Role::Text && is_next(2, &["isnil", "getvariable"]));
         let may_set = match token.role {
             Role::Assigned => !["false", "nil"].contains(&previous),
-            Role::Text => !is_next(1, &["isnil", "publicvariable", "getvariable"]),
+            Role::Text if is_next(1, &["false", "nil"]) && is_next(4, &["setvariable"]) => false,
+            Role::Text => !is_next(1, &["isnil", "publicvariable"]) && !is_next(2, &["getvariable"]),
             // An array can be changed in place.
             _ => is_next(8, &["set", "resize"]),
         };
@@ -48,8 +56,18 @@ impl NameUses {
             self.read.insert(token.text.to_ascii_lowercase_smolstr());
         }
         if may_set {
+            self.patterns.extend(pattern_of(&token.text.to_ascii_lowercase()));
             let words = token.text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
             self.settable.extend(words.map(|word| word.to_ascii_lowercase_smolstr()));
         }
     }
+}
+
+/// The fixed start and end of a text such as `tag_%1_ready`. One with hardly any would fit every name.
+fn pattern_of(text: &str) -> Option<(SmolStr, SmolStr)> {
+    const FIXED_BYTES_MIN: usize = 6;
+    let start = text.split_once('%')?.0;
+    let end = text.rsplit_once('%')?.1.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_name = text.chars().all(|c| c.is_ascii_alphanumeric() || "_%".contains(c));
+    (is_name && start.len() + end.len() >= FIXED_BYTES_MIN).then(|| (start.into(), end.into()))
 }

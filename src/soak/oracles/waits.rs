@@ -1,10 +1,10 @@
 //! Waits that nothing will end.
 
 use smol_str::{SmolStr, StrExt};
-use std::collections::BTreeSet;
 
+use super::NameUses;
 use crate::diagnostic::Severity;
-use crate::engine::{Clock, Engine, MachineId, commands};
+use crate::engine::{Clock, Engine, MachineId, Task, commands};
 use crate::soak::Mission;
 use crate::soak::findings::{Findings, at_sites, code_at};
 use crate::soak::logs::machine_name;
@@ -13,7 +13,9 @@ use crate::sqf::{Code, Role, Token, Value};
 /// A wait is judged once it has lasted this long, or most of a shorter match.
 const PATIENCE_S: f32 = 300.0;
 /// A condition made of these, and of globals, can change only if a script sets one of the globals.
-const PURE_TOKENS: [&str; 18] = [
+const PURE_TOKENS: [&str; 20] = [
+    "getvariable",
+    "player",
     "!",
     "&&",
     "||",
@@ -39,80 +41,120 @@ struct Wait {
     machine: MachineId,
     /// The match's time.
     began_at: f32,
+    /// The script's locals, innermost last, each in lower case.
+    locals: Vec<(SmolStr, Value)>,
 }
+
+/// With the variable that it waits for, if there is one.
+type Verdict = (Severity, Option<SmolStr>, String);
 
 pub fn find_endless(engine: &mut Engine, mission: &Mission, findings: &mut Findings) {
     let now = engine.clock.time();
-    let mut waits = Vec::new();
-    for (_, task) in engine.tasks() {
-        let waited_s = Clock::seconds_in(engine.clock.frame - task.waiting_since);
-        if let Some(condition) = task.script.awaited_condition().filter(|_| waited_s >= PATIENCE_S.min(now * 0.75)) {
-            waits.push(Wait { condition, machine: task.machine, began_at: (now - waited_s).max(0.0) });
-        }
-    }
+    let waits: Vec<Wait> = engine.tasks().into_iter().filter_map(|(_, task)| long_wait(engine, task)).collect();
     for wait in waits {
-        if let Some((severity, subject, message)) = judge(engine, &wait, &mission.names().settable) {
-            let site = wait.condition.site();
-            let subject = subject.map_or_else(|| code_at(Some(&site)), String::from);
-            findings.add(
-                engine,
-                at_sites(severity, "endless-wait", &[site], &subject, message),
-                wait.machine,
-                wait.began_at,
-            );
-        }
+        let site = [wait.condition.site()];
+        let code = code_at(site.first());
+        let finding = match judge(engine, &wait, mission.names()) {
+            Some((severity, name, message)) => {
+                at_sites(severity, "endless-wait", &site, name.as_deref().unwrap_or(&code), message)
+            }
+            None if now - wait.began_at >= PATIENCE_S.max(now / 2.0) => {
+                let message = "this waited for most of the match, and had not ended when that did".to_owned();
+                at_sites(Severity::Note, "long-wait", &site, &code, message)
+            }
+            None => continue,
+        };
+        findings.add(engine, finding, wait.machine, wait.began_at);
     }
 }
 
-/// Gives the variable that it waits for, if there is one.
-fn judge(
-    engine: &mut Engine,
-    wait: &Wait,
-    settable: &BTreeSet<SmolStr>,
-) -> Option<(Severity, Option<SmolStr>, String)> {
+fn long_wait(engine: &Engine, task: &Task) -> Option<Wait> {
+    let now = engine.clock.time();
+    let waited_s = Clock::seconds_in(engine.clock.frame - task.waiting_since);
+    let condition = task.script.awaited_condition().filter(|_| waited_s >= PATIENCE_S.min(now * 0.75))?;
+    let locals = task.script.locals().map(|(name, value)| (engine.vm.symbols.key(name).clone(), value.clone()));
+    Some(Wait { condition, machine: task.machine, began_at: (now - waited_s).max(0.0), locals: locals.collect() })
+}
+
+fn judge(engine: &mut Engine, wait: &Wait, uses: &NameUses) -> Option<Verdict> {
     let tokens = wait.condition.module.compiled.tokens(wait.condition.block, &[], commands::can_run);
-    if tokens.iter().any(|token| !is_pure(token)) {
+    let names = deciding_names(engine, wait, &tokens)?;
+    let Some(first) = names.first() else {
+        return Some((Severity::Warning, None, "this wait never ends: its condition cannot become true".into()));
+    };
+    let asks_by_text = has(&tokens, "getvariable");
+    if let Some(verdict) = names.iter().find_map(|name| judge_global(engine, wait, name, uses, asks_by_text)) {
+        return Some(verdict);
+    }
+    let symbol = engine.vm.symbols.of(first);
+    let spelling = engine.vm.symbols.spelling(symbol).clone();
+    let message = format!("this wait never ends: no script gives {spelling} the value that it waits for");
+    // A script can put such a name together from parts.
+    let severity = if asks_by_text { Severity::Warning } else { Severity::Error };
+    (!names.iter().any(|name| uses.may_set(name))).then_some((severity, Some(spelling), message))
+}
+
+/// The variables of which one must be set to end the wait. `None` if something else can end it too.
+fn deciding_names(engine: &mut Engine, wait: &Wait, tokens: &[Token]) -> Option<Vec<SmolStr>> {
+    // `getVariable` gives nil once its object is deleted, which ends only a wait for nil.
+    let waits_for_nil = has(tokens, "isnil") && !has(tokens, "!");
+    let has_holders = has(tokens, "getvariable") && !waits_for_nil;
+    let mut names = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        let name = token.text.to_ascii_lowercase_smolstr();
+        match token.role {
+            Role::Number => {}
+            Role::Other if name == "time" && is_deadline(tokens, index) => {}
+            Role::Other if name == "player" && !has_holders => return None,
+            Role::Other if PURE_TOKENS.contains(&name.as_str()) => {}
+            Role::Text if !name.starts_with('_') => names.push(name),
+            Role::Variable => match (value_of(engine, wait, &name), name.starts_with('_')) {
+                (Value::Object(_) | Value::Group(_), _) if has_holders => {}
+                // No other script can reach a local.
+                (Value::Bool(_) | Value::Number(_), true) => {}
+                (_, true) => return None,
+                (_, false) => names.push(name),
+            },
+            _ => return None,
+        }
+    }
+    Some(names)
+}
+
+fn value_of(engine: &mut Engine, wait: &Wait, name: &str) -> Value {
+    let local = wait.locals.iter().rfind(|(local, _)| local == name).map(|(_, value)| value);
+    let symbol = engine.vm.symbols.of(name);
+    local.or(engine.vm.globals.get(wait.machine.global(symbol))).cloned().unwrap_or_default()
+}
+
+/// Whether the `time` at that index is asked to be less than something, which it will never be again.
+fn is_deadline(tokens: &[Token], index: usize) -> bool {
+    let is_at = |offset: usize, commands: [&str; 2]| {
+        tokens.get(index + offset).is_some_and(|token| commands.contains(&token.text.as_str()))
+    };
+    (is_at(2, ["<", "<="]) || is_at(1, [">", ">="])) && !has(tokens, "!")
+}
+
+fn has(tokens: &[Token], command: &str) -> bool {
+    tokens.iter().any(|token| token.role == Role::Other && token.text == command)
+}
+
+/// What the match tells of a global that is unset on the waiting machine.
+fn judge_global(engine: &mut Engine, wait: &Wait, name: &str, uses: &NameUses, asks_by_text: bool) -> Option<Verdict> {
+    let symbol = engine.vm.symbols.of(name);
+    let spelling = engine.vm.symbols.spelling(symbol).clone();
+    let value_on = |machine: MachineId| engine.vm.globals.get(machine.global(symbol));
+    let is_set = |machine: MachineId| !matches!(value_on(machine), None | Some(Value::Nil | Value::Bool(false)));
+    if is_set(wait.machine) {
         return None;
     }
-    let names: Vec<SmolStr> =
-        tokens.iter().filter_map(Token::name).map(|name| name.to_ascii_lowercase_smolstr()).collect();
-    let Some(first) = names.first() else {
-        return Some((Severity::Warning, None, "this wait never ends: its condition cannot change".into()));
-    };
-    for name in &names {
-        let symbol = engine.vm.symbols.of(name);
-        let spelling = engine.vm.symbols.spelling(symbol).clone();
-        let is_set = |machine: MachineId| {
-            !matches!(engine.vm.globals.get(machine.global(symbol)), None | Some(Value::Nil | Value::Bool(false)))
-        };
-        if is_set(wait.machine) {
-            continue;
-        }
-        if let Some(other) = engine.machine_ids().find(|&machine| is_set(machine)) {
-            let message = format!(
-                "this waits for {spelling}, which is set on {} and was never sent here",
-                machine_name(engine, other)
-            );
-            return Some((Severity::Error, Some(spelling), message));
-        }
-        if engine.vm.globals.get(wait.machine.global(symbol)).is_none_or(Value::is_nil)
-            && wait.began_at == 0.0
-            && settable.contains(name)
-        {
-            let message = format!("start-up still waits here for {spelling}, which the scripts that ran have not set");
-            return Some((Severity::Warning, Some(spelling), message));
-        }
+    if let Some(other) = engine.machine_ids().find(|&machine| is_set(machine)) {
+        let other = machine_name(engine, other);
+        let message = format!("this waits for {spelling}, which is set on {other} and was never sent here");
+        return Some((Severity::Error, Some(spelling), message));
     }
-    let spelling = engine.vm.symbols.of(first);
-    let spelling = engine.vm.symbols.spelling(spelling).clone();
-    let message = format!("this wait never ends: no script gives {spelling} the value that it waits for");
-    (!names.iter().any(|name| settable.contains(name))).then_some((Severity::Error, Some(spelling), message))
-}
-
-fn is_pure(token: &Token) -> bool {
-    match token.role {
-        Role::Number | Role::Text | Role::Variable => !token.text.starts_with('_'),
-        Role::Other => PURE_TOKENS.contains(&token.text.as_str()),
-        Role::Assigned | Role::Unknown => false,
-    }
+    // With a default, a variable that is set only at the match's end is an ordinary thing to wait for.
+    let holds_up_start = wait.began_at == 0.0 && !asks_by_text && value_on(wait.machine).is_none_or(Value::is_nil);
+    let message = format!("start-up still waits here for {spelling}, which the scripts that ran have not set");
+    (holds_up_start && uses.may_set(name)).then_some((Severity::Warning, Some(spelling), message))
 }
