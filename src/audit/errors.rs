@@ -144,7 +144,8 @@ impl Objective for RoutineRun<'_> {
         }
         let clues = self.executor.clues(&before, &input.call);
         let energy = Energy { boost: proximity.boost(), exposure: 0, keeps_state: run.keeps_state(&before) };
-        Evaluation { steps, keep: Some((Hint::select(self.executor.steps(), clues, |_| false), energy)) }
+        let hints = Hint::select(self.executor.steps(), clues, |_| false);
+        Evaluation { steps, keep: Some((hints, energy)), ..Evaluation::default() }
     }
 }
 

@@ -142,12 +142,18 @@ impl<'a> Changes<'a> {
         tokens.filter_map(Token::name).map(StrExt::to_ascii_lowercase_smolstr).collect()
     }
 
+    /// The changes that a call of the routine can lead to. `is_cut` tells the offsets of each routine that cannot run.
+    pub fn sites_from(&self, version: Version, from: RoutineId, is_cut: impl Fn(RoutineId, u32) -> bool) -> Vec<Site> {
+        let index = self.indexes[version];
+        let reachable = index.reachable(from, &is_cut);
+        let mut sites: Vec<Site> = reachable.routines.iter().flat_map(|&id| self.sites(version, id)).collect();
+        sites.retain(|site| reachable.contains(index, site.routine, site.offset) && !is_cut(site.routine, site.offset));
+        sites
+    }
+
     /// It has changed, or can lead to something that has.
     pub fn is_affected(&self, pair: Pair) -> bool {
-        Version::BOTH.into_iter().any(|version| {
-            let has_changed = |id| self.pair_of(version, id).is_none_or(|pair| self.is_edited(pair));
-            self.indexes[version].closure(pair[version]).into_iter().any(has_changed)
-        })
+        Version::BOTH.into_iter().any(|version| !self.sites_from(version, pair[version], |_, _| false).is_empty())
     }
 
     /// A name under which both missions run the pair. The collector is asked for pass by pass.

@@ -6,13 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::changes::{Changes, Pair};
 use super::{Verdict, Version, Versions, Witness};
 use crate::mission::DESCRIPTION_FILE;
-use crate::search::{MissionIndex, Routine, RoutineId};
+use crate::search::{LOADERS, MissionIndex, Routine, RoutineId};
 use crate::sqf::config::{Config, NodeId};
 use crate::sqf::syntax::Place;
 use crate::sqf::{Fault, FaultCode, Halt, Role};
-
-/// The commands that take a script's path.
-const LOADERS: [&str; 6] = ["execvm", "execfsm", "exec", "loadfile", "preprocessfile", "preprocessfilelinenumbers"];
 
 /// The files that the new mission runs and that have stopped parsing.
 pub fn new_syntax_errors(indexes: Versions<&MissionIndex>) -> Vec<Verdict> {

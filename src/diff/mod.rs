@@ -3,6 +3,7 @@
 mod changes;
 mod coverage;
 mod files;
+mod goals;
 mod run;
 mod start_up;
 mod switched_off;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::changes::{Changes, Pair, Site};
 use super::coverage::ChangeCoverage;
+use super::goals::{Goals, TracedRun};
 use super::switched_off::DeadCode;
 use super::witness::{DifferenceKind, Witness};
 use super::{Job, Version, Versions};
@@ -48,6 +49,8 @@ pub struct Tally {
     pub compared: u64,
     /// The changes that a compared run came to.
     pub reached: BTreeSet<Site>,
+    /// Those that a run came to in which the versions agreed.
+    pub agreed: BTreeSet<Site>,
     pub dead_code: DeadCode,
     /// Why runs were not compared, and how many.
     pub obstacles: BTreeMap<String, u64>,
@@ -62,6 +65,7 @@ impl Tally {
         self.runs += other.runs;
         self.compared += other.compared;
         self.reached.extend(other.reached);
+        self.agreed.extend(other.agreed);
         self.dead_code.extend(&other.dead_code);
         for (obstacle, count) in other.obstacles {
             *self.obstacles.entry(obstacle).or_default() += count;
@@ -114,6 +118,7 @@ pub struct DiffRun<'a> {
     executors: &'a mut Versions<Executor>,
     effort: Effort,
     coverage: ChangeCoverage,
+    goals: Goals<'a>,
     is_affected: bool,
     /// The names on the changed lines.
     changed_names: BTreeSet<SmolStr>,
@@ -130,11 +135,15 @@ impl Objective for DiffRun<'_> {
         let traces = self.executors.as_ref().map(Executor::steps);
         let steps = self.executors.old.work() + self.executors.new.work();
         let mut is_new = self.coverage.read(traces);
+        let reached_before = self.tally.reached.len();
         match obstacle(&runs.of) {
             Some(reason) => *self.tally.obstacles.entry(reason).or_default() += 1,
             None => {
                 self.tally.compared += 1;
                 self.tally.reached.extend(&self.coverage.hit);
+                if !self.coverage.hit.is_empty() && self.difference(&runs.of).is_none() {
+                    self.tally.agreed.extend(&self.coverage.hit);
+                }
             }
         }
         if self.tally.doubt.is_none() {
@@ -144,8 +153,13 @@ impl Objective for DiffRun<'_> {
         for version in Version::BOTH {
             is_new |= self.executors[version].note_coverage(self.coverage.proximity());
         }
+        is_new |= self.tally.reached.len() > reached_before;
         self.steps_since_news = if is_new { 0 } else { self.steps_since_news + steps };
-        Evaluation { steps, keep: is_new.then(|| self.hints_and_energy(input, &runs)) }
+        if is_new {
+            Evaluation { steps, ..self.lessons(input, &runs) }
+        } else {
+            Evaluation { steps, ..Evaluation::default() }
+        }
     }
 
     fn is_settled(&self, runs: u64, last_news: u64) -> bool {
@@ -188,6 +202,7 @@ impl DiffRun<'_> {
             changes,
             hints: &hints,
             coverage: ChangeCoverage::new(pair, changes, executors),
+            goals: Goals::new(pair, changes, executors),
             executors,
             effort,
             is_affected: changes.is_affected(pair),
@@ -249,24 +264,32 @@ impl DiffRun<'_> {
     }
 
     /// A condition may have come or gone, so both versions give hints. Of long runs, mostly the new one does.
-    fn hints_and_energy(&mut self, input: &Input, runs: &Runs) -> (Vec<search::Hint>, Energy) {
-        let takes_old = runs.of.old.outcome.unknown.is_some() || self.tally.runs.is_multiple_of(4);
+    fn lessons(&mut self, input: &Input, runs: &Runs) -> Evaluation {
+        let is_old_alone_unknown = runs.of.old.outcome.unknown.is_some() && runs.of.new.outcome.unknown.is_none();
+        let takes_old = is_old_alone_unknown || self.goals.are_all_old() || self.tally.runs.is_multiple_of(6);
         let versions: &[Version] = match takes_old {
             _ if self.traces().iter().all(|steps| steps.len() < SHORT_RUN_STEPS) => &Version::BOTH,
             true => &[Version::Old],
             false => &[Version::New],
         };
         let mut hints = Vec::new();
+        let mut approaches = Vec::new();
         for &version in versions {
             let clues = self.executors[version].clues(&runs.before, &input.call);
-            hints.extend(self.coverage.hints(version, self.executors[version].steps(), clues));
+            let steps = self.executors[version].steps();
+            let own = self.coverage.hints(version, steps, clues);
+            let was_cut_short = runs.of[version].is_unfinished || runs.of[version].halt == Some(FaultKind::Budget);
+            let run = TracedRun { steps, hints: &own, first_hint: hints.len(), was_cut_short };
+            approaches.extend(self.goals.approaches(version, &run));
+            hints.extend(own);
         }
         let energy = Energy {
             boost: self.coverage.boost(),
             exposure: self.coverage.exposure(),
             keeps_state: runs.of.old.keeps_state(&runs.before),
         };
-        (hints, energy)
+        let met_goals = self.goals.take_met(&self.tally.reached);
+        Evaluation { steps: 0, keep: Some((hints, energy)), approaches, met_goals }
     }
 
     /// An error that both versions raise is noise beside the difference.
@@ -338,6 +361,7 @@ impl DiffRun<'_> {
             kind,
             place: self.changes.place(site),
             version: site.version,
+            routine: Some(site.routine),
             implausibility: self.hints.implausibility(&input),
             scenario: input.scenario(engine),
             behaviour: super::witness::contrast(&runs, &before),

@@ -115,6 +115,7 @@ fn endless_wait(pair: Pair, changes: &Changes<'_>) -> Option<Witness> {
         kind: DifferenceKind::WaitAppeared,
         place: new.place(wait.offset),
         version: Version::New,
+        routine: None,
         implausibility: 0,
         scenario: input.scenario(changes.indexes.new.engine),
         behaviour: Versions {
@@ -142,6 +143,7 @@ fn changed_values(changes: &Changes<'_>, sites: &[Site]) -> Vec<Witness> {
             kind: DifferenceKind::AnswerChanged,
             place: in_lobby.unwrap_or_else(|| setter(name, sites, changes)),
             version: Version::New,
+            routine: None,
             implausibility: 0,
             scenario: input.scenario(changes.indexes.new.engine),
             behaviour: contrast(&runs, &world),

@@ -55,18 +55,8 @@ impl DeadCode {
         let mut all = BTreeSet::new();
         let mut live = BTreeSet::new();
         for version in Version::BOTH {
-            let index = changes.indexes[version];
-            all.extend(index.closure(pair[version]).into_iter().flat_map(|id| changes.sites(version, id)));
-            let mut left = vec![pair[version]];
-            let mut seen = BTreeSet::from([pair[version]]);
-            while let Some(id) = left.pop() {
-                live.extend(changes.sites(version, id).into_iter().filter(|it| !self.covers(version, id, it.offset)));
-                for &(callee, offset) in &index[id].calls {
-                    if !self.covers(version, id, offset) && seen.insert(callee) {
-                        left.push(callee);
-                    }
-                }
-            }
+            all.extend(changes.sites_from(version, pair[version], |_, _| false));
+            live.extend(changes.sites_from(version, pair[version], |id, offset| self.covers(version, id, offset)));
         }
         ReachableSites { switched_off: &all - &live, live }
     }

@@ -1,7 +1,7 @@
 //! What a search allows one to say of a function.
 
 use serde::Serialize;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::changes::{Changes, Pair, Site};
 use super::run::Tally;
@@ -63,6 +63,10 @@ pub struct Verdict {
 #[derive(Default)]
 pub(super) struct Evidence {
     reached: BTreeSet<Site>,
+    /// The changes that ran with no difference, in a search that has no doubt.
+    agreed: BTreeSet<Site>,
+    /// The best witness that starts in each routine, whichever function was called.
+    witnesses: BTreeMap<(Version, RoutineId), Witness>,
     /// The new mission's routines that have a witness or a doubt.
     unsettled: BTreeSet<RoutineId>,
     /// A pin decides a condition for every caller, even one whose own search never came to it.
@@ -78,14 +82,35 @@ impl Evidence {
             if !tally.witnesses.is_empty() || tally.doubt.is_some() {
                 evidence.unsettled.insert(pair.new);
             }
+            if tally.doubt.is_none() {
+                evidence.agreed.extend(&tally.agreed);
+            }
+            for witness in &tally.witnesses {
+                evidence.add_witness(witness);
+            }
         }
         evidence
+    }
+
+    fn add_witness(&mut self, witness: &Witness) {
+        let Some(routine) = witness.routine else { return };
+        let best = self.witnesses.entry((witness.version, routine)).or_insert_with(|| witness.clone());
+        if witness.implausibility < best.implausibility {
+            *best = witness.clone();
+        }
+    }
+
+    /// A caller may give a function the input that its own search never made.
+    fn witness_in(&self, pair: Pair) -> Option<&Witness> {
+        let found = Version::BOTH.into_iter().filter_map(|version| self.witnesses.get(&(version, pair[version])));
+        found.min_by_key(|witness| witness.implausibility)
     }
 
     /// A change in a callee counts as reached if any search has reached it, and the callee is the same so far.
     fn vouches_for(&self, site: Site, changes: &Changes<'_>) -> bool {
         let callee = changes.pair_of(site.version, site.routine);
-        self.reached.contains(&site) && !callee.is_some_and(|pair| self.unsettled.contains(&pair.new))
+        let is_unsettled = |pair: Pair| self.unsettled.contains(&pair.new) || self.witness_in(pair).is_some();
+        self.reached.contains(&site) && !callee.is_some_and(is_unsettled)
     }
 }
 
@@ -109,11 +134,16 @@ impl Verdict {
         Verdict { status: Status::Differs, file: Some(file.into()), witnesses: vec![witness], ..verdict }
     }
 
-    pub(super) fn of(name: &str, pair: Pair, tally: Tally, changes: &Changes<'_>, evidence: &Evidence) -> Verdict {
+    pub(super) fn of(name: &str, pair: Pair, mut tally: Tally, changes: &Changes<'_>, evidence: &Evidence) -> Verdict {
+        if tally.witnesses.is_empty() {
+            tally.witnesses.extend(evidence.witness_in(pair).cloned());
+        }
         let sites = evidence.dead_code.sort_out(pair, changes);
         let is_reached = |site: Site| {
             let is_in_callee = site.routine != pair[site.version];
-            tally.reached.contains(&site) || (is_in_callee && evidence.vouches_for(site, changes))
+            let is_reached_by_another =
+                if is_in_callee { evidence.vouches_for(site, changes) } else { evidence.agreed.contains(&site) };
+            tally.reached.contains(&site) || is_reached_by_another
         };
         let unreached = lines_of(sites.live.iter().filter(|&&site| !is_reached(site)), changes);
         let status = Status::of(&tally.witnesses, unreached.is_empty() && tally.doubt.is_none());

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Version, Versions};
-use crate::search::{CallRun, Input, MissionIndex, PLAUSIBLE, Scenario};
+use crate::search::{CallRun, Input, MissionIndex, PLAUSIBLE, RoutineId, Scenario};
 use crate::sqf::syntax::Place;
 use crate::sqf::{Fault, FaultKind};
 use crate::wasp::model::{Call, Fact};
@@ -66,19 +66,22 @@ impl DifferenceKind {
 }
 
 /// What one version does that the other does not.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Behaviour {
     pub faults: Vec<Fault>,
     /// What it returns comes first, even if the other version returns the same.
     pub facts: Vec<Fact>,
 }
 
+#[derive(Clone)]
 pub struct Witness {
     pub kind: DifferenceKind,
     /// The last changed line that ran before the two runs diverge.
     pub place: Place,
     /// The version that has this line.
     pub version: Version,
+    /// The routine of that version, if a search found it.
+    pub routine: Option<RoutineId>,
     /// 0 if the input is what the scripts lead one to expect.
     pub implausibility: u32,
     pub scenario: Scenario,
@@ -95,6 +98,7 @@ impl Witness {
             kind: DifferenceKind::ErrorAppeared,
             place: fault.stack.first().cloned().unwrap_or_default(),
             version: Version::New,
+            routine: None,
             implausibility: 0,
             scenario: input.scenario(new.engine),
             behaviour: Versions {

@@ -15,8 +15,10 @@ mod shrink;
 pub mod themed;
 
 pub use choices::Choices;
-pub use guided::{CallRun, Energy, Evaluation, Executor, Hint, Input, InputHints, Objective, Proximity, search};
-pub use index::{CommandReach, MissionIndex, PLAUSIBLE, RARE, RETUNED, Routine, RoutineId};
+pub use guided::{
+    Approach, CallRun, Energy, Evaluation, Executor, GoalId, Hint, Input, InputHints, Objective, Proximity, search,
+};
+pub use index::{CommandReach, LOADERS, MissionIndex, PLAUSIBLE, RARE, RETUNED, Routine, RoutineId};
 pub use limits::{Budget, Limits, in_parallel};
 pub use reach::{Reach, of as reach_of};
 pub use scenario::{Scenario, check_forms};

@@ -1,5 +1,6 @@
 //! The inputs worth building on, and the choice of the next one.
 
+use super::frontier::{Approach, Frontier, GoalId, Leader};
 use super::generator::InputGenerator;
 use super::{Input, InputHints};
 use crate::search::Choices;
@@ -10,8 +11,12 @@ use crate::wasp::world::{Value, World};
 
 /// A search opens with this many inputs that are made from nothing.
 const FIRST_FRESH: u64 = 48;
+/// Or with fewer, if they take this much work.
+const FIRST_FRESH_WORK: u64 = 100_000;
 /// After that, one part in this many of the work goes to such inputs.
 const FRESH_SHARE: u64 = 8;
+/// While there are goals, one part in this many goes to them.
+const GOAL_SHARE: u64 = 2;
 /// A longer timer is met by an older time stamp, which costs nothing.
 const PASSES_MAX: f32 = 12.0;
 /// A new input that is cheap to run has its last comparisons probed this many times.
@@ -27,6 +32,7 @@ const ENTITY_WORK: u64 = 30;
 /// Something that a run read or compared, which suggests a change to its input.
 pub struct Hint {
     pub clue: Clue,
+    pub steps_before: usize,
     /// It came close to what is sought.
     pub is_hot: bool,
 }
@@ -45,7 +51,7 @@ impl Hint {
             let count = counts.entry(step.map(|step| steps[step].spot)).or_default();
             *count += 1;
             if *count <= EACH_SPOT_MAX {
-                hints.push(Hint { clue, is_hot: number >= first_of_last || step.is_some_and(&is_hot) });
+                hints.push(Hint { clue, steps_before, is_hot: number >= first_of_last || step.is_some_and(&is_hot) });
             }
         }
         hints
@@ -85,9 +91,13 @@ pub struct Corpus<'a> {
     /// The entry that the last input was made from.
     parent: Option<usize>,
     probes: Vec<Probe>,
+    pub(super) frontier: Frontier,
+    /// The goal that the last input was made for.
+    goal: Option<GoalId>,
     pub runs: u64,
     pub work: u64,
     fresh_work: u64,
+    goal_work: u64,
     last_work: u64,
 }
 
@@ -98,6 +108,9 @@ impl<'a> Corpus<'a> {
             entries: Vec::new(),
             parent: None,
             probes: Vec::new(),
+            frontier: Frontier::default(),
+            goal: None,
+            goal_work: 0,
             runs: 0,
             work: 0,
             fresh_work: 0,
@@ -120,8 +133,15 @@ impl<'a> Corpus<'a> {
 
     fn generate(&mut self) -> Input {
         self.parent = None;
-        if self.runs <= FIRST_FRESH || self.entries.is_empty() || self.fresh_work * FRESH_SHARE < self.work {
+        self.goal = None;
+        let is_opening = self.runs <= FIRST_FRESH && self.work < FIRST_FRESH_WORK;
+        if is_opening || self.entries.is_empty() || self.fresh_work * FRESH_SHARE < self.work {
             return self.generator.fresh();
+        }
+        if self.goal_work * GOAL_SHARE < self.work
+            && let Some(leader) = self.frontier.choose(&mut self.generator.choices)
+        {
+            return self.steer(leader);
         }
         // Probes take every other run, the newest first.
         if let Some(probe) = self.probes.pop_if(|_| self.runs.is_multiple_of(2)) {
@@ -134,6 +154,24 @@ impl<'a> Corpus<'a> {
         let parent = self.choose_parent();
         self.parent = Some(parent);
         if self.generator.choices.one_in(8) { self.cross(parent) } else { self.mutate(parent) }
+    }
+
+    /// Changes what made the leader turn away from its goal.
+    fn steer(&mut self, Leader { entry, approach }: Leader) -> Input {
+        self.goal = Some(approach.goal);
+        let generator = &mut self.generator;
+        let CorpusEntry { input, hints, .. } = &self.entries[entry];
+        let mut input = input.clone();
+        for _ in 0..generator.choices.pick([1, 1, 1, 2, 2, 3]) {
+            let count = approach.hints.len().max(1);
+            let rank = generator.choices.below(count).min(generator.choices.below(count));
+            match (generator.choices.below(8), approach.hints.get(rank)) {
+                (0, _) if approach.was_cut_short => input.call.watch = generator.watch(),
+                (0..6, Some(&hint)) => generator.follow(hints, hint, &mut input),
+                _ => generator.mutate(&mut input),
+            }
+        }
+        input
     }
 
     /// Work is shared out, and not turns, so small inputs get more turns. One that came closer gets more work.
@@ -179,15 +217,22 @@ impl<'a> Corpus<'a> {
         let work = steps as u64 + RUN_WORK + ENTITY_WORK * input.size() as u64;
         self.work += work;
         self.last_work = work;
-        match self.parent {
-            Some(parent) => self.entries[parent].spent += work,
-            None => self.fresh_work += work,
+        match (self.goal, self.parent) {
+            (Some(goal), _) => {
+                self.goal_work += work;
+                self.frontier.charge(goal, work);
+            }
+            (None, Some(parent)) => self.entries[parent].spent += work,
+            (None, None) => self.fresh_work += work,
         }
     }
 
-    pub fn keep(&mut self, input: Input, hints: Vec<Hint>, energy: Energy) {
+    pub fn keep(&mut self, input: Input, hints: Vec<Hint>, energy: Energy, approaches: Vec<Approach>) {
         if self.entries.len() >= ENTRIES_MAX {
             return;
+        }
+        for approach in approaches {
+            self.frontier.add(self.entries.len(), approach);
         }
         let hot: Vec<usize> = (0..hints.len()).filter(|&at| hints[at].is_hot).collect();
         if self.last_work <= PROBED_WORK_MAX {

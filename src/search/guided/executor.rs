@@ -31,6 +31,8 @@ pub struct CallRun {
     pub is_waiting: bool,
     /// The scripts that were held in a `waitUntil` by then, those that it started included.
     pub open_waits: usize,
+    /// It, or some script that it started, had not ended by then.
+    pub is_unfinished: bool,
 }
 
 /// How near a run came to what is sought. Code counts as new again at each level.
@@ -81,7 +83,15 @@ impl Executor {
         let is_waiting = self.runtime.is_waiting || waits_for_ever;
         let tasks = self.runtime.mirror.engine.tasks();
         let open_waits = tasks.iter().filter(|(_, task)| matches!(task.script.pause, Some(Pause::Poll(_)))).count();
-        CallRun { outcome, faults: self.runtime.faults().cloned().collect(), halt, is_waiting, open_waits }
+        let is_unfinished = halt.is_none() && !tasks.is_empty();
+        CallRun {
+            outcome,
+            faults: self.runtime.faults().cloned().collect(),
+            halt,
+            is_waiting,
+            open_waits,
+            is_unfinished,
+        }
     }
 
     /// With the budget that a replay has.

@@ -6,10 +6,12 @@ use strum::VariantArray;
 
 use super::generator::InputGenerator;
 use super::{Hint, Input};
-use crate::search::index::hinted;
+use crate::search::index::{Shape, hinted};
 use crate::wasp::scripts::{Clue, DERIVED, Sort, Thing};
 use crate::wasp::world::{Class, Config, Kind, Name, PLAYER, SideLogic, Value};
 
+const LIST_LENGTH_MAX: f32 = 40.0;
+const RECENT_READS: usize = 4;
 const TYPE_NAMES: [&str; 8] = ["SCALAR", "STRING", "BOOL", "ARRAY", "OBJECT", "GROUP", "SIDE", "CODE"];
 
 impl InputGenerator<'_> {
@@ -121,6 +123,9 @@ impl InputGenerator<'_> {
             (Some(number), Some(gap)) => Value::from(number + sign * gap),
             _ => to.clone(),
         };
+        if self.choices.one_in(3) && self.resize_counted_list(from, &moved(from, 1.0), earlier, input) {
+            return;
+        }
         let reads = reads(earlier);
         let sign = self.choices.pick([1.0, -1.0]);
         let skipped = self.choices.pick([0, 0, 0, 1, 1, 2, 3]);
@@ -151,6 +156,36 @@ impl InputGenerator<'_> {
                 }
             }
         }
+    }
+
+    /// Takes `from` for the length of a list that was just read or passed. Says whether there is such a list.
+    fn resize_counted_list(&mut self, from: &Value, to: &Value, earlier: &[Hint], input: &mut Input) -> bool {
+        let Some(length) = to.as_number().filter(|length| (0.0..=LIST_LENGTH_MAX).contains(length)) else {
+            return false;
+        };
+        let is_counted =
+            |value: &Value| value.as_list().is_some_and(|items| from.as_number() == Some(items.len() as f32));
+        if let Some((holder, name, value)) = reads(earlier).take(RECENT_READS).find(|(.., value)| is_counted(value)) {
+            let shape = self.hints.variable(&name.to_ascii_lowercase_smolstr(), &input.world);
+            let resized = self.resized(value, length as usize, &shape, input);
+            self.store(holder, name, Some(resized), input);
+            return true;
+        }
+        let is_passed = !self.hints.is_view && is_counted(&input.call.args);
+        if is_passed {
+            input.call.args = self.resized(&input.call.args.clone(), length as usize, &self.hints.arguments, input);
+        }
+        is_passed
+    }
+
+    fn resized(&mut self, list: &Value, length: usize, shape: &Shape, input: &mut Input) -> Value {
+        let mut items: Vec<Value> = list.as_list().unwrap_or_default().iter().take(length).cloned().collect();
+        let number = Shape::of(Sort::Number, 1);
+        for at in items.len()..length {
+            let own = shape.items.get(at).filter(|item| !item.is_blank()).or(shape.each.as_deref());
+            items.push(self.value(own.unwrap_or(&number), input, 1));
+        }
+        Value::List(items)
     }
 
     fn make_kind_of(&mut self, name: Name, class: &SmolStr, input: &mut Input) {

@@ -3,6 +3,7 @@
 mod corpus;
 mod executor;
 mod follow;
+mod frontier;
 mod generator;
 mod input;
 mod input_hints;
@@ -10,6 +11,7 @@ mod mutate;
 
 pub use corpus::{Energy, Hint};
 pub use executor::{CallRun, Executor, Proximity};
+pub use frontier::{Approach, GoalId};
 pub use input::Input;
 pub use input_hints::InputHints;
 
@@ -36,6 +38,9 @@ pub struct Evaluation {
     pub steps: usize,
     /// Given if the input did something new, and so is worth building on.
     pub keep: Option<(Vec<Hint>, Energy)>,
+    /// How near an input that is kept came to each goal.
+    pub approaches: Vec<Approach>,
+    pub met_goals: Vec<GoalId>,
 }
 
 /// Tries inputs until the budget is spent or the objective is settled. Gives the number of runs.
@@ -48,7 +53,10 @@ pub fn search(hints: &InputHints<'_>, seed: u64, budget: Budget, objective: &mut
         corpus.charge(evaluation.steps * (1 + input.earlier_calls.len()), &input);
         if let Some((hints, energy)) = evaluation.keep {
             last_news = corpus.runs;
-            corpus.keep(input, hints, energy);
+            corpus.keep(input, hints, energy, evaluation.approaches);
+        }
+        for goal in evaluation.met_goals {
+            corpus.frontier.remove(goal);
         }
     }
     corpus.runs

@@ -1,16 +1,18 @@
 //! All that is known of a started mission without running any more of it. Threads share it.
 
+mod calls;
 mod command_reach;
 mod inference;
 mod shape;
 
+pub use calls::LOADERS;
 pub use command_reach::CommandReach;
 pub use inference::hinted;
 pub use shape::{BROKEN, DEPTH_MAX, PLAUSIBLE, RARE, RETUNED, Shape, sort_of};
 
 use foldhash::HashMap;
 use smol_str::{SmolStr, StrExt};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -23,6 +25,7 @@ use crate::wasp::Scripts;
 use crate::wasp::model::Function;
 use crate::wasp::scripts::{Booted, Runtime, SKIPPED_SCRIPTS, STAND_INS, is_init_file};
 use crate::wasp::world::{Assumptions, Preset, Value};
+use calls::{Case, Mention};
 use inference::infer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,8 +40,8 @@ pub struct Routine {
     pub span: Range<u32>,
     /// Without those of the functions that it defines.
     pub tokens: Vec<Token>,
-    /// Each routine that it names, and where.
-    pub calls: Vec<(RoutineId, u32)>,
+    pub mentions: Vec<Mention>,
+    cases: Vec<Case>,
     /// A file that has run by the time any function is called.
     pub is_start_up: bool,
     pub(super) arguments: Shape,
@@ -118,8 +121,7 @@ impl MissionIndex {
                 None => {}
             }
         }
-        index.link();
-        index.infer_shapes();
+        index.read_bodies();
         Ok(index)
     }
 
@@ -152,30 +154,47 @@ impl MissionIndex {
                     && is_part_of_init
                     && tokens.first().is_some_and(|token| token.ran_at_start_up),
                 tokens,
-                calls: Vec::new(),
+                mentions: Vec::new(),
+                cases: Vec::new(),
                 arguments: Shape::default(),
             });
         }
     }
 
+    fn mentions_in(&self, id: RoutineId, body: &[Statement]) -> Vec<Mention> {
+        let tokens = &self[id].tokens;
+        let requests = calls::requests_in(body);
+        // Only with another request can a call of itself lead to more.
+        let has_cases = !calls::cases_of(body).is_empty();
+        let mut mentions = Vec::new();
+        for (at, token) in tokens.iter().enumerate() {
+            if let Some(callee) = self.named_by(token).filter(|&callee| callee != id || has_cases) {
+                let request = requests.get(&token.offset).cloned();
+                mentions.push(Mention {
+                    callee,
+                    offset: token.offset,
+                    can_run: calls::can_run(&tokens[at..]),
+                    request,
+                });
+            }
+        }
+        mentions
+    }
+
     /// A stand-in runs in place of its function, so nothing calls that.
-    fn link(&mut self) {
-        let is_run = |name: &str| {
+    fn named_by(&self, token: &Token) -> Option<RoutineId> {
+        let name = token.name().filter(|name| !name.starts_with('_') && token.role != Role::Assigned)?;
+        // A string names a script, or a function of the newer style. Any other is just a word.
+        let name = Some(name).filter(|name| token.role != Role::Text || name.contains(['\\', '.', '_']))?;
+        let is_run = || {
             !STAND_INS.iter().any(|it| it.name.eq_ignore_ascii_case(name))
                 && !SKIPPED_SCRIPTS.iter().any(|skipped| key(name).ends_with(key(skipped).as_str()))
         };
-        for at in 0..self.routines.len() {
-            let named = |token: &Token| {
-                let name = token.name().filter(|name| !name.starts_with('_') && token.role != Role::Assigned)?;
-                // A string names a script, or a function of the newer style. Any other is just a word.
-                let name = Some(name).filter(|name| token.role != Role::Text || name.contains(['\\', '.', '_']))?;
-                Some((self.find(name).filter(|id| id.0 != at && is_run(name))?, token.offset))
-            };
-            self.routines[at].calls = self.routines[at].tokens.iter().filter_map(named).collect();
-        }
+        self.find(name).filter(|_| is_run())
     }
 
-    fn infer_shapes(&mut self) {
+    /// Fills in what takes a syntax tree: the calls and the shapes.
+    fn read_bodies(&mut self) {
         let mut scripts = HashMap::<&str, Vec<Statement>>::default();
         for routine in &self.routines {
             scripts.entry(&routine.file).or_insert_with(|| {
@@ -195,8 +214,12 @@ impl MissionIndex {
         };
         let bodies: Vec<&[Statement]> = self.routines.iter().map(body).collect();
         let (arguments, variables) = infer(&bodies, &|name| self.find(name).map(|id| id.0));
-        for (routine, shape) in self.routines.iter_mut().zip(arguments) {
+        let read = |(id, body): (RoutineId, &&[Statement])| (self.mentions_in(id, body), calls::cases_of(body));
+        let calls: Vec<_> = self.ids().zip(&bodies).map(read).collect();
+        for ((routine, shape), (mentions, cases)) in self.routines.iter_mut().zip(arguments).zip(calls) {
             routine.arguments = shape;
+            routine.mentions = mentions;
+            routine.cases = cases;
         }
         self.variables = variables;
     }
@@ -239,20 +262,8 @@ impl MissionIndex {
         prefixed.iter().find_map(|name| self.find(name)).or_else(|| endings.iter().find_map(in_file))
     }
 
-    /// The routine and all that it can lead to, nearest first.
-    pub fn closure(&self, from: RoutineId) -> Vec<RoutineId> {
-        let mut found = vec![from];
-        let mut seen = BTreeSet::from([from]);
-        let mut done = 0;
-        while let Some(&id) = found.get(done) {
-            found.extend(self[id].calls.iter().map(|&(callee, _)| callee).filter(|&callee| seen.insert(callee)));
-            done += 1;
-        }
-        found
-    }
-
     fn caller_ids(&self, of: RoutineId) -> impl Iterator<Item = RoutineId> {
-        self.ids().filter(move |&id| self[id].calls.iter().any(|&(callee, _)| callee == of))
+        self.ids().filter(move |&id| self[id].mentions.iter().any(|mention| mention.callee == of))
     }
 
     pub fn callers(&self, of: RoutineId) -> impl Iterator<Item = &Routine> {
