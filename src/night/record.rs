@@ -186,9 +186,8 @@ impl Night {
 
 /// A job numbers the copies of a finding, and each shard may meet other copies.
 fn identity(finding: &Diagnostic) -> (&str, u32) {
-    let numbered = finding.id.rsplit_once('#').filter(|(_, copy)| copy.parse::<u32>().is_ok());
     let line = if finding.location.kind == FileKind::Log { 0 } else { finding.location.line };
-    (numbered.map_or(&finding.id, |(id, _)| id), line)
+    (finding.id_without_number(), line)
 }
 
 fn baseline_id(job: Job, finding: &Diagnostic) -> String {

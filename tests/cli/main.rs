@@ -24,6 +24,7 @@ mod mission_files;
 mod missions;
 mod nights;
 mod no_lost_file;
+mod overnight;
 mod pages;
 mod preprocessor;
 mod pull_requests;

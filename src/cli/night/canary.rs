@@ -11,7 +11,8 @@ use crate::night::{Job, Part, Progress, has_caught_canary, planted_file, with_ca
 
 const TESTED_JOBS: [Job; 4] = [Job::Check, Job::Diff, Job::Hunt, Job::Soak];
 const MINUTES: f32 = 1.0;
-const HUNT_RUNS: u64 = 2_000;
+const HUNT_RUNS: u64 = 1_000;
+const DIFF_RUNS: u64 = 50;
 
 pub fn run(night: &Jobs<'_>, mission: &MissionFiles, part: &mut Part) -> Result<(), JobError> {
     let broke = |Failure(message)| JobError::Broke(format!("the mission cannot be copied: {message}"));
@@ -25,7 +26,14 @@ pub fn run(night: &Jobs<'_>, mission: &MissionFiles, part: &mut Part) -> Result<
         mission: &faulty,
         base: Some(&sound),
         map: None,
-        effort: Effort { seeds: 1, minutes: MINUTES, hunt_runs: HUNT_RUNS, ..night.effort },
+        effort: Effort {
+            seeds: 1,
+            minutes: MINUTES,
+            hunt_runs: HUNT_RUNS,
+            diff_runs: Some(DIFF_RUNS),
+            shrink_matches: Some(0),
+            ..night.effort
+        },
         shard: Shard::WHOLE,
         out: scratch.path(),
         ..night.clone()

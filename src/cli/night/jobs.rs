@@ -8,7 +8,7 @@ use crate::hunt::{Ledger, Shard};
 use crate::night::{Job, Part};
 use crate::report;
 
-/// How much the sharded jobs try, over all shards.
+/// How much the jobs try, over all shards. `None` leaves it to the command.
 #[derive(Clone, Copy)]
 pub struct Effort {
     pub seed: u32,
@@ -16,6 +16,8 @@ pub struct Effort {
     pub minutes: f32,
     pub players: u8,
     pub hunt_runs: u64,
+    pub diff_runs: Option<u64>,
+    pub shrink_matches: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -28,6 +30,7 @@ pub struct Jobs<'a> {
     pub config: Option<&'a Path>,
     pub assumptions: Vec<String>,
     pub pins: &'a [String],
+    pub invariants: &'a [PathBuf],
     pub threads: Option<u16>,
     pub effort: Effort,
     pub shard: Shard,
@@ -127,6 +130,7 @@ impl Jobs<'_> {
         let mut arguments = Arguments::default();
         arguments.each("diff", old);
         arguments.word(self.mission);
+        arguments.each("--runs", self.effort.diff_runs.map(|runs| runs.to_string()));
         arguments.each("--html", [self.page(job)]);
         arguments.each("--set", self.pins);
         self.add_engine(&mut arguments);
@@ -154,6 +158,8 @@ impl Jobs<'_> {
         arguments.one("--seeds", self.effort.seeds);
         arguments.one("--minutes", self.effort.minutes);
         arguments.one("--players", self.effort.players);
+        arguments.each("--shrink", self.effort.shrink_matches.map(|matches| matches.to_string()));
+        arguments.each("--invariants", self.invariants);
         arguments.one("--shard", self.shard);
         arguments.each("--set", self.pins);
         self.add_engine(&mut arguments);

@@ -71,6 +71,9 @@ pub struct Night {
     /// Give a lobby parameter or a constant a value, in soak and diff
     #[arg(long, value_name = "NAME=VALUE", value_parser = pin)]
     set: Vec<String>,
+    /// Have soak check the *.invariant.sqf files of this folder too
+    #[arg(long, value_name = "DIR")]
+    invariants: Vec<PathBuf>,
     /// Threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -144,8 +147,9 @@ impl Night {
             config: self.assuming.config.as_deref(),
             assumptions: self.assuming.assumptions().iter().map(|assumption| assumption.to_string()).collect(),
             pins: &self.set,
+            invariants: &self.invariants,
             threads: self.jobs,
-            effort: Effort { seed, seeds, minutes, players, hunt_runs: runs },
+            effort: Effort { seed, seeds, minutes, players, hunt_runs: runs, diff_runs: None, shrink_matches: None },
             shard: self.shard,
             out: &self.out,
         }
