@@ -140,7 +140,7 @@ impl Objective for RoutineRun<'_> {
             }
         }
         if !is_new {
-            return Evaluation { steps, keep: None };
+            return Evaluation { steps, ..Evaluation::default() };
         }
         let clues = self.executor.clues(&before, &input.call);
         let energy = Energy { boost: proximity.boost(), exposure: 0, keeps_state: run.keeps_state(&before) };

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use std::collections::BTreeSet;
 
 use super::{Counts, Job, Part, Progress};
 use crate::diagnostic::{Diagnostic, Severity};
@@ -75,6 +76,9 @@ impl Part {
         let DiffSummary { differs, unknown } = summary;
         self.counts = Counts { tried: functions.len() as u64, known: 0, differs, unknown };
         findings.retain(|finding| self.job == Job::Diff && is_fault(finding));
+        // Each caller has the fault too, and comes after the function that holds it.
+        let mut places = BTreeSet::new();
+        findings.retain(|finding| places.insert((finding.code.clone(), finding.location.clone())));
         self.finish_with(findings);
         Ok(())
     }

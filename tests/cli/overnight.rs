@@ -64,7 +64,10 @@ fn each_planted_fault_is_red_whether_it_is_committed_or_not() {
     let origin = Repository::new();
     let faults = [
         (MISSPELT_CONSTANT, "server/score.sqf:4"),
-        (["server/score.sqf", "sleep 60;", "if (time > 0) then {_nap = 60}; sleep _nap;"], "server/score.sqf:2"),
+        (
+            ["server/score.sqf", "sleep 60;", "sleep 60; if (time > 0) then {_n = 1}; diag_log _n;"],
+            "server/score.sqf:2",
+        ),
         (["server/start.sqf", "publicVariable \"OP_IsReady\";", ""], "headless/start.sqf:1"),
         (["server/score.sqf", "while", "waitUntil {!isNil \"OP_Never\"}; while"], "server/score.sqf:1"),
         (["common/sweep.sqf", "deleteGroup _x", ""], "common/send_wave.sqf:3"),
@@ -116,7 +119,7 @@ fn without_a_remote_the_last_commit_or_edit_is_new() {
     repository.night(&["--out", "night/committed", "--shard", "2/2"]).says(1, "the commit before this one.");
     // What differs from an older release is shown, and is not new.
     let night = repository.night(&["--base", ".@HEAD", "--format", "json"]);
-    assert_eq!((night.code, &night.json()["jobs"]["release"]["differs"]), (0, &1.into()), "{night:?}");
+    assert_eq!((night.code, &night.json()["jobs"]["release"]["differs"]), (0, &2.into()), "{night:?}");
 }
 
 #[test]

@@ -26,6 +26,8 @@ use jobs::{Effort, Jobs};
 use process::JobError;
 use references::{Base, Subject, open_mission};
 
+const HUNT_RUNS_EACH_SEED: u64 = 2_000;
+
 /// Run check, diff, hunt and a chaotic soak, and fail on what is new
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -59,9 +61,9 @@ pub struct Night {
     /// Players in each match
     #[arg(long, value_name = "N", default_value_t = 3)]
     players: u8,
-    /// Inputs for hunt, counted over all shards
-    #[arg(long, value_name = "N", default_value_t = 50_000, value_parser = clap::value_parser!(u64).range(1..))]
-    runs: u64,
+    /// Inputs for hunt, counted over all shards [default: 2,000 for each seed]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    runs: Option<u64>,
     /// The first match's seed, and that of diff and hunt
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u32,
@@ -138,6 +140,7 @@ impl Night {
 
     fn jobs<'a>(&'a self, base: &'a Base, release: Option<&'a PathBuf>) -> Jobs<'a> {
         let Night { seed, seeds, minutes, players, runs, .. } = *self;
+        let hunt_runs = runs.unwrap_or(u64::from(seeds) * HUNT_RUNS_EACH_SEED);
         Jobs {
             mission: &self.mission,
             base: base.name.as_deref(),
@@ -149,7 +152,7 @@ impl Night {
             pins: &self.set,
             invariants: &self.invariants,
             threads: self.jobs,
-            effort: Effort { seed, seeds, minutes, players, hunt_runs: runs, diff_runs: None, shrink_matches: None },
+            effort: Effort { seed, seeds, minutes, players, hunt_runs, diff_runs: None, shrink_matches: None },
             shard: self.shard,
             out: &self.out,
         }
