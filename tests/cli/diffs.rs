@@ -50,7 +50,8 @@ impl Change {
             .flat_map(|side| witness[side].as_array().unwrap())
             .map(|it| it.as_str().unwrap());
         for line in shown.filter(|line| !["does not", "no such error"].contains(line)) {
-            assert!(replay.out.contains(line), "{line}: {replay:?}");
+            // The JSON keeps the word that it was released with.
+            assert!(replay.out.contains(&line.replacen("answers ", "returns ", 1)), "{line}: {replay:?}");
         }
         witness
     }

@@ -75,7 +75,7 @@ fn a_fuzzers_artifact_becomes_a_replay() {
         wasp(&["shrink", &seed, "--out", &out]).says(0, "Nothing is unexplained");
     }
     let name = ledger(&out)["findings"][0]["name"].clone();
-    wasp(&["replay", &format!("{out}/{}.jsonl", name.as_str().unwrap())]).says(1, "Where faithful and fixed part");
+    wasp(&["replay", &format!("{out}/{}.jsonl", name.as_str().unwrap())]).says(1, "Where faithful and fixed differ");
     wasp(&["shrink", "README.md", "--out", &out]).is_refusal("give --target");
 }
 
