@@ -97,6 +97,12 @@ impl Rng {
 }
 
 impl Engine {
+    /// One of the match's streams of chance, by a number that is the caller's own.
+    pub fn stream(&self, number: u64) -> Rng {
+        let seed = if let Chance::Streams { seed, .. } = self.chance { seed } else { 0 };
+        Rng::stream(seed, number)
+    }
+
     pub(super) fn random(&mut self, bound: f32) -> f32 {
         let (seed, numbers, streams, first_roll) = match &mut self.chance {
             Chance::Dice(dice) => return dice.random(bound),

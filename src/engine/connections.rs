@@ -15,6 +15,7 @@ impl Engine {
         for script in tasks.map(|(script, _)| script).collect::<Vec<_>>() {
             self.terminate(script);
         }
+        self.end_state_machines_of(machine);
         self.retire_machine(machine);
         if let Some(unit) = self.unit_mut(self.machine(machine).player) {
             unit.is_player = false;

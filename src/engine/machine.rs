@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::Engine;
+use super::interface::Screen;
 use super::markers::Markers;
 use crate::sqf::{Code, GlobalSlot, Halt, Handle, Host, NamespaceId, Symbol, Value};
 
@@ -37,6 +38,7 @@ pub struct Machine {
     pub player: Handle,
     pub player_name: SmolStr,
     pub player_uid: SmolStr,
+    pub screen: Screen,
     pub(super) variable_handlers: HashMap<Symbol, Code>,
     pub(super) on_player_connected: Option<Code>,
     pub(super) on_player_disconnected: Option<Code>,
@@ -98,6 +100,7 @@ impl Machine {
             player: Handle::NULL,
             player_name: SmolStr::default(),
             player_uid: SmolStr::default(),
+            screen: Screen::default(),
             variable_handlers: HashMap::default(),
             on_player_connected: None,
             on_player_disconnected: None,

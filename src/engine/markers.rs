@@ -33,6 +33,12 @@ impl Engine {
         self.machine(machine).markers.get(&name.to_ascii_lowercase_smolstr())
     }
 
+    pub(super) fn marker_position(&self, name: &str) -> Option<super::Vector> {
+        let Value::Array(parts) = self.marker(self.here, name)?.properties.get("position")? else { return None };
+        let [Value::Number(x), Value::Number(y), ..] = parts.items()[..] else { return None };
+        Some(super::Vector::new(x, y, 0.0))
+    }
+
     fn reached(&self, reach: Reach) -> Vec<MachineId> {
         if reach == Reach::Everywhere { self.views().collect() } else { vec![self.here] }
     }

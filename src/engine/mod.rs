@@ -10,10 +10,12 @@ mod coast;
 pub mod commands;
 mod connections;
 mod damage;
+mod embedded;
 mod entities;
 mod guesses;
 mod handlers;
 mod hardships;
+mod interface;
 mod journal;
 mod library;
 mod machine;
@@ -26,6 +28,7 @@ mod races;
 mod scheduler;
 mod simulation;
 mod snapshot;
+mod state_machines;
 mod tape;
 mod watch;
 
@@ -38,6 +41,7 @@ pub use entities::{
 };
 pub use guesses::{Guess, Guesses};
 pub use hardships::Hardships;
+pub use interface::{Control, ControlKind, Press};
 pub use journal::{Event, EventKind, Journal};
 pub use library::{LIBRARY_FUNCTIONS, WithGameFiles};
 pub use machine::{Machine, MachineId, Role};
@@ -106,6 +110,8 @@ pub struct Engine {
     scheduler: scheduler::Scheduler,
     network: network::Network,
     probing: probe::Probing,
+    state_machines: state_machines::StateMachines,
+    embedded: embedded::Embedded,
     classes: classes::ClassCache,
     thawed: snapshot::Thawed,
     rows: &'static [commands::Row],
@@ -153,6 +159,8 @@ impl Engine {
             scheduler: scheduler::Scheduler::default(),
             network: network::Network::default(),
             probing: probe::Probing::default(),
+            state_machines: state_machines::StateMachines::default(),
+            embedded: embedded::Embedded::default(),
             classes: classes::ClassCache::default(),
             thawed: snapshot::Thawed::default(),
             rows: commands::rows(),

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::{Engine, EntityRef};
+use crate::sqf::signatures::Type;
 use crate::sqf::{Halt, Number, Value};
 
 impl Engine {
@@ -57,7 +58,15 @@ impl Engine {
                 names.reverse();
                 text.write_str(&names.join("/"))
             }
-            Value::Null(_) => write!(text, "No {}", value.type_name().to_lowercase()),
+            &Value::Widget(Type::Display, handle) if !self.is_closed(Type::Display, handle) => {
+                write!(text, "Display #{}", handle.index as i32)
+            }
+            &Value::Widget(Type::Control, handle) if !self.is_closed(Type::Control, handle) => {
+                write!(text, "Control #{}", (handle.index as i32).max(-1))
+            }
+            Value::Null(_) | Value::Widget(Type::Display | Type::Control, _) => {
+                write!(text, "No {}", value.type_name().to_lowercase())
+            }
             other => text.write_str(&other.type_name().to_lowercase()),
         };
         debug_assert!(written.is_ok(), "a String takes any text");

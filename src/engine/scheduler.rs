@@ -279,6 +279,16 @@ impl Engine {
 
     /// Runs unscheduled code on that machine to its end, even in the middle of a command. A script error ends only it.
     pub fn run_now(&mut self, machine: MachineId, code: Code, locals: Vec<(Symbol, Value)>) -> Result<Value, Halt> {
+        self.run_now_keeping_locals(machine, code, locals).map(|(value, _)| value)
+    }
+
+    /// Also gives the script that has ended.
+    pub(super) fn run_now_keeping_locals(
+        &mut self,
+        machine: MachineId,
+        code: Code,
+        locals: Vec<(Symbol, Value)>,
+    ) -> Result<(Value, Script), Halt> {
         if self.scheduler.nested_runs == NESTED_RUNS_MAX {
             return Err(Fault::budget(format!("handlers set each other off more than {NESTED_RUNS_MAX} deep")));
         }
@@ -300,6 +310,6 @@ impl Engine {
         };
         self.flush_errors();
         self.here = outer_machine;
-        result
+        result.map(|value| (value, script))
     }
 }

@@ -136,7 +136,7 @@ impl Freezer<'_> {
                 _ => Frozen::NullObject,
             },
             Value::Group(_) => Frozen::NullGroup,
-            Value::Null(of) => Frozen::Null(*of),
+            Value::Null(of) | Value::Widget(of, _) => Frozen::Null(*of),
             Value::Script(_) => Frozen::Script,
             _ => Frozen::Unknown,
         }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::sqm::{self, Slot};
+use super::slots::{Slot, make_playable};
+use super::sqm;
 use super::{Description, MissionError, MissionFiles, Sqm, Stringtable};
 use crate::engine::{
     Chance, Clock, Engine, Family, Guesses, LIBRARY_FUNCTIONS, MachineId, Seat, Setup, TIME_SLICE, Vector,
@@ -44,10 +45,9 @@ pub enum Lobby {
 /// A match that has been set up on the server.
 pub struct Session {
     /// For each of the editor's objects. One that was not made is null.
-    objects: Vec<Handle>,
+    pub(super) objects: Vec<Handle>,
     parameters: Vec<f32>,
-    /// The playable units, each with whether it is kept for a headless client.
-    pub slots: Vec<(Handle, bool)>,
+    pub slots: Vec<Slot>,
 }
 
 impl Launch {
@@ -119,16 +119,29 @@ impl Launch {
         let has_ai_in_slots =
             self.description.config.number(crate::sqf::config::Config::ROOT, "disabledAI").unwrap_or(0.0) == 0.0;
         for group in &sqm.groups {
-            let is_made = |unit: &sqm::Object| has_ai_in_slots || unit.slot == Slot::None;
+            let is_made = |unit: &sqm::Object| has_ai_in_slots || unit.slot == sqm::Slot::None;
             let handle = if group.units.iter().any(is_made) {
                 engine.create_group(side_named(&group.side))?
             } else {
                 Handle::NULL
             };
             for unit in &group.units {
-                let member =
-                    if is_made(unit) { place_member(engine, handle, unit, &mut session.slots)? } else { Handle::NULL };
-                session.objects.push(member);
+                let (placed, man) =
+                    if is_made(unit) { place_member(engine, handle, unit)? } else { (Handle::NULL, Handle::NULL) };
+                if unit.slot != sqm::Slot::None {
+                    make_playable(engine, man, session.slots.len());
+                    session.slots.push(Slot {
+                        side: side_named(&group.side),
+                        is_reserved: unit.slot == sqm::Slot::HeadlessClient,
+                        taken_by: None,
+                        object: session.objects.len(),
+                        group: handle,
+                        class: unit.class.as_str().into(),
+                        name: unit.name.clone(),
+                        position: ground_position(unit.position),
+                    });
+                }
+                session.objects.push(placed);
             }
         }
         for vehicle in &sqm.vehicles {
@@ -187,13 +200,8 @@ fn ground_position(position: sqm::Position) -> Vector {
     Vector::new(position.east, position.north, 0.0)
 }
 
-/// A vehicle in a group comes with a driver, or a gunner if it has no driver's seat.
-fn place_member(
-    engine: &mut Engine,
-    group: Handle,
-    object: &sqm::Object,
-    slots: &mut Vec<(Handle, bool)>,
-) -> Result<Handle, Halt> {
+/// Gives the object, and its man. A vehicle in a group comes with a driver, or a gunner if it has no driver's seat.
+fn place_member(engine: &mut Engine, group: Handle, object: &sqm::Object) -> Result<(Handle, Handle), Halt> {
     let class = engine.class_named(&object.class);
     let position = ground_position(object.position);
     let vehicle = class.family.is_vehicle().then(|| engine.create_vehicle(class.clone(), position)).transpose()?;
@@ -206,11 +214,7 @@ fn place_member(
     if let Some(group) = engine.group_mut(group).filter(|_| object.is_leader) {
         group.units.sort_by_key(|&member| member != unit);
     }
-    if let Some(own) = engine.unit_mut(unit).filter(|_| object.slot != Slot::None) {
-        own.is_playable = true;
-        slots.push((unit, object.slot == Slot::HeadlessClient));
-    }
-    Ok(vehicle.unwrap_or(unit))
+    Ok((vehicle.unwrap_or(unit), unit))
 }
 
 /// Names, directions and synchronisations, and what the heights tell of the coast.

@@ -3,9 +3,8 @@
 mod code;
 mod description;
 mod files;
-#[cfg_attr(not(test), expect(dead_code, reason = "the engine does not run state machines"))]
-mod fsm;
 mod launch;
+mod slots;
 pub mod sqm;
 mod stringtable;
 #[cfg(test)]
@@ -14,8 +13,8 @@ mod tests;
 pub use code::{MissionCode, Piece, PieceKind};
 pub use description::{DESCRIPTION_FILE, Description};
 pub use files::{History, MAP_FILE, MissionFiles, Surroundings, TestKind, is_mission_folder, split_revision};
-pub use fsm::Fsm;
 pub use launch::{Launch, Lobby, Session};
+pub use slots::Slot;
 pub use sqm::Sqm;
 pub use stringtable::Stringtable;
 

@@ -49,9 +49,9 @@ fn a_states_links_are_in_order_of_priority() {
         class States { class End {}; class Wait { class Links {
             class Again { priority = 0; to = "Wait"; condition = " "; };
             class Done { priority = 2; to = "End"; condition = "done"; }; }; }; }; };"#;
-    let fsm = Fsm::read(&MissionFiles::default(), "a.fsm", text.as_bytes()).unwrap();
+    let fsm = crate::sqf::config::Fsm::read(&MissionFiles::default(), "a.fsm", text.as_bytes()).unwrap();
     let first = &fsm.states[fsm.initial_state];
-    assert!(first.name == "Wait" && !first.is_final && fsm.states[0].is_final);
+    assert!(fsm.initial_state == 1 && !first.is_final && fsm.states[0].is_final);
     let links: Vec<_> = first.links.iter().map(|link| (link.to, link.condition.is_some())).collect();
     assert_eq!(links, [(0, true), (1, false)]);
 }

@@ -124,7 +124,6 @@ impl Soak {
                     "unknown-command",
                     format!("the command {name} cannot be run here: it did nothing, and gave an empty value"),
                 ),
-                Guess::Stub("execFSM") => ("not-run", "state machines are not played".to_owned()),
                 _ => continue,
             };
             let location = uses.first_place.as_ref().map(Location::from).unwrap_or_default();

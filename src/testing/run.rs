@@ -44,6 +44,7 @@ fn play(mission: &Mission, script: &Arc<TestScript>, settings: &Settings) -> Tes
     let minutes = BOOT_S / 60.0 + settings.timeout_minutes;
     let plan = Plan { pins: settings.pins.clone(), ..Plan::new(minutes, settings.visits(), settings.assumptions) };
     let mut game = Match::start(mission, &plan, settings.seed.into());
+    game.clients.are_players_idle = true;
     let checker = Checker::attach(&mut game.engine, vec![script.clone()]);
     let mut run = Run { game, script, checker, timeout_minutes: settings.timeout_minutes };
     let booted = run.boot();

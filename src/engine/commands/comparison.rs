@@ -13,6 +13,7 @@ commands! {
     Exact "isNull" (e, subject: Value) => match (EntityRef::of(&subject), &subject) {
         (Some(entity), _) => e.entities.is_null(entity),
         (None, Value::Null(_)) => true,
+        (None, &Value::Widget(of, handle)) => e.is_closed(of, handle),
         _ => return Err(Fault::mistyped(&subject, "OBJECT or GROUP")),
     };
     Exact "typeName" (_, value: Value) => value.type_name();
@@ -34,7 +35,8 @@ fn are_equal(engine: &mut Engine, left: &Value, right: &Value) -> Result<bool, H
         (Group(left), Group(right)) => left == right && entities.group(*left).is_some(),
         // A stored world has one null for objects and groups.
         (Object(object), Group(_)) | (Group(_), Object(object)) if entities.object(*object).is_none() => false,
-        (Null(left), Null(right)) if left == right => false,
+        (&Widget(of, left), &Widget(other, right)) if of == other => left == right && !engine.is_closed(of, left),
+        (Null(left) | Widget(left, _), Null(right) | Widget(right, _)) if left == right => false,
         (Config(left), Config(right)) => is_same_entry(left, right),
         _ => {
             let code =
@@ -73,6 +75,7 @@ impl Engine {
                 EntityRef::of(left) == EntityRef::of(right) || (is_null(right) && is_null(left))
             }
             (Script(left), Script(right)) => left == right,
+            (Widget(of, left), Widget(other, right)) => of == other && left == right,
             (Config(left), Config(right)) => is_same_entry(left, right),
             _ => false,
         }

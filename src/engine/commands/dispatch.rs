@@ -92,6 +92,13 @@ impl Engine {
                 (Some(entity), Some(value)) => self.set_property(entity, property, value)?,
                 (_, right) => self.record(EventKind::Setting, command.name(), || [left, right])?,
             },
+            Body::OnControl(run, kind) => {
+                if let Some(kind) = kind {
+                    self.record(kind, command.name(), || [left.clone(), right.clone()])?;
+                }
+                let (control, operand) = self.control_operands(left, right.unwrap_or_default())?;
+                return run(self, control, operand);
+            }
             Body::Recorded(kind) => self.record(kind, command.name(), || [left, right])?,
             _ => {}
         }

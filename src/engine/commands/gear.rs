@@ -81,7 +81,7 @@ fn weapon_of_type(engine: &Engine, object: Object, types: &[f32]) -> Value {
 }
 
 impl Engine {
-    pub(super) fn issue_gear(&mut self, unit: Handle, class: &str) {
+    pub(in crate::engine) fn issue_gear(&mut self, unit: Handle, class: &str) {
         for (property, list) in [("weapons", WEAPONS), ("magazines", MAGAZINES)] {
             let listed = self.known_config_value(&["CfgVehicles", class, property]).and_then(ConfigValue::as_array);
             let items =

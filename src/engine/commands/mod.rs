@@ -35,7 +35,9 @@ mod calling;
 mod comparison;
 mod config;
 mod control;
+mod controls;
 mod dispatch;
+mod displays;
 mod environment;
 mod gear;
 mod groups;
@@ -54,6 +56,7 @@ mod seats;
 mod system;
 mod text;
 mod variables;
+mod view;
 mod waypoints;
 
 use operand::Operand;
@@ -106,6 +109,8 @@ enum Body {
     Binary(fn(&mut Engine, &[Input; 2]) -> Result<Reply, Halt>),
     /// Stores its right operand in this property of its left one.
     Setter(&'static str),
+    /// Serves all forms of a command of controls. One that changes the control is recorded too.
+    OnControl(controls::OnControl, Option<EventKind>),
     /// Acts on something that our world does not hold, and is only recorded.
     Recorded(EventKind),
     /// Gives the empty value of its result's type.
@@ -133,7 +138,7 @@ impl Row {
             Body::Nular(_) => Some(Arity::Nular),
             Body::Unary(_) => Some(Arity::Unary),
             Body::Binary(_) | Body::Setter(_) => Some(Arity::Binary),
-            Body::Recorded(_) | Body::Blank => None,
+            Body::OnControl(..) | Body::Recorded(_) | Body::Blank => None,
         }
     }
 }
@@ -143,6 +148,7 @@ const FAMILIES: &[&[(&[&str], Row)]] = &[
     comparison::TABLE,
     config::TABLE,
     control::TABLE,
+    displays::TABLE,
     environment::TABLE,
     gear::TABLE,
     groups::TABLE,
@@ -159,6 +165,7 @@ const FAMILIES: &[&[(&[&str], Row)]] = &[
     system::TABLE,
     text::TABLE,
     variables::TABLE,
+    view::TABLE,
     waypoints::TABLE,
 ];
 
@@ -170,7 +177,7 @@ const ON_LIST: [(&str, &OnList); 3] = [
 
 fn written_rows() -> impl Iterator<Item = (&'static str, Row)> {
     let typed = FAMILIES.iter().copied().flatten().flat_map(|&(names, row)| names.iter().map(move |&name| (name, row)));
-    typed.chain(plain::rows())
+    typed.chain(controls::rows()).chain(plain::rows())
 }
 
 /// The forms of the command that the row serves. One without an arity serves all.

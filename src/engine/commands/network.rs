@@ -58,9 +58,9 @@ commands! {
 }
 
 /// Handlers may be given as text.
-fn code_of(engine: &mut Engine, handler: Value) -> Result<Code, Halt> {
+pub(super) fn code_of(engine: &mut Engine, handler: Value) -> Result<Code, Halt> {
     match handler {
-        Value::Text(text) => engine.vm.compile(&text),
+        Value::Text(text) => engine.compile_handler(&text),
         code => Code::read(code),
     }
 }

@@ -56,20 +56,18 @@ const SETTERS: [(Usual, &[(&str, &str)]); 4] = [
 ];
 
 /// Their order matters among all that is done to the same target.
-const ACTIONS: &str = "addAction addBackpack addBackpackCargo addBackpackCargoGlobal addMagazineCargo
+const ACTIONS: &str = "addBackpack addBackpackCargo addBackpackCargoGlobal addMagazineCargo
     addMagazineCargoGlobal addMagazineTurret addVehicle addWeaponCargo addWeaponCargoGlobal addWeaponTurret
     clearBackpackCargoGlobal clearMagazineCargo clearMagazineCargoGlobal clearWeaponCargo clearWeaponCargoGlobal
     commandFire commandTarget commandWatch doFire doTarget doWatch fire glanceAt hideBody landAt loadMagazine lookAt
-    reload removeAction removeAllItems removeBackpack removeMagazineTurret removeMagazinesTurret removeWeaponTurret
-    switchMove";
+    playSound reload remoteControl removeAllItems removeBackpack removeMagazineTurret removeMagazinesTurret removeWeaponTurret
+    removeSimpleTask suppressFor switchMove";
 
 /// Their order matters only among their own uses on the same target.
-const SETTINGS: &str =
-    "closeDialog commandChat debugLog disableUserInput drop enableEnvironment enableRadio enableSaving
-    enableSentences enableTeamSwitch endLoadingScreen forceMap globalChat groupChat onEachFrame onMapSingleClick
-    progressLoadingScreen saveProfileNamespace setAperture setDropInterval setFace setHit
-    setMousePosition setObjectTexture setTerrainGrid sideChat startLoadingScreen switchCamera systemChat taskHint
-    vehicleChat";
+const SETTINGS: &str = "commandChat comment debugLog drop echo enableEngineArtillery enableEnvironment enableRadio
+    enableSaving enableSentences enableTeamSwitch forceMap globalChat groupChat groupSelectUnit progressLoadingScreen
+    saveProfileNamespace setAperture setCurrentTask setDropInterval setFace setHit setMimic setMousePosition
+    setObjectTexture setTerrainGrid sideChat switchCamera systemChat taskHint vehicleChat";
 
 /// Commands of the interface that return nothing start with one of these.
 const INTERFACE_ACTIONS: [&str; 8] = ["lb", "lnb", "cam", "mapAnim", "ctrlMapAnim", "ctrlCommit", "play", "say"];
@@ -94,11 +92,12 @@ const INTERFACE_SETTINGS: [&str; 18] = [
     "setGroupIcon",
 ];
 
-/// Our world has no terrain, no weapons that aim, no screen and no extensions, so these give an empty answer.
-const STUBS: &str = "actionKeys actionKeysNames aimedAtTarget buildingPos callExtension cameraOn cameraView createDiaryRecord
-    createDiarySubject dialog displayAddEventHandler displayCtrl execFSM findDisplay isOnRoad knowsAbout laserTarget
-    lineIntersects magazinesTurret nearRoads nearTargets nearestBuilding nearestLocations roadsConnectedTo selectBestPlaces
-    surfaceType terrainIntersect terrainIntersectASL unitBackpack visibleMap weaponsTurret";
+/// Our world has no terrain, no weapons that aim, no command menu and no extensions, so these give an empty answer.
+const STUBS: &str = "actionKeysNames aimedAtTarget buildingPos callExtension camTarget commandingMenu createDiaryRecord
+    createDiarySubject currentTask faction findNearestEnemy groupSelectedUnits hcAllGroups hcShownBar isOnRoad items keyName
+    knowsAbout landResult laserTarget lineIntersects magazinesTurret mapCenterOnCamera moveToCompleted moveToFailed
+    nearRoads nearTargets nearestBuilding nearestLocations roadsConnectedTo selectBestPlaces surfaceType
+    teamSwitchEnabled terrainIntersect terrainIntersectASL unitBackpack weaponsTurret";
 
 fn recorded(kind: EventKind) -> Row {
     Row::new(Fidelity::Approximate, [None, None], Body::Recorded(kind))

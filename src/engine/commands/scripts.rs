@@ -1,6 +1,6 @@
 //! Loading, starting and suspending scripts.
 
-use super::operand::{Operand, Text};
+use super::operand::{Array, Operand, Text, element};
 use crate::engine::library::is_game_path;
 use crate::engine::{Engine, EventKind, Guess};
 use crate::sqf::{self, Code, Fault, FaultCode, FrameRole, Halt, Pause, ScriptId, Value};
@@ -12,6 +12,22 @@ commands! {
     Exact "spawn" (e, this: Value, block: Code) => Value::Script(e.spawn(block, this)?);
     Exact "execVM" (e, this: Value, path: Text) => execute_file(e, this, &path)?;
     Exact "execVM" (e, path: Text) => execute_file(e, Value::Nil, &path)?;
+    Approximate "execFSM" (e, this: Value, path: Text) => e.start_state_machine(this, &path)?;
+    Approximate "execFSM" (e, path: Text) => e.start_state_machine(Value::Nil, &path)?;
+    Exact "completedFSM" (e, number: f32) => e.state_machine_locals(number).is_none();
+    Exact "getFSMVariable" (e, number: f32, name: Text) => {
+        let name = e.vm.symbol(&name)?;
+        let local = e.state_machine_locals(number).and_then(|locals| locals.iter().find(|(own, _)| *own == name));
+        local.map(|(_, value)| value.clone()).unwrap_or_default()
+    };
+    Exact "setFSMVariable" (e, number: f32, pair: Array) => {
+        let name = e.vm.symbol(&*element::<Text>(&pair, 0)?)?;
+        if let Some(locals) = e.state_machine_locals(number) {
+            locals.retain(|(own, _)| *own != name);
+            locals.push((name, element(&pair, 1)?));
+        }
+    };
+    Approximate "exec" (e, _: Value, path: Text) => skip_sqs(e, &path)?;
     Exact "scriptDone" (e, script: ScriptId) => e.is_done(script);
     Exact "terminate" (e, script: ScriptId) => e.terminate(script);
     Exact "scriptName" (_, _: Text) => ();
@@ -65,4 +81,20 @@ fn execute_file(engine: &mut Engine, this: Value, path: &str) -> Result<Value, H
         engine.vm.compile(&text)?
     };
     engine.spawn(code, this).map(Value::Script)
+}
+
+/// The older language is not run.
+fn skip_sqs(engine: &mut Engine, path: &str) -> Result<(), Halt> {
+    engine.guess(if is_game_path(path) { Guess::GameFile(path.into()) } else { Guess::MissingCommand("exec") })
+}
+
+impl Engine {
+    /// The game runs an action's file as SQF only if its name says so.
+    pub(in crate::engine) fn execute_any_script(&mut self, this: Value, path: &str) -> Result<(), Halt> {
+        match path.trim() {
+            "" => Ok(()),
+            path if path.to_ascii_lowercase().ends_with(".sqf") => execute_file(self, this, path).map(drop),
+            path => skip_sqs(self, path),
+        }
+    }
 }

@@ -59,7 +59,7 @@ commands! {
 }
 
 /// A stored world names the player on whose machine scripts run, and so decides the role.
-fn role(engine: &mut Engine) -> Role {
+pub(super) fn role(engine: &mut Engine) -> Role {
     engine.vm.observe(|_| Observation::Property { holder: Value::Nil, name: "player".into(), value: Value::Nil });
     engine.machine(engine.here).role
 }
@@ -79,6 +79,16 @@ fn end_mission(engine: &mut Engine, command: &str, ending: Text) -> Result<(), H
 }
 
 impl Engine {
+    /// Puts the object into the global of its name on every machine.
+    pub fn publish_name(&mut self, handle: Handle) {
+        let name = self.entities.object(handle).and_then(|object| object.properties.get("varname"));
+        let Some(Value::Text(name)) = name.cloned() else { return };
+        for machine in self.machine_ids().filter(|_| !name.is_empty()) {
+            let slot = machine.global(self.vm.symbols.of(&name));
+            self.vm.globals.provide(slot, Value::Object(handle));
+        }
+    }
+
     /// Makes the unit that machine's `player`.
     pub fn play_as(&mut self, machine: MachineId, handle: Handle) {
         let Some(group) = self.entities.unit(handle).map(|unit| unit.group) else { return };

@@ -4,7 +4,7 @@ use crate::engine::MachineId;
 use crate::sqf::{Symbol, Value};
 
 /// A list for each machine, sorted by symbol. A variable is unset, set to nil, or has a value.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Variables(Vec<Vec<(Symbol, Value)>>);
 
 impl Variables {

@@ -27,4 +27,34 @@ BIS_fnc_taskPatrol = {
     _waypoint setWaypointType "CYCLE";
     true
 };
+BIS_fnc_arrayPush = {
+    (_this select 0) set [count (_this select 0), _this select 1];
+    _this select 0
+};
+BIS_fnc_areEqual = {str (_this select 0) == str (_this select 1)};
+BIS_fnc_arrayCompare = BIS_fnc_areEqual;
+BIS_fnc_cutDecimals = {round ((_this select 0) * 10 ^ (_this select 1)) / 10 ^ (_this select 1)};
+BIS_fnc_distance2D = {
+    private "_ends";
+    _ends = [];
+    {
+        private "_place";
+        _place = if (typeName _x == "OBJECT") then {getPos _x} else {_x};
+        _ends set [count _ends, [_place select 0, _place select 1, 0]];
+    } forEach _this;
+    (_ends select 0) distance (_ends select 1)
+};
+BIS_fnc_relPos = {
+    private "_from";
+    _from = _this select 0;
+    if (typeName _from == "OBJECT") then {_from = getPos _from};
+    [
+        (_from select 0) + (_this select 1) * sin (_this select 2),
+        (_from select 1) + (_this select 1) * cos (_this select 2),
+        0
+    ]
+};
+BIS_fnc_timeToString = {format ["%1:%2", floor (_this select 0), floor ((_this select 0) % 1 * 60)]};
+BIS_fnc_setPitchBank = {};
+BIS_fnc_createMenu = {};
 BIS_fnc_init = true;

@@ -2,7 +2,7 @@
 
 use crate::sqf::Files;
 
-/// Defines the functions of the game's Functions module that we stand in for.
+/// Defines the functions of the game's Functions module that we stand in for. Those that only draw are empty.
 pub const LIBRARY_FUNCTIONS: &str = include_str!("functions.sqf");
 
 /// By path in lower case.

@@ -8,6 +8,7 @@ pub(super) const STEPS_A_ROUND: u64 = 5;
 /// In one round, at no distance. It falls to nothing at the weapon's range.
 const HIT_CHANCE: f32 = 0.1;
 const FRIENDLY_FROM: f32 = 0.6;
+const FIGHTING_SIDES: [Side; 3] = [Side::West, Side::East, Side::Resistance];
 
 struct Weapon {
     range_m: f32,
@@ -64,6 +65,12 @@ impl Simulation {
     }
 }
 
+impl Engine {
+    pub fn is_foe(&self, side: Side, other: Side) -> bool {
+        other != side && FIGHTING_SIDES.contains(&other) && self.friendliness(side, other) < FRIENDLY_FROM
+    }
+}
+
 /// With what the game would name as the killer: the man on foot, or his vehicle.
 fn weapon_of(engine: &Engine, man: Handle) -> Option<(Handle, &'static Weapon)> {
     let object =
@@ -78,13 +85,7 @@ fn weapon_of(engine: &Engine, man: Handle) -> Option<(Handle, &'static Weapon)> 
 
 /// The enemy's men and manned vehicles, or if there are none the buildings of its bases.
 fn targets_near(engine: &mut Engine, leader: Handle, side: Side) -> Vec<Handle> {
-    let is_foe = |other: Side| {
-        other != side
-            && [Side::West, Side::East, Side::Resistance].contains(&other)
-            && engine.friendliness(side, other) < FRIENDLY_FROM
-    };
-    let foes: Vec<Side> =
-        [Side::West, Side::East, Side::Resistance].into_iter().filter(|&other| is_foe(other)).collect();
+    let foes: Vec<Side> = FIGHTING_SIDES.into_iter().filter(|&other| engine.is_foe(side, other)).collect();
     let base_structure = engine.class_named("WarfareBBaseStructure");
     let Some(centre) = engine.entities.position(leader).filter(|_| !foes.is_empty()) else { return Vec::new() };
     let can_be_hit = |object: &Object| {

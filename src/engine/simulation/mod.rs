@@ -6,6 +6,7 @@
 mod boarding;
 mod combat;
 mod movement;
+mod respawn;
 mod waypoints;
 
 use foldhash::HashMap;
@@ -46,6 +47,7 @@ impl Simulation {
 
     pub fn step(&mut self, engine: &mut Engine) -> Result<(), Halt> {
         self.steps += 1;
+        self.respawn_the_due(engine)?;
         let manned = engine.entities.groups().filter(|(_, group)| group.side != Side::Logic && !group.units.is_empty());
         let groups: Vec<Handle> = manned.map(|(handle, _)| handle).collect();
         let mut awaited = Vec::new();
@@ -62,7 +64,7 @@ impl Simulation {
             groups.iter().try_for_each(|&group| self.fight(engine, group))?;
             self.forget_the_deleted(engine);
         }
-        Ok(())
+        engine.step_state_machines()
     }
 
     /// A dead leader is replaced at once.

@@ -83,7 +83,7 @@ impl Simulation {
             entities.objects().filter(is_adrift).map(|(handle, it)| (handle, it.speed_kmh != 0.0)).collect();
         for (vehicle, was_moving) in adrift {
             let Some(position) = engine.entities.position(vehicle) else { continue };
-            set_motion(engine, vehicle, Vector::default());
+            engine.set_motion(vehicle, Vector::default());
             if was_moving && position.z > 0.0 {
                 engine.entities.move_to(vehicle, position.on_ground());
                 engine.set_damage(vehicle, 1.0, vehicle)?;
@@ -138,7 +138,7 @@ fn advance(engine: &mut Engine, mover: Handle, goal: Option<Vector>, pace: f32) 
     step.z = (wanted_height(object, position, step) - position.z).clamp(-CLIMB_M_A_STEP, CLIMB_M_A_STEP);
     if step != Vector::default() || object.speed_kmh != 0.0 {
         engine.entities.move_to(mover, position + step);
-        set_motion(engine, mover, step * (1.0 / STEP_S));
+        engine.set_motion(mover, step * (1.0 / STEP_S));
     }
 }
 
@@ -154,12 +154,15 @@ fn wanted_height(object: &Object, position: Vector, step: Vector) -> f32 {
     }
 }
 
-fn set_motion(engine: &mut Engine, mover: Handle, velocity: Vector) {
-    let Some(object) = engine.entities.object_mut(mover) else { return };
-    object.speed_kmh = velocity.on_ground().length() * 3.6;
-    object.properties.provide("velocity", velocity.into());
-    if object.speed_kmh > 0.0 {
-        object.properties.provide("dir", velocity.heading().into());
-        object.properties.provide("engineon", Value::Bool(true));
+impl Engine {
+    /// What scripts read of something that moves.
+    pub fn set_motion(&mut self, mover: Handle, velocity: Vector) {
+        let Some(object) = self.entities.object_mut(mover) else { return };
+        object.speed_kmh = velocity.on_ground().length() * 3.6;
+        object.properties.provide("velocity", velocity.into());
+        if object.speed_kmh > 0.0 {
+            object.properties.provide("dir", velocity.heading().into());
+            object.properties.provide("engineon", Value::Bool(true));
+        }
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{MissionCode, PieceKind};
 use crate::diagnostic::{Diagnostic, Location, Severity};
-use crate::mission::{Description, Fsm, Sqm, description, sqm};
-use crate::sqf::config::{Config, NodeId};
+use crate::mission::{Description, Sqm, description, sqm};
+use crate::sqf::config::{Config, Fsm, NodeId};
 use crate::sqf::syntax::{Source, SyntaxError};
 use crate::sqf::{Assumptions, Files};
 

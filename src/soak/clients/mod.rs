@@ -1,5 +1,6 @@
-//! The clients of a match: they connect, load the mission, and leave.
+//! The clients of a match: they connect, load the mission, play, and leave.
 
+mod player;
 mod seating;
 mod visits;
 
@@ -8,6 +9,7 @@ pub use visits::{Client, Visit};
 use crate::engine::{Engine, MachineId};
 use crate::mission::Session;
 use crate::sqf::Halt;
+use player::Player;
 
 /// The server hears of a client at once. It takes this long to load the mission.
 const LOADING_S: f32 = 5.0;
@@ -25,9 +27,12 @@ struct Guest {
     is_announced: bool,
     /// When it will have loaded the mission, until it has.
     loaded_at: Option<f32>,
+    player: Option<Player>,
 }
 
 pub struct Clients {
+    /// Players load the mission, and then do nothing of their own accord.
+    pub are_players_idle: bool,
     guests: Vec<Guest>,
 }
 
@@ -39,8 +44,9 @@ pub enum Arrival {
 
 impl Clients {
     pub fn new(visits: &[Visit]) -> Clients {
-        let guest = |&visit| Guest { visit, stage: Stage::Expected, is_announced: false, loaded_at: None };
-        Clients { guests: visits.iter().map(guest).collect() }
+        let guest =
+            |&visit| Guest { visit, stage: Stage::Expected, is_announced: false, loaded_at: None, player: None };
+        Clients { are_players_idle: false, guests: visits.iter().map(guest).collect() }
     }
 
     pub fn count(&self) -> usize {
@@ -85,11 +91,17 @@ impl Clients {
             }
             Stage::Connected(machine) if guest.visit.leaves_at.is_some_and(|leaves_at| time >= leaves_at) => {
                 guest.stage = Stage::Gone;
-                session.slots.insert(0, (engine.machine(machine).player, false));
                 engine.disconnect(machine)?;
             }
             Stage::Connected(machine) if guest.loaded_at.take_if(|loaded_at| time >= *loaded_at).is_some() => {
                 return Ok(Some(Arrival::Loaded(machine)));
+            }
+            Stage::Connected(machine) if guest.loaded_at.is_none() && time > 0.0 => {
+                engine.here = machine;
+                engine.draw_frame()?;
+                if let (Client::Player(number), false) = (guest.visit.client, self.are_players_idle) {
+                    guest.player.get_or_insert_with(|| Player::new(engine, machine, number)).step(engine)?;
+                }
             }
             Stage::Expected | Stage::Connected(_) | Stage::Gone => {}
         }

@@ -1,8 +1,8 @@
-//! The lobby: which unit a client plays.
+//! The lobby: which slot a client takes.
 
 use super::Client;
 use crate::engine::{Engine, MachineId, Role, Vector};
-use crate::mission::Session;
+use crate::mission::{Session, Slot};
 use crate::sqf::{Halt, Handle, Side};
 use crate::wasp::headless_client_name;
 
@@ -21,33 +21,31 @@ pub fn seat(engine: &mut Engine, session: &mut Session, client: Client) -> Resul
     machine.name = client.to_string().into();
     machine.player_name = name.into();
     machine.player_uid = uid.into();
-    session.slots.retain(|&(unit, _)| engine.entities.is_alive(unit));
-    let slot = match client {
-        Client::Headless(_) => headless_slot(session),
-        Client::Player(number) => player_slot(engine, session, number),
-    };
-    let unit = match slot {
-        Some(index) => session.slots.remove(index).0,
+    let unit = match choose_slot(engine, &session.slots, client) {
+        Some(index) => session.take_slot(engine, index, id)?,
         None => spare_unit(engine)?,
     };
     engine.play_as(id, unit);
     Ok(id)
 }
 
-/// One that is kept for it, or else the first that is free, as the game seats it.
-fn headless_slot(session: &Session) -> Option<usize> {
-    let reserved = session.slots.iter().position(|&(_, is_reserved)| is_reserved);
-    reserved.or((!session.slots.is_empty()).then_some(0))
+/// A client that comes back takes its old slot. A headless client takes one that is kept for it, or else the first that
+/// is free, as the game seats it.
+fn choose_slot(engine: &Engine, slots: &[Slot], client: Client) -> Option<usize> {
+    let is_free = |slot: &Slot| slot.taken_by.is_none_or(|machine| !engine.is_connected(machine));
+    let first = |is_wanted: &dyn Fn(&Slot) -> bool| slots.iter().position(|slot| is_free(slot) && is_wanted(slot));
+    let name = client.to_string();
+    let own = first(&|slot| slot.taken_by.is_some_and(|machine| engine.machine(machine).name == name));
+    own.or_else(|| match client {
+        Client::Headless(_) => first(&|slot| slot.is_reserved).or_else(|| first(&|_| true)),
+        Client::Player(number) => {
+            let mut sides = SIDES.into_iter().cycle().skip(usize::from(number - 1) % 3).take(SIDES.len());
+            sides.find_map(|side| first(&|slot| !slot.is_reserved && slot.side == side))
+        }
+    })
 }
 
-fn player_slot(engine: &Engine, session: &Session, number: u8) -> Option<usize> {
-    let first_of = |side: Side| {
-        session.slots.iter().position(|&(unit, is_reserved)| !is_reserved && engine.entities.side(unit) == side)
-    };
-    let wanted = usize::from(number - 1) % 3;
-    SIDES.into_iter().cycle().skip(wanted).take(SIDES.len()).find_map(first_of)
-}
-
+/// For a mission with too few slots, or a folder of scripts with no map.
 fn spare_unit(engine: &mut Engine) -> Result<Handle, Halt> {
     let class = engine.class_named("CAManBase");
     let group = engine.create_group(Side::Civilian)?;

@@ -37,6 +37,10 @@ impl Program {
         cell.get_or_init(|| self.preprocess(&key)).clone()
     }
 
+    pub fn files(&self) -> &dyn Files {
+        &*self.files
+    }
+
     /// The file as it is written.
     pub fn raw_text(&self, path: &str) -> Option<String> {
         self.files.read(path.trim_start_matches('\\')).map(|(_, text)| text)

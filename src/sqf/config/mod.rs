@@ -3,12 +3,14 @@
 //! `description.ext`, `mission.sqm`, state machines and the game's class definitions are all written in it.
 
 mod builder;
+mod fsm;
 mod parser;
 #[cfg(test)]
 mod tests;
 mod value;
 
 pub use builder::{ConfigBuilder, InheritanceError};
+pub use fsm::Fsm;
 pub use value::ConfigValue;
 
 use foldhash::HashMap;

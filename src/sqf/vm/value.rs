@@ -24,8 +24,10 @@ pub enum Value {
     Group(Handle),
     Namespace(NamespaceId),
     Script(ScriptId),
-    /// The null of a type that we have no other value of, such as a display.
+    /// The null of a type that is no object or group, such as a display.
     Null(Type),
+    /// A display, control or task of the host's.
+    Widget(Type, Handle),
     /// What the first word of a control structure hands to the next.
     If(bool),
     Case(bool),
@@ -233,7 +235,7 @@ impl Value {
             Value::Config(_) => Type::Config,
             Value::Namespace(_) => Type::Namespace,
             Value::Script(_) => Type::Script,
-            Value::Null(of) => *of,
+            Value::Null(of) | Value::Widget(of, _) => *of,
             Value::If(_) => Type::If,
             Value::While(..) => Type::While,
             Value::For(_) => Type::For,

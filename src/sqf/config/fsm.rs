@@ -1,41 +1,38 @@
 //! A state machine, as the FSM editor saves it.
 
-use smol_str::SmolStr;
-
+use super::{Config, ConfigValue, NodeId};
 use crate::sqf::Files;
-use crate::sqf::config::{Config, ConfigValue, NodeId};
 use crate::sqf::syntax::{Source, SyntaxError, SyntaxErrorKind};
 
 /// All code of one running machine shares its local variables. Code that is absent or blank is `None`.
 #[derive(Debug)]
-pub struct Fsm {
-    pub states: Vec<State>,
+pub struct Fsm<Piece = Source> {
+    pub states: Vec<State<Piece>>,
     /// An index into `states`.
     pub initial_state: usize,
 }
 
 #[derive(Debug)]
-pub struct State {
-    pub name: SmolStr,
+pub struct State<Piece> {
     /// The machine ends once this state's `init` has run.
     pub is_final: bool,
     /// Runs on entering the state.
-    pub init: Option<Source>,
+    pub init: Option<Piece>,
     /// Runs before each test of the links.
-    pub precondition: Option<Source>,
+    pub precondition: Option<Piece>,
     /// In the order in which they are tested: highest priority first.
-    pub links: Vec<Link>,
+    pub links: Vec<Link<Piece>>,
 }
 
 #[derive(Debug)]
-pub struct Link {
+pub struct Link<Piece> {
     /// An index into [`Fsm::states`].
     pub to: usize,
-    pub precondition: Option<Source>,
+    pub precondition: Option<Piece>,
     /// Without one, the link is always taken.
-    pub condition: Option<Source>,
+    pub condition: Option<Piece>,
     /// Runs when the link is taken.
-    pub action: Option<Source>,
+    pub action: Option<Piece>,
 }
 
 impl Fsm {
@@ -52,6 +49,28 @@ impl Fsm {
             initial_state: reader.named_state(machine, "initState")?,
         })
     }
+
+    /// The same machine, with each piece of its code in another form.
+    pub fn map<Piece>(self, mut convert: impl FnMut(Source) -> Piece) -> Fsm<Piece> {
+        let mut states = Vec::new();
+        for state in self.states {
+            let links = state.links.into_iter().map(|link| Link {
+                to: link.to,
+                precondition: link.precondition.map(&mut convert),
+                condition: link.condition.map(&mut convert),
+                action: link.action.map(&mut convert),
+            });
+            let links = links.collect();
+            let init = state.init.map(&mut convert);
+            states.push(State {
+                is_final: state.is_final,
+                init,
+                precondition: state.precondition.map(&mut convert),
+                links,
+            });
+        }
+        Fsm { states, initial_state: self.initial_state }
+    }
 }
 
 struct Reader<'a> {
@@ -63,7 +82,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn state(&self, state: NodeId) -> Result<State, SyntaxError> {
+    fn state(&self, state: NodeId) -> Result<State<Source>, SyntaxError> {
         let config = self.config;
         let name = config.name(state);
         let mut final_names = config.array(self.machine, "finalStates").iter().filter_map(ConfigValue::as_text);
@@ -71,7 +90,6 @@ impl Reader<'_> {
         let priority = |link: NodeId| config.number(link, "priority").unwrap_or_default();
         links.sort_by(|&a, &b| priority(b).total_cmp(&priority(a)));
         Ok(State {
-            name: name.into(),
             is_final: final_names.any(|final_name| final_name.eq_ignore_ascii_case(name)),
             init: self.code(state, "init"),
             precondition: self.code(state, "precondition"),
@@ -79,7 +97,7 @@ impl Reader<'_> {
         })
     }
 
-    fn link(&self, link: NodeId) -> Result<Link, SyntaxError> {
+    fn link(&self, link: NodeId) -> Result<Link<Source>, SyntaxError> {
         Ok(Link {
             to: self.named_state(link, "to")?,
             precondition: self.code(link, "precondition"),
