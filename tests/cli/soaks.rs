@@ -128,7 +128,7 @@ pub fn place(finding: &Value) -> String {
 
 #[test]
 fn the_sound_mission_is_clean_and_all_of_it_runs() {
-    let run = Mission::with(&[]).soak(&["--seeds", "8", "--format", "json"]);
+    let run = Mission::with(&[]).soak(&["--seeds", "8", "--players", "2", "--format", "json"]);
     assert_eq!((run.code, findings(&run)), (0, Vec::new()));
     let report = run.json();
     assert_eq!(report["summary"]["simulated"], true);
@@ -216,8 +216,8 @@ fn a_loop_that_ends_with_the_match_and_spent_grenades_are_no_findings() {
 fn what_cannot_run_is_unknown_and_never_a_pass() {
     let lacking = ["server/score.sqf", "sleep 60;", "sleep 60; moonIntensity;"];
     Mission::with(&[lacking]).soak(&[]).says(3, "moonIntensity");
-    let machine = ["server/score.sqf", "sleep 60;", "sleep 60; [] execFSM \"any.fsm\";"];
-    Mission::with(&[machine]).soak(&[]).says(3, "state machines are not played");
+    let older = ["server/score.sqf", "sleep 60;", "sleep 60; [] exec \"any.sqs\";"];
+    Mission::with(&[older]).soak(&[]).says(3, "the command exec");
     let trigger =
         r#"class Sensors {items=1; class Item0 {position[]={0,0,0}; expActiv="OP_Seen = true";};}; class Groups"#;
     Mission::with(&[["mission.sqm", "class Groups", trigger]]).soak(&[]).says(3, "triggers are not played");
@@ -226,7 +226,7 @@ fn what_cannot_run_is_unknown_and_never_a_pass() {
 #[test]
 fn a_mission_that_cannot_load_says_where() {
     Mission::with(&[["description.ext", "default = 60;", "default[] = {60;"]]).soak(&[]).says(1, "description.ext:");
-    Mission::with(&[["mission.sqm", "items=2;", "items=2; class {"]]).soak(&[]).says(1, "mission.sqm");
+    Mission::with(&[["mission.sqm", "items=4;", "items=4; class {"]]).soak(&[]).says(1, "mission.sqm");
 }
 
 #[test]

@@ -5,5 +5,5 @@ execVM "common\sweep.sqf";
 if (isServer) then {
     execVM "server\start.sqf";
 } else {
-    execVM "headless\start.sqf";
+    execVM (if (hasInterface) then {"player\start.sqf"} else {"headless\start.sqf"});
 };
