@@ -1,4 +1,4 @@
-//! What a simulated start of the server adds to the findings of the rules.
+//! What a simulated start of the mission adds to the findings of the rules.
 
 use std::sync::Arc;
 
@@ -10,8 +10,8 @@ use crate::mission::MissionFiles;
 use crate::soak;
 use crate::sqf::Assumptions;
 
-const SEEN_ONLY: &str = "seen in a simulated boot of the server";
-const SEEN_TOO: &str = "a simulated boot of the server runs into it too";
+const SEEN_ONLY: &str = "seen in a simulated boot";
+const SEEN_TOO: &str = "a simulated boot runs into it too";
 
 pub fn boot(files: &Arc<MissionFiles>, game: &GameConfig, engine: Assumptions) -> Vec<Diagnostic> {
     soak::boot(&soak::Mission::new(files.clone(), game, engine), engine)

@@ -84,6 +84,18 @@ impl Launch {
         triggers.find(has_code).map(|trigger| trigger.line)
     }
 
+    /// How many of west, east and resistance have a slot for a player.
+    pub fn playable_sides(&self) -> u8 {
+        let groups = || self.sqm.iter().flat_map(|sqm| &sqm.groups);
+        let is_playable = |unit: &sqm::Object| ![sqm::Slot::None, sqm::Slot::HeadlessClient].contains(&unit.slot);
+        let has_slot = |side: Side| groups().any(|it| side_named(&it.side) == side && it.units.iter().any(is_playable));
+        [Side::West, Side::East, Side::Resistance].into_iter().map(|side| u8::from(has_slot(side))).sum()
+    }
+
+    pub fn has_reserved_slot(&self) -> bool {
+        self.sqm.iter().flat_map(Sqm::objects).any(|object| object.slot == sqm::Slot::HeadlessClient)
+    }
+
     /// Whether starting it runs any script.
     pub fn has_code(&self) -> bool {
         !self.init_files.is_empty() || self.init_fields().next().is_some()

@@ -115,7 +115,8 @@ impl Mission {
     fn expects_headless_clients(&self) -> bool {
         const TEST: &[u8] = b"hasInterface";
         let mut files = self.files.paths().filter_map(|path| self.files.get(path));
-        files.any(|file| file.bytes.windows(TEST.len()).any(|word| word.eq_ignore_ascii_case(TEST)))
+        self.launch.has_reserved_slot()
+            || files.any(|file| file.bytes.windows(TEST.len()).any(|word| word.eq_ignore_ascii_case(TEST)))
     }
 
     /// Why the game would not load it.
@@ -133,8 +134,10 @@ impl Mission {
     }
 }
 
-/// What goes wrong when the mission's server starts, with one headless client if the mission expects any.
+/// What goes wrong when the mission starts, with a player of each side that has slots, and a headless client if it
+/// expects any.
 pub fn boot(mission: &Mission, assumptions: Assumptions) -> Vec<Diagnostic> {
-    let plan = Plan::new(BOOT_MINUTES, Visit::usual(mission.expects_headless_clients().into(), 0), assumptions);
+    let visits = Visit::usual(mission.expects_headless_clients().into(), mission.launch.playable_sides());
+    let plan = Plan::new(BOOT_MINUTES, visits, assumptions);
     play(mission, &plan, 1, &AtomicBool::new(false), &|_| ()).findings
 }

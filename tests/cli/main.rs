@@ -26,6 +26,7 @@ mod nights;
 mod no_lost_file;
 mod overnight;
 mod pages;
+mod players;
 mod preprocessor;
 mod pull_requests;
 mod readers;

@@ -14,13 +14,25 @@ const INTERFACE: [(&str, &str); 15] = [
     ("[lbAdd [101, 'b'], (findDisplay 100 displayCtrl 101) lbAdd 'a', lbSize 101, lbCurSel 101]", "[0,1,2,-1]"),
     ("lbSetValue [101, 0, 7]; lbSetData [101, 1, 'd']; lbSort 101; [lbValue [101, 1], lbData [101, 0]]", "[7,\"d\"]"),
     ("lbSetCurSel [101, 9]; lbDelete [101, 0]; [lbCurSel 101, lbText [101, 0], lbText [101, 1]]", "[1,\"b\",\"\"]"),
-    ("lnbClear 101; lnbAddRow [101, ['p', 'q']]; lnbSetData [101, [0, 1], 'r']; [lnbSize 101, lnbText [101, [0, 1]], lnbData [101, [0, 1]]]", "[[1,2],\"q\",\"r\"]"),
-    ("ctrlShow [102, false]; ctrlEnable [101, false]; [ctrlVisible 102, ctrlEnabled 101, ctrlEnabled 102]", "[false,false,true]"),
-    ("C = findDisplay 100 displayCtrl 101; C ctrlAddEventHandler ['LBSelChanged', 'S = _this']; C lbSetCurSel 0; S", "[Control #101,0]"),
+    (
+        "lnbClear 101; lnbAddRow [101, ['p', 'q']]; lnbSetData [101, [0, 1], 'r']; [lnbSize 101, lnbText [101, [0, 1]], lnbData [101, [0, 1]]]",
+        "[[1,2],\"q\",\"r\"]",
+    ),
+    (
+        "ctrlShow [102, false]; ctrlEnable [101, false]; [ctrlVisible 102, ctrlEnabled 101, ctrlEnabled 102]",
+        "[false,false,true]",
+    ),
+    (
+        "C = findDisplay 100 displayCtrl 101; C ctrlAddEventHandler ['LBSelChanged', 'S = _this']; C lbSetCurSel 0; S",
+        "[Control #101,0]",
+    ),
     ("closeDialog 0; [dialog, isNull C, C == C]", "[false,true,false]"),
     ("cutRsc ['Clock', 'PLAIN']; [isNull T, dialog, isNull findDisplay 200]", "[false,false,true]"),
     ("cutText ['', 'PLAIN']; [isNull T, U]", "[true,1]"),
-    ("5 cutRsc ['Clock', 'PLAIN']; cutText ['', 'PLAIN']; _early = isNull T; sleep 6; [_early, isNull T, U]", "[false,true,2]"),
+    (
+        "5 cutRsc ['Clock', 'PLAIN']; cutText ['', 'PLAIN']; _early = isNull T; sleep 6; [_early, isNull T, U]",
+        "[false,true,2]",
+    ),
     ("[player addAction ['a', ''], player addAction ['b', ''], OP_Well addAction ['c', '']]", "[1,2,0]"),
 ];
 
