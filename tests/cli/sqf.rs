@@ -101,7 +101,7 @@ fn an_error_shows_its_line_its_callers_and_the_unset_variable() {
 
 #[test]
 fn a_command_that_cannot_run_is_unknown() {
-    fails("1;\nfindDisplay 46", &[], 3, "the command findDisplay cannot be run here\n --> (standard input):2");
+    fails("1;\nmoonIntensity", &[], 3, "the command moonIntensity cannot be run here\n --> (standard input):2");
 }
 
 #[test]

@@ -97,7 +97,7 @@ impl Engine {
                     self.record(kind, command.name(), || [left.clone(), right.clone()])?;
                 }
                 let (control, operand) = self.control_operands(left, right.unwrap_or_default())?;
-                return run(self, control, operand);
+                return run(self, control, operand).map(|value| self.vm.reply(value));
             }
             Body::Recorded(kind) => self.record(kind, command.name(), || [left, right])?,
             _ => {}
