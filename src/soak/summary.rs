@@ -63,7 +63,10 @@ pub struct Soak {
 
 impl MatchSummary {
     fn was_same_at(&self, sighting: Sighting) -> bool {
-        let Some(comparison) = &self.comparison else { return false };
+        // An interrupt stops the two matches at different places.
+        let Some(comparison) = self.comparison.as_ref().filter(|_| self.ending != Ending::Interrupted) else {
+            return false;
+        };
         let parted_at = comparison.difference_in_play.as_ref().map(|difference| difference.seconds);
         parted_at.is_none_or(|parted_at| !sighting.needs_end && sighting.time <= parted_at)
     }

@@ -59,6 +59,22 @@ fn the_sound_mission_stays_clean_under_chaos() {
 }
 
 #[test]
+fn a_lobby_value_that_runs_new_lines_is_drawn_more_often() {
+    let times_drawn = |script: &str| {
+        let mission = Mission::with(&[]);
+        let parameters: String =
+            (0..60).map(|it| format!("class P{it} {{values[] = {{0, 1}}; default = 0;}};")).collect();
+        mission.scratch.write("outposts.Chernarus/description.ext", format!("class Params {{{parameters}}};"));
+        mission.scratch.write("outposts.Chernarus/init.sqf", script);
+        let run = mission.soak(&["--chaos", "--seeds", "64", "--minutes", "0.05", "--format", "json"]);
+        run.out.matches("P41=1").count()
+    };
+    let with_code = times_drawn(&format!("if (paramsArray select 41 > 0) then {{\n{}}};", "1;\n".repeat(100)));
+    let without = times_drawn("1;");
+    assert!(without > 0 && with_code >= without + 3, "{with_code} against {without}");
+}
+
+#[test]
 fn each_fault_is_found_and_shrunk_to_the_hardship_that_it_needs() {
     // The edits, the finding's place, the place of the other script, and the word that its rerun needs.
     let faults: [(&[Edit], &str, Option<&str>, &str); 7] = [

@@ -94,7 +94,7 @@ fn only_a_new_finding_fails_and_it_says_why_it_is_new() {
         (&[typo][..], "the base played the same match up to there"),
         (&[reshuffle, typo], "server/score.sqf:3 is new or edited"),
         (&[["server/start.sqf", "OP_Banner = \"FlagCarrier\"", "\"Barrels\""]], "took out a use of its variable"),
-        (&[narrower], "it came in 4 of 4 matches, and in none of the base's"),
+        (&[narrower], "it came in 6 of 6 matches, and in none of the base's"),
     ] {
         let run = against(&[OLD_FAULT, reader], edits, &[]);
         run.says(1, reason);
@@ -129,6 +129,22 @@ fn an_old_fault_that_the_base_missed_by_chance_does_not_fail() {
     };
     missed_by_base("OP_Odds=0.5").says(0, "1 more in the base too");
     missed_by_base("OP_Odds=0.05").says(3, "may be an old fault that the base missed by chance");
+}
+
+#[test]
+fn what_a_mended_file_lets_run_is_of_unknown_age() {
+    let broken = ["server/start.sqf", "OP_Losses = [0, 0];", "OP_Losses = [0, 0;"];
+    let mended = [broken[0], broken[2], broken[1]];
+    against(&[OLD_FAULT, broken], &[mended], &[]).says(3, "some of the base could not be loaded");
+}
+
+#[test]
+fn a_long_wait_is_shown_if_its_line_is_new() {
+    let old = ["server/score.sqf", "while", "[] spawn {waitUntil {time > 9000}};\nwhile"];
+    let new = ["server/waves.sqf", "OP_Wave = 0;", "OP_Wave = 0; [] spawn {waitUntil {count allUnits > 9000}};"];
+    let (base, mission) = (Mission::with(&[old]), Mission::with(&[old, new]));
+    let run = mission.soak(&["--base", &base.scratch.path("outposts.Chernarus"), "--minutes", "6", "--format", "json"]);
+    assert_eq!(findings(&run).iter().map(place).collect::<Vec<_>>(), ["server/waves.sqf:2"]);
 }
 
 #[test]

@@ -10,10 +10,11 @@ use crate::search::in_parallel;
 use crate::soak::findings::{FindingKey, Sighting};
 use crate::soak::series::{Case, Series, Trial};
 use crate::soak::{Mission, Soak};
+use crate::sqf::FaultCode;
 
-/// A fault that both builds have seldom shows this often in one, and never in the other.
-const MATCHES_NEEDED: usize = 4;
-const FURTHER_SEEDS: u64 = 6;
+/// A fault that both builds have falls this often to the mission, and never to the base, once in 64 times.
+const MATCHES_NEEDED: usize = 6;
+const FURTHER_SEEDS: u64 = 8;
 /// Further matches are played with this many different mixes at most.
 const MIXES_MAX: usize = 4;
 /// Above all seeds that a user can name.
@@ -45,14 +46,19 @@ pub fn new_findings(
     let edits = Edits::between(&series.mission.files, &base.files);
     let mut new = Vec::new();
     let mut suspects = Vec::new();
+    let was_base_broken = was_broken(base, in_base, findings);
     for finding in unmatched(findings, in_base, &edits) {
         let key = FindingKey::of(&finding);
         let Some(evidence) = soak.evidence(&key).filter(|_| finding.severity <= Severity::Warning) else {
             new.push(finding);
             continue;
         };
-        match tie_to_edit(&finding, &key, evidence.came_before_difference, &edits) {
+        match tie_to_edit(&finding, &key, evidence.came_before_difference && !was_base_broken, &edits) {
             Some(reason) => new.push(finding.with_detail("new", reason)),
+            None if was_base_broken => {
+                let note = "some of the base could not be loaded, so this may be old or new";
+                new.push(Diagnostic { severity: Severity::Unknown, ..finding }.with_note(note));
+            }
             None => suspects.push(Suspect {
                 key_in_base: key_in_base(&finding, &edits),
                 finding,
@@ -69,6 +75,14 @@ pub fn new_findings(
     new.extend(suspects.into_iter().filter_map(Suspect::verdict));
     new.sort_by(|a, b| (a.severity, &a.location).cmp(&(b.severity, &b.location)));
     new
+}
+
+/// Whether the mission runs code that the base had too, but could not load.
+fn was_broken(base: &Mission, in_base: &[Diagnostic], findings: &[Diagnostic]) -> bool {
+    let is_syntax_error = |finding: &&Diagnostic| finding.code == <&str>::from(FaultCode::SyntaxError);
+    let is_mended =
+        |old: &Diagnostic| !findings.iter().filter(is_syntax_error).any(|new| new.location.file == old.location.file);
+    !base.load_errors().is_empty() || in_base.iter().filter(is_syntax_error).any(is_mended)
 }
 
 /// With no base there are none.

@@ -18,9 +18,12 @@ const MIX_STREAM: u64 = 0xC4A05;
 const HARDSHIP_CHANCE: f32 = 0.4;
 const VISIT_CHANCE: f32 = 0.3;
 const LOBBY_CHANGES_MAX: usize = 8;
-const INHERIT_CHANCE: f32 = 0.5;
-/// The first match runs thousands of new lines, whatever its mix.
-const CREDITED_LINES_MAX: usize = 100;
+const HEIR_CHANCE: f32 = 0.5;
+/// For each hardship of the parent.
+const INHERIT_CHANCE: f32 = 0.7;
+/// A mix gets one heir for this many new lines, so that one which led nowhere further is soon dropped.
+const LINES_AN_HEIR: usize = 10;
+const HEIRS_MAX: usize = 12;
 
 /// A lobby parameter, with the values that are not its default.
 struct Choice {
@@ -35,8 +38,9 @@ pub struct Chaos {
     seconds: usize,
     /// Short slices end after a count of operations, so any edit moves them, and two builds would always differ.
     has_slices: bool,
-    /// The mixes that ran new lines, each with how many.
-    fruitful: Vec<(Mix, usize)>,
+    /// The mixes that ran new lines, once for each heir that they are still due.
+    parents: Vec<Mix>,
+    has_learnt: bool,
 }
 
 impl Chaos {
@@ -47,7 +51,8 @@ impl Chaos {
             clients: headless.chain((1..=series.players).map(Client::Player)).collect(),
             seconds: (series.plan.minutes * 60.0) as usize,
             has_slices: series.base.is_none(),
-            fruitful: Vec::new(),
+            parents: Vec::new(),
+            has_learnt: false,
         }
     }
 
@@ -66,30 +71,20 @@ impl Chaos {
                 mix.set(self.lobby_change(&mut chance));
             }
         }
-        let parent = self.fruitful_mix(&mut chance).filter(|_| chance.chance(INHERIT_CHANCE));
-        for hardship in parent.map(Mix::hardships).unwrap_or_default() {
-            if chance.chance(INHERIT_CHANCE) {
-                mix.set(hardship.clone());
-            }
+        if !self.parents.is_empty() && chance.chance(HEIR_CHANCE) {
+            let parent = self.parents.swap_remove(chance.below(self.parents.len()));
+            let inherited = parent.hardships().iter().filter(|_| chance.chance(INHERIT_CHANCE));
+            inherited.for_each(|hardship| mix.set(hardship.clone()));
         }
         mix
     }
 
     pub fn learn(&mut self, mix: &Mix, new_lines: usize) {
-        if new_lines > 0 {
-            self.fruitful.push((mix.clone(), new_lines.min(CREDITED_LINES_MAX)));
+        // All lines of the first match are new, whatever its mix.
+        if std::mem::replace(&mut self.has_learnt, true) {
+            let heirs = new_lines.div_ceil(LINES_AN_HEIR).min(HEIRS_MAX);
+            self.parents.extend(std::iter::repeat_n(mix.clone(), heirs));
         }
-    }
-
-    fn fruitful_mix(&self, chance: &mut Rng) -> Option<&Mix> {
-        let mut line = chance.below(self.fruitful.iter().map(|(_, lines)| lines).sum());
-        for (mix, lines) in &self.fruitful {
-            if line < *lines {
-                return Some(mix);
-            }
-            line -= lines;
-        }
-        None
     }
 
     fn timing(&self, chance: &mut Rng) -> Vec<Hardship> {
