@@ -44,5 +44,5 @@ pub mod self_tests {
     pub use crate::cli::self_tests::*;
     pub use crate::engine::commands::self_tests::*;
     pub use crate::hunt::self_tests::*;
-    pub use crate::report::commands::the_manual_lists_the_commands_by_fidelity;
+    pub use crate::report::commands::self_tests::*;
 }

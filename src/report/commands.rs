@@ -88,26 +88,30 @@ pub fn json() -> Json {
     json!({ "commands": names(commands::can_run), "acts": names(is_only_recorded), "rows": rows })
 }
 
-/// A self-test.
-pub fn the_manual_lists_the_commands_by_fidelity() {
-    let list = |title: &str, is_wanted: &dyn Fn(CommandId) -> bool| {
-        let names = names(is_wanted);
-        let lines: Vec<String> =
-            names.chunks(6).map(|names| joined(names.iter().map(|name| format!("`{name}`")), " ")).collect();
-        format!("\n## {title}\n\n{}\n", lines.join("\n"))
-    };
-    let has = |fidelity| move |command| commands::row(command).fidelity == fidelity && !is_only_recorded(command);
-    let lists = [
-        list("Exact", &has(Fidelity::Exact)),
-        list("Approximate", &has(Fidelity::Approximate)),
-        list("Recorded", &is_only_recorded),
-        list("Stubs", &has(Fidelity::Stub)),
-    ];
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/commands.md");
-    let manual = std::fs::read_to_string(path).unwrap();
-    let wanted = manual.split("\n## Exact").next().unwrap().to_owned() + &lists.concat();
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        return std::fs::write(path, wanted).unwrap();
+#[expect(missing_docs, reason = "a test's name says what it checks")]
+pub mod self_tests {
+    use super::*;
+
+    pub fn the_manual_lists_the_commands_by_fidelity() {
+        let list = |title: &str, is_wanted: &dyn Fn(CommandId) -> bool| {
+            let names = names(is_wanted);
+            let lines: Vec<String> =
+                names.chunks(6).map(|names| joined(names.iter().map(|name| format!("`{name}`")), " ")).collect();
+            format!("\n## {title}\n\n{}\n", lines.join("\n"))
+        };
+        let has = |fidelity| move |command| commands::row(command).fidelity == fidelity && !is_only_recorded(command);
+        let lists = [
+            list("Exact", &has(Fidelity::Exact)),
+            list("Approximate", &has(Fidelity::Approximate)),
+            list("Recorded", &is_only_recorded),
+            list("Stubs", &has(Fidelity::Stub)),
+        ];
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/commands.md");
+        let manual = std::fs::read_to_string(path).unwrap();
+        let wanted = manual.split("\n## Exact").next().unwrap().to_owned() + &lists.concat();
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            return std::fs::write(path, wanted).unwrap();
+        }
+        assert!(manual == wanted, "docs/commands.md is out of date: run this test with UPDATE_DOCS=1");
     }
-    assert!(manual == wanted, "docs/commands.md is out of date: run this test with UPDATE_DOCS=1");
 }
