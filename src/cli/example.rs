@@ -15,13 +15,14 @@ static OUTPOSTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples/outposts")
 const COPIES: [(&str, &str); 4] = [("mission", "released"), ("mission", "mission"), ("tests", "tests"), ("next", "")];
 const FEATURE_START: &[u8] = b"call compile preprocessFileLineNumbers \"bounty\\start.sqf\";\n";
 
-const GUIDE: &str = "  released  a small mission, with no faults
-  mission   the same with a new feature, which has two
+const GUIDE: &str = "  released  a small mission, which is sound
+  mission   the same with a new feature, which has two faults
   tests     tests of the mission, in SQF
   logs      a simulated log of a WASP server
 ";
 const FIRST_COMMANDS: &str = "  wasp-replay check mission
   wasp-replay soak mission
+  wasp-replay test tests --mission mission
   wasp-replay replay logs
 ";
 
@@ -49,9 +50,8 @@ impl Example {
 fn contents() -> Contents {
     let mut contents = Contents::new();
     for (source, target) in COPIES {
-        if let Some(folder) = OUTPOSTS.get_dir(source) {
-            add_folder(&mut contents, folder, Path::new(target));
-        }
+        let folder = OUTPOSTS.get_dir(source).expect("the folder is built in");
+        add_folder(&mut contents, folder, Path::new(target));
     }
     contents.entry("mission/init.sqf".into()).or_default().extend(FEATURE_START);
     contents.insert("logs/last-night.rpt".into(), LOG.to_vec());

@@ -36,14 +36,17 @@ fn the_new_feature_has_two_faults_and_is_clean_once_they_are_fixed() {
     let scratch = written();
     let mission = scratch.path("try/mission");
     let check = || wasp(&["check", &mission, "--base", &scratch.path("try/released"), "--format", "json"]);
+    let test = || wasp(&["test", &scratch.path("try/tests"), "--mission", &mission]);
     assert_eq!(findings(&check()), ["undefined-local bounty/amount.sqf"]);
+    test().says(1, "; 1 failed; 0 unknown");
 
     let edit = |file: &str, old: &str, new: &str| {
         let name = format!("try/mission/bounty/{file}");
         scratch.write(&name, read(&scratch.path(&name)).replace(old, new));
     };
-    edit("amount.sqf", "private \"_lead\"", "private [\"_lead\", \"_bounty\"]");
+    edit("amount.sqf", "private \"_lead\"", "private \"_bounty\"; private \"_lead\"");
     assert_eq!(check().code, 0);
+    test().says(0, "; 0 failed; 0 unknown");
     assert_eq!(findings(&soak(&scratch, "try/mission")), ["object-leak bounty/crates.sqf"]);
 
     edit("crates.sqf", "sleep 60;", "sleep 60; deleteVehicle _crate;");
@@ -58,6 +61,7 @@ fn nothing_is_written_over_and_nothing_is_left_behind() {
     wasp(&["example", &scratch.path("try")]).is_refusal("exists already");
     wasp(&["example", &edited]).is_refusal("exists already");
     wasp(&["example", &scratch.path("no/such")]).is_refusal("its folder does not exist");
+    wasp(&["example", "-"]).is_refusal("standard output");
     assert_eq!(read(&edited), "mine");
     assert_eq!(files_in(&scratch.path("")), before);
     assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 1);

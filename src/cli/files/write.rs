@@ -19,6 +19,9 @@ pub fn create_folder(path: &Path) -> Result<(), Failure> {
 
 /// A folder that does not exist yet, with files by their paths in it. It appears whole or not at all.
 pub fn write_new_folder(path: &Path, files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<(), Failure> {
+    if path == STANDARD_STREAM {
+        return Err(Failure::in_file(path.display(), "a folder cannot go to standard output: give it a name"));
+    }
     if path.symlink_metadata().is_ok() {
         return Err(guard::refusal(path, "this exists already"));
     }
