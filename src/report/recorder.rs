@@ -102,7 +102,7 @@ pub fn cost(cost: &Cost) -> String {
     page.line(format_args!("A simulated match of {}, with up to {groups}, ran in the interpreter.", cost.duration_s));
     page.line(match &cost.difference {
         Some(difference) => format!("THE RECORDER CHANGED THE MATCH: {difference}"),
-        None => "Answers, log lines and the world were the same with the recorder and without it.".into(),
+        None => "Results, log lines and the world were the same with the recorder and without it.".into(),
     });
     let (megabytes, longest) = (cost.bytes as f64 * 3600.0 / seconds as f64 / 1e6, cost.line_bytes_most);
     page.line(format_args!(

@@ -7,6 +7,7 @@ mod chaos;
 mod checks;
 mod diff_edits;
 mod diffs;
+mod docs;
 mod engine;
 mod example;
 mod following;
