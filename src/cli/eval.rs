@@ -9,14 +9,14 @@ use crate::log::{LogError, Objects, json};
 use crate::replay::words::{counted, joined};
 use crate::replay::{Case, CaseGrade};
 
-/// Answer single cases, and compare with what they expect
+/// Run single cases, and compare with what they expect
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  wasp-replay eval tests/cases/camps.jsonl --with faithful")]
 pub struct Eval {
     /// Files of cases, one JSON object a line, or folders of .jsonl files; - is standard input
     #[arg(value_name = "CASES", required = true)]
     files: Vec<PathBuf>,
-    /// Who answers: faithful, fixed, or a mission (a folder or REPO@REV)
+    /// What runs them: faithful, fixed, or a mission (a folder or REPO@REV)
     #[arg(long, value_name = "IMPLEMENTATION", default_value = "faithful")]
     with: PathBuf,
     #[command(flatten)]

@@ -29,6 +29,8 @@ struct Running {
     machine: MachineId,
     state: usize,
     locals: Vec<(Symbol, Value)>,
+    /// A user's test led to it.
+    is_probed: bool,
 }
 
 impl Engine {
@@ -46,7 +48,8 @@ impl Engine {
         let number = self.state_machines.started;
         let locals = vec![(Symbol::THIS, this), (self.vm.symbols.of("_thisFSM"), (number as f32).into())];
         let state = fsm.initial_state;
-        self.state_machines.running.insert(number, Running { fsm: fsm.clone(), machine: self.here, state, locals });
+        let running = Running { fsm: fsm.clone(), machine: self.here, state, locals, is_probed: self.is_probed() };
+        self.state_machines.running.insert(number, running);
         self.enter_state(number, &fsm, state).map(|()| number as f32)
     }
 
@@ -85,10 +88,18 @@ impl Engine {
     pub(super) fn step_state_machines(&mut self) -> Result<(), Halt> {
         for number in self.state_machines.running.keys().copied().collect::<Vec<u32>>() {
             self.vm.refuel();
-            for _ in 0..LINKS_A_STEP {
-                if !self.follow_link(number)? {
-                    break;
-                }
+            self.begin_turn(self.state_machines.running.get(&number).is_some_and(|running| running.is_probed));
+            let followed = self.follow_links(number);
+            self.end_turn(followed.as_ref().err());
+            followed?;
+        }
+        Ok(())
+    }
+
+    fn follow_links(&mut self, number: u32) -> Result<(), Halt> {
+        for _ in 0..LINKS_A_STEP {
+            if !self.follow_link(number)? {
+                break;
             }
         }
         Ok(())

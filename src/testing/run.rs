@@ -45,6 +45,8 @@ fn play(mission: &Mission, script: &Arc<TestScript>, settings: &Settings) -> Tes
     let plan = Plan { pins: settings.pins.clone(), ..Plan::new(minutes, settings.visits(), settings.assumptions) };
     let mut game = Match::start(mission, &plan, settings.seed.into());
     game.clients.are_players_idle = true;
+    let pinned = settings.pins.iter().map(|pin| pin.0.clone());
+    game.engine.trust(&script.trusted.iter().cloned().chain(pinned).collect::<Vec<_>>());
     let checker = Checker::attach(&mut game.engine, vec![script.clone()]);
     let mut run = Run { game, script, checker, timeout_minutes: settings.timeout_minutes };
     let booted = run.boot();
@@ -54,7 +56,7 @@ fn play(mission: &Mission, script: &Arc<TestScript>, settings: &Settings) -> Tes
     TestResult {
         name: script.path.clone(),
         unreached: if verdict.is_ok() { checker.unreached(script) } else { Vec::new() },
-        finding: verdict.err().map(|finding| with_other_errors(script.placed(*finding), &checker)),
+        finding: verdict.err().map(|finding| with_likely_causes(script.placed(*finding), &checker, mission)),
         assertions: checker.assertions,
         seconds: run.game.engine.clock.time() - started_at,
         log: checker.own_lines,
@@ -80,7 +82,6 @@ impl Run<'_> {
         self.checker.borrow_mut().end_boot();
         self.checker.borrow_mut().forget_history();
         let engine = &mut self.game.engine;
-        engine.trust(&self.script.trusted);
         engine.vm.refuel();
         let code = engine.vm.link(&self.script.compiled);
         let id = engine.start_probed(code).map_err(|fault| Diagnostic::from(&*fault))?;
@@ -153,8 +154,11 @@ fn place_of(task: &Task) -> Location {
     Location::from(&site.as_ref().unwrap_or(&task.entry).place())
 }
 
-/// They fail no test, but a broken boot is the likely cause of one that fails.
-fn with_other_errors(finding: Diagnostic, checker: &Checker) -> Diagnostic {
+/// These fail no test, but may be why one fails.
+fn with_likely_causes(mut finding: Diagnostic, checker: &Checker, mission: &Mission) -> Diagnostic {
+    if mission.launch.first_trigger_line().is_some() {
+        finding = finding.with_note("the editor's triggers are not played");
+    }
     let Some(first) = &checker.first_other_error else { return finding };
     let errors = counted(checker.other_errors, "error");
     let note =

@@ -117,6 +117,22 @@ fn a_test_fails_on_the_errors_that_it_causes_and_on_no_others() {
 }
 
 #[test]
+fn a_state_machine_that_a_test_starts_is_the_tests_own() {
+    let scratch = project("");
+    let fsm = r#"class FSM {
+        class States {
+            class Start {init = ""; class Links {class Later {to = "End"; condition = "time > 33"; action = "[] select 3";};};};
+            class End {init = ""; class Links {};};
+        };
+        initState = "Start";
+        finalStates[] = {"End"};
+    };"#;
+    scratch.write("mission/late.fsm", fsm);
+    scratch.write("tests/a.test.sqf", "[] execFSM 'late.fsm'; sleep 5; assert true;");
+    run(&scratch, &[]).says(1, "--> late.fsm:3");
+}
+
+#[test]
 fn each_test_has_a_fresh_match_with_its_own_time_machines_and_settings() {
     expect(
         "",
@@ -182,6 +198,7 @@ fn a_test_that_proves_nothing_does_not_pass() {
             (&format!("assert ({armour} == 1);"), "unknown", "armor is not known"),
             (&format!("assert false; {armour};"), "failed", "assertion-failed"),
             ("assert !(call IsArmoured);", "unknown", "the mission set Armour from"),
+            ("// @set Armour=3\nassert (call IsArmoured);", "passed", ""),
             ("Armour = 3; assert (call IsArmoured);", "passed", ""),
             (&format!("// @trust armor\n{armour}; assert true;"), "passed", ""),
         ],

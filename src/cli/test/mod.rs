@@ -33,7 +33,7 @@ A test is a script such as tests/income.test.sqf. It starts on the server, once 
   assert (MY_Funds > _before);
 
 It can also use:
-  \"player-1\" call TEST_fnc_switchTo;     go on on that machine: server, hc-1, hc-2, player-1...
+  \"player-1\" call TEST_fnc_switchTo;     continue on that machine: server, hc-1, hc-2, player-1...
   \"text\" call TEST_fnc_logged            the lines with that text that were logged since it began
   \"MY_Funds\" call TEST_fnc_broadcasts    the values of that variable that were sent since it began
   // @set MY_Income=5                    a lobby parameter or a constant, for this test alone")]

@@ -117,6 +117,7 @@ fn players_prices(mission: &Mission, assumptions: Assumptions, seed: u64) -> Boo
     let time = READING_TIMES_S[0];
     let plan = Plan::new(time / 60.0, vec![Visit::lasting(player, 0.0)], assumptions);
     let mut game = Match::start(mission, &plan, seed);
+    game.clients.are_players_idle = true;
     game.run_until(time, &AtomicBool::new(false), &|_| ());
     let machine = game.clients.machine_of(player);
     machine.map(|machine| reading::prices_on(&game.engine, machine)).unwrap_or_default()
