@@ -10,8 +10,8 @@ use super::switched_off::DeadCode;
 use super::witness::{DifferenceKind, Witness};
 use super::{Job, Version, Versions};
 use crate::search::{
-    self, Budget, CallRun, Energy, Evaluation, Executor, Input, InputHints, Objective, PLAUSIBLE, Proximity, RARE,
-    Settings,
+    self, BROKEN, Budget, CallRun, Energy, Evaluation, Executor, Input, InputHints, Objective, PLAUSIBLE, Proximity,
+    RARE, Settings,
 };
 use crate::sqf::syntax::Place;
 use crate::sqf::{FaultCode, FaultKind, Step};
@@ -191,6 +191,7 @@ impl DiffRun<'_> {
         let name = if is_off_beat(&job.name, executors) { &changes.routines(pair).new.name } else { &job.name };
         let routines = Version::BOTH.map(|version| (changes.indexes[version], pair[version]));
         let mut hints = InputHints::new(name, &routines, settings);
+        hints.allow_matches(pair.new);
         hints.focus_on(changes.names_near_changes(pair, LINES_AFTER));
         for (name, &defaults) in changes.globals.iter().take(CONSTANTS_MAX) {
             if routines.iter().any(|&(index, id)| index.closure(id).into_iter().any(|id| index[id].mentions(name))) {
@@ -246,6 +247,10 @@ impl DiffRun<'_> {
 
     /// Says whether the runs show a new difference, or a known one on a more plausible input.
     fn note_difference(&mut self, input: &Input, runs: &Versions<CallRun>) -> bool {
+        // The two matches may have drifted apart for a change elsewhere, which is not this function's.
+        if input.is_in_match() && self.coverage.hit.is_empty() {
+            return false;
+        }
         let Some(bucket) = self.bucket(runs) else { return false };
         let names = input.world.vars.iter().map(|(name, _)| name);
         let settings = names.filter(|&name| self.changed_names.contains(name)).take(2).cloned().collect();
@@ -294,7 +299,14 @@ impl DiffRun<'_> {
 
     /// An error that both versions raise is noise beside the difference.
     fn implausibility(&self, input: &Input, runs: &Versions<CallRun>) -> u32 {
-        self.hints.implausibility(input) + if both_fail(runs) { RARE } else { 0 }
+        self.strangeness(input, runs) + if both_fail(runs) { RARE } else { 0 }
+    }
+
+    /// A player's code that fails without a player says little.
+    fn strangeness(&self, input: &Input, runs: &Versions<CallRun>) -> u32 {
+        let fails_for_lack =
+            self.hints.lacks_player(input) && runs.iter().any(|run| !run.faults.is_empty() || run.is_waiting);
+        self.hints.implausibility(input) + if fails_for_lack { BROKEN } else { 0 }
     }
 
     /// How the runs just made differ, if they do.
@@ -362,7 +374,7 @@ impl DiffRun<'_> {
             place: self.changes.place(site),
             version: site.version,
             routine: Some(site.routine),
-            implausibility: self.hints.implausibility(&input),
+            implausibility: self.strangeness(&input, &runs),
             scenario: input.scenario(engine),
             behaviour: super::witness::contrast(&runs, &before),
             gone_under,
@@ -381,6 +393,10 @@ impl DiffRun<'_> {
             let Some(runs) = input.world.build().ok().and_then(|world| self.run_both(input, world)) else {
                 return false;
             };
+            self.coverage.read(self.executors.as_ref().map(Executor::steps));
+            if input.is_in_match() && self.coverage.hit.is_empty() {
+                return false;
+            }
             steps_left = steps_left.saturating_sub(self.executors.old.work() + self.executors.new.work() + RUN_STEPS);
             if self.bucket(&runs.of).as_ref() != Some(&candidate.bucket) {
                 return false;

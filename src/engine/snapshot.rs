@@ -91,7 +91,8 @@ impl Snapshot {
 
     /// The value must hold no object.
     pub fn set(&mut self, name: &str, value: &Value, engine: &Engine) {
-        let frozen = Freezer { engine, logics: IndexSet::default(), values_left: VALUES_MAX }.freeze(value, 0);
+        let frozen = Freezer { engine, machine: engine.here, logics: IndexSet::default(), values_left: VALUES_MAX }
+            .freeze(value, 0);
         self.globals.insert(name.to_ascii_lowercase_smolstr(), (name.into(), frozen));
     }
 
@@ -112,6 +113,8 @@ impl Snapshot {
 
 struct Freezer<'a> {
     engine: &'a Engine,
+    /// Whose view of the logics' variables is kept.
+    machine: MachineId,
     logics: IndexSet<Handle, FixedState>,
     values_left: usize,
 }
@@ -145,7 +148,7 @@ impl Freezer<'_> {
     fn freeze_logic(&mut self, handle: Handle) -> Option<Logic> {
         let engine = self.engine;
         let object = engine.entities.object(handle)?;
-        let variables = object.variables.on(MachineId::SERVER);
+        let variables = object.variables.on(self.machine);
         let variables = variables.map(|(name, value)| (engine.vm.symbols.key(name).clone(), self.freeze(value, 0)));
         Some(Logic {
             label: object.label.clone(),
@@ -157,14 +160,14 @@ impl Freezer<'_> {
 }
 
 impl Engine {
-    /// The server's globals as they are now.
-    pub fn snapshot(&self) -> Snapshot {
-        let mut freezer = Freezer { engine: self, logics: IndexSet::default(), values_left: VALUES_MAX };
+    /// The machine's globals as they are now.
+    pub fn snapshot(&self, machine: MachineId) -> Snapshot {
+        let mut freezer = Freezer { engine: self, machine, logics: IndexSet::default(), values_left: VALUES_MAX };
         let mut snapshot = Snapshot::default();
         let is_doubtful =
             |slot: GlobalSlot| self.guesses.iter().any(|guesses| guesses.doubtful_globals.contains(&slot.name));
         for (slot, value) in self.vm.globals.touched() {
-            if slot == MachineId::SERVER.global(slot.name) && !value.is_nil() {
+            if slot == machine.global(slot.name) && !value.is_nil() {
                 let frozen = if is_doubtful(slot) { Frozen::Unknown } else { freezer.freeze(value, 0) };
                 let spelling = self.vm.symbols.spelling(slot.name).clone();
                 snapshot.globals.insert(self.vm.symbols.key(slot.name).clone(), (spelling, frozen));

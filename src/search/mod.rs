@@ -18,7 +18,7 @@ pub use choices::Choices;
 pub use guided::{
     Approach, CallRun, Energy, Evaluation, Executor, GoalId, Hint, Input, InputHints, Objective, Proximity, search,
 };
-pub use index::{CommandReach, LOADERS, MissionIndex, PLAUSIBLE, RARE, RETUNED, Routine, RoutineId};
+pub use index::{BROKEN, CommandReach, LOADERS, MissionIndex, PLAUSIBLE, RARE, RETUNED, Routine, RoutineId};
 pub use limits::{Budget, Limits, in_parallel};
 pub use reach::{Reach, of as reach_of};
 pub use scenario::{Scenario, check_forms};

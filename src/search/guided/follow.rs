@@ -19,6 +19,8 @@ impl InputGenerator<'_> {
     pub fn follow(&mut self, hints: &[Hint], index: usize, input: &mut Input) {
         let earlier = &hints[..index];
         match &hints[index].clue {
+            // A match has its own player, and its server has none.
+            Clue::Read { name, .. } if name == PLAYER && input.is_in_match() => self.change_player(input),
             Clue::Read { holder, name, value } => {
                 let new = match self.choices.below(8) {
                     0 if holder.is_none() || self.choices.one_in(4) => Some(Value::Nil),
@@ -86,12 +88,20 @@ impl InputGenerator<'_> {
             (_, None, ..) if value.as_ref().is_some_and(|value| !self.hints.allows(&name, value)) => {}
             // A replay cannot write other names.
             _ if name.is_empty() || name.trim() != name => {}
+            (_, None, ..) if self.may_be_overwritten(&name) && !self.choices.one_in(3) => {
+                self.set_meanwhile(&name, value.unwrap_or_default(), input)
+            }
             _ => match (input.vars_mut(holder), value) {
                 (Some(vars), Some(value)) => vars.set(&name, value),
                 (Some(vars), None) => vars.unset(&name),
                 (None, _) => {}
             },
         }
+    }
+
+    fn may_be_overwritten(&self, global: &str) -> bool {
+        let is_assigned = self.hints.habitat.as_ref().is_some_and(|habitat| habitat.assigns(global));
+        is_assigned && self.hints.can_wait && self.hints.pins.stored(global).is_none()
     }
 
     /// A script has tested a type. Gives another type to a variable that it has just read, or to an argument.
@@ -101,7 +111,7 @@ impl InputGenerator<'_> {
             let other = self.of_other_type(value, input);
             return self.store(holder, name, Some(other), input);
         }
-        if self.hints.is_view {
+        if !self.hints.has_free_arguments(&input.call) {
             return;
         }
         let mut args = std::mem::take(&mut input.call.args);
@@ -171,7 +181,7 @@ impl InputGenerator<'_> {
             self.store(holder, name, Some(resized), input);
             return true;
         }
-        let is_passed = !self.hints.is_view && is_counted(&input.call.args);
+        let is_passed = self.hints.has_free_arguments(&input.call) && is_counted(&input.call.args);
         if is_passed {
             input.call.args = self.resized(&input.call.args.clone(), length as usize, &self.hints.arguments, input);
         }

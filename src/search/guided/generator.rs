@@ -15,6 +15,7 @@ use crate::wasp::world::{
 
 /// Long enough into a match for a stamp to be old.
 const START_S: f32 = 1200.0;
+const BRIEF_WATCH_S: f32 = 1.5;
 
 pub struct InputGenerator<'a> {
     pub hints: &'a InputHints<'a>,
@@ -35,6 +36,9 @@ impl InputGenerator<'_> {
         if input.call.function == Function::GroupsGC && self.choices.one_in(2) {
             input.call.args = self.choices.pick([1.0, 2.0]).into();
         }
+        if !is_modelled && input.size() == 0 {
+            self.maybe_enter_match(&mut input);
+        }
         if !hints.is_view && (!is_modelled || self.choices.one_in(4)) {
             input.call = Call { seed: self.choices.below(100) as u32, ..hints.call.clone() };
             input.call.args = if hints.arguments.is_blank() && self.choices.one_in(2) {
@@ -43,11 +47,14 @@ impl InputGenerator<'_> {
                 self.value(&hints.arguments, &mut input, 0)
             };
         }
-        if self.choices.below(8) < hints.lobby_eighths {
+        self.maybe_open_dialog(&mut input);
+        if self.choices.below(8) < hints.lobby_eighths && !input.is_in_match() {
             input.world.defaults = Preset::Lobby;
         }
         if !is_modelled {
-            input.call.watch = self.watch();
+            // Menus and displays are redrawn many times a second.
+            let is_brief = input.is_on_players_machine() && hints.can_wait && !self.choices.one_in(4);
+            input.call.watch = if is_brief { Some(BRIEF_WATCH_S) } else { self.watch() };
         }
         for _ in 0..self.choices.pick([0, 1, 2, 4]) {
             self.retune(&mut input);
@@ -56,7 +63,8 @@ impl InputGenerator<'_> {
     }
 
     pub fn watch(&mut self) -> Option<f32> {
-        self.choices.pick([None, Some(70.0), Some(70.0), Some(400.0), Some(2000.0)]).filter(|_| self.hints.can_wait)
+        let seconds = [Some(BRIEF_WATCH_S), None, None, Some(70.0), Some(70.0), Some(70.0), Some(400.0), Some(2000.0)];
+        self.choices.pick(seconds).filter(|_| self.hints.can_wait)
     }
 
     /// Unsets or changes one of the constants that the search is about.
@@ -148,6 +156,9 @@ impl InputGenerator<'_> {
         match sort {
             Sort::Number => self.number().into(),
             Sort::Bool => self.choices.one_in(2).into(),
+            Sort::Text if !self.hints.keys().is_empty() && self.choices.one_in(5) => {
+                self.choices.among(self.hints.keys()).cloned().unwrap_or_default().into()
+            }
             Sort::Text => match self.choices.among(&self.hints.texts) {
                 Some(text) if !self.choices.one_in(3) => text.clone().into(),
                 _ => self.choices.pick(["a", "a", ""]).into(),

@@ -3,8 +3,8 @@
 use crate::log::Event;
 use crate::search::{Scenario, shrink_within};
 use crate::wasp::model::Call;
-use crate::wasp::scripts::Thing;
-use crate::wasp::world::{Assumptions, Name, Pos, Side, Value, Vars, WorldSpec};
+use crate::wasp::scripts::{Thing, is_in_match};
+use crate::wasp::world::{Assumptions, Name, PLAYER, Pos, Side, Value, Vars, WorldSpec};
 
 #[derive(Clone, Debug)]
 pub struct Input {
@@ -28,6 +28,15 @@ impl Input {
 
     pub fn calls(&self) -> impl Iterator<Item = &Call> {
         self.earlier_calls.iter().chain([&self.call])
+    }
+
+    pub fn is_in_match(&self) -> bool {
+        is_in_match(&self.world.vars)
+    }
+
+    /// One that has booted in a match.
+    pub fn is_on_players_machine(&self) -> bool {
+        self.is_in_match() && self.world.vars.get(PLAYER).and_then(Value::as_name).is_some()
     }
 
     pub fn scenario(&self, engine: Assumptions) -> Scenario {

@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use std::mem::discriminant;
 
 use super::Input;
+use super::in_match::Habitat;
+use crate::mission::MAP_FILE;
 use crate::search::index::{BROKEN, RARE, RETUNED, Shape, hinted};
 use crate::search::{MissionIndex, Reach, RoutineId, Settings, reach_of};
 use crate::sqf::{Role, Token};
 use crate::wasp::model::{Call, Function};
-use crate::wasp::scripts::Runtime;
+use crate::wasp::scripts::{OPEN_DIALOG, Runtime};
 use crate::wasp::world::{Preset, Value, Vars, WorldSpec};
 
 const LITERALS_MAX: usize = 400;
@@ -37,6 +39,8 @@ pub struct InputHints<'a> {
     /// The function's locals that a caller has too, and that dynamic scope can therefore share.
     pub(super) shared_locals: BTreeSet<SmolStr>,
     pub pins: &'a Vars,
+    /// Given if inputs may start from a match that is under way.
+    pub(super) habitat: Option<Habitat>,
 }
 
 impl<'a> InputHints<'a> {
@@ -56,6 +60,7 @@ impl<'a> InputHints<'a> {
             texts: Vec::new(),
             shared_locals: BTreeSet::new(),
             pins: &settings.pins,
+            habitat: None,
         };
         if hints.call.function.is_model_only() {
             hints.call = Call::named(&index[id].file, Value::Nil);
@@ -71,6 +76,28 @@ impl<'a> InputHints<'a> {
             hints.arguments = stated.clone();
         }
         hints
+    }
+
+    /// Lets inputs start from a match, if the mission has a map to play one on.
+    pub fn allow_matches(&mut self, routine: RoutineId) {
+        let index = self.indexes[0];
+        if self.call.function == Function::Other && self.indexes.iter().all(|it| it.files.get(MAP_FILE).is_some()) {
+            self.habitat = Some(Habitat::of(&index[routine], index));
+        }
+    }
+
+    /// Whether the input runs a player's code without all that his machine would hold.
+    pub fn lacks_player(&self, input: &Input) -> bool {
+        self.habitat.as_ref().is_some_and(Habitat::is_players_only) && !input.is_on_players_machine()
+    }
+
+    pub(super) fn keys(&self) -> &'a [SmolStr] {
+        &self.indexes[0].keys
+    }
+
+    /// Whether the call's arguments are the routine's, and so may be changed.
+    pub(super) fn has_free_arguments(&self, call: &Call) -> bool {
+        !self.is_view && call.script.as_deref() != Some(OPEN_DIALOG)
     }
 
     fn read_token(&mut self, token: &Token) {
@@ -110,8 +137,8 @@ impl<'a> InputHints<'a> {
                 shape => shape.implausibility(value, world) + RETUNED * u32::from(self.constant(name).is_some()),
             },
         };
-        let of_call = |call: &Call| if self.is_view { 0 } else { self.arguments.implausibility(&call.args, world) };
-        let of_arguments: u32 = input.calls().map(of_call).sum();
+        let calls = input.calls().filter(|call| self.has_free_arguments(call));
+        let of_arguments: u32 = calls.map(|call| self.arguments.implausibility(&call.args, world)).sum();
         let of_state = match reach_of(&input.scenario(Default::default())).0 {
             Reach::Live => 0,
             Reach::StartUp => RETUNED,

@@ -5,6 +5,7 @@ mod executor;
 mod follow;
 mod frontier;
 mod generator;
+mod in_match;
 mod input;
 mod input_hints;
 mod mutate;

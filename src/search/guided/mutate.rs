@@ -21,7 +21,9 @@ const EARLIER_CALLS_MAX: usize = 5;
 impl InputGenerator<'_> {
     pub fn mutate(&mut self, input: &mut Input) {
         match self.choices.below(16) {
-            0..6 if !self.hints.is_view && !self.hints.arguments.is_blank() => self.change_arguments(input),
+            0..6 if self.hints.has_free_arguments(&input.call) && !self.hints.arguments.is_blank() => {
+                self.change_arguments(input)
+            }
             0 | 6 | 7 => {
                 let sort = self.choices.pick([
                     Sort::Unit,
@@ -71,7 +73,7 @@ impl InputGenerator<'_> {
         let keeps_arguments = self.choices.one_in(2);
         for _ in 0..self.choices.pick([1, 1, 2, 3, 4]).min(EARLIER_CALLS_MAX - input.earlier_calls.len()) {
             input.earlier_calls.push(input.call.clone());
-            if !keeps_arguments {
+            if !keeps_arguments && self.hints.has_free_arguments(&input.call) {
                 input.call.args = self.value(&self.hints.arguments, input, 0);
             }
         }

@@ -12,7 +12,7 @@ pub use shape::{BROKEN, DEPTH_MAX, PLAUSIBLE, RARE, RETUNED, Shape, sort_of};
 
 use foldhash::HashMap;
 use smol_str::{SmolStr, StrExt};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -63,6 +63,8 @@ pub struct MissionIndex {
     /// The files that can be preprocessed and do not parse, and why.
     pub unparsed: BTreeMap<SmolStr, SyntaxError>,
     pub(super) variables: HashMap<SmolStr, Shape>,
+    /// The strings in the constants' lists that name a constant themselves, as the classes that can be bought do.
+    pub(super) keys: Vec<SmolStr>,
 }
 
 impl Routine {
@@ -77,6 +79,12 @@ impl Routine {
 
 fn key(name: &str) -> SmolStr {
     name.trim_start_matches('\\').replace_smolstr("/", "\\").to_lowercase_smolstr()
+}
+
+fn keys_in(constants: &BTreeMap<SmolStr, Value>) -> Vec<SmolStr> {
+    let texts = constants.values().filter_map(Value::as_list).flatten().filter_map(Value::as_text);
+    let keys: BTreeSet<&str> = texts.filter(|text| constants.contains_key(&key(text))).collect();
+    keys.into_iter().map(SmolStr::new).collect()
 }
 
 impl std::ops::Index<RoutineId> for MissionIndex {
@@ -106,7 +114,9 @@ impl MissionIndex {
             unreadable: BTreeMap::new(),
             unparsed: BTreeMap::new(),
             variables: HashMap::default(),
+            keys: Vec::new(),
         };
+        index.keys = keys_in(&index.constants);
         let mut functions = HashMap::<*const Compiled, Vec<(&str, BlockId)>>::default();
         for (name, (compiled, block)) in snapshot.names().filter_map(|name| Some((name, snapshot.function(name)?))) {
             functions.entry(Arc::as_ptr(compiled)).or_default().push((name, block));

@@ -5,13 +5,14 @@ use smol_str::SmolStr;
 use std::sync::{Arc, OnceLock};
 
 use super::STAND_INS;
-use crate::engine::{Engine, GameConfig, Snapshot};
+use super::in_match::{InMatch, MachineState, is_in_match};
+use crate::engine::{Engine, GameConfig, MachineId, Snapshot};
 use crate::mission::{Launch, Lobby, MissionFiles};
 use crate::sqf::bytecode::{self, BlockId, Compiled, Program};
 use crate::sqf::syntax::{self, Expr, ExprKind, Statement};
 use crate::sqf::{Assumption, Assumptions, Code, Fault, FaultKind, Halt};
 use crate::wasp::implied_classes;
-use crate::wasp::world::Preset;
+use crate::wasp::world::{Preset, World};
 
 /// How long the match runs before its globals are kept. The mission's server has finished its init by then.
 const BOOT_S: f32 = 15.0;
@@ -21,6 +22,7 @@ pub struct Booted {
     pub launch: Launch,
     fallback: OnceLock<Result<Globals, Halt>>,
     lobby: OnceLock<Result<Globals, Halt>>,
+    in_match: OnceLock<Result<InMatch, Halt>>,
 }
 
 pub struct Globals {
@@ -46,6 +48,7 @@ impl Booted {
             launch: launch(files, game, grammar),
             fallback: OnceLock::new(),
             lobby: OnceLock::new(),
+            in_match: OnceLock::new(),
         }
     }
 
@@ -62,7 +65,31 @@ impl Booted {
         globals.as_ref().map_err(Halt::clone)
     }
 
+    /// Those that a call in this world starts from.
+    pub fn globals_for(&self, world: &World) -> Result<&Globals, Halt> {
+        match self.match_state_for(world)? {
+            Some(state) => Ok(&state.globals),
+            None => self.globals(world.preset()),
+        }
+    }
+
+    /// `None` unless the world is one of a match. The first call for such a world plays the match.
+    pub(super) fn match_state_for(&self, world: &World) -> Result<Option<&MachineState>, Halt> {
+        if !is_in_match(&world.vars) {
+            return Ok(None);
+        }
+        let played = self.in_match.get_or_init(|| InMatch::play(self)).as_ref().map_err(Halt::clone)?;
+        Ok(Some(played.state_for(world)))
+    }
+
     fn boot(&self, lobby: Lobby) -> Result<Globals, Halt> {
+        let mut engine = self.engine(lobby)?;
+        self.launch.start_server(&mut engine, lobby)?;
+        run_boot(&mut engine)?;
+        self.keep_globals(&mut engine, MachineId::SERVER)
+    }
+
+    pub(super) fn engine(&self, lobby: Lobby) -> Result<Engine, Halt> {
         if let Some(error) = self.launch.description_error.as_ref().filter(|_| lobby == Lobby::Defaults) {
             return Err(error.clone().into());
         }
@@ -73,11 +100,13 @@ impl Booted {
         engine.vm.set_time_slice(None);
         // An installed recorder is no part of the mission's behaviour.
         engine.provide("WASPREC_OFF", true);
-        self.launch.start_server(&mut engine, lobby)?;
-        run_boot(&mut engine)?;
-        let mut own = engine.snapshot();
+        Ok(engine)
+    }
+
+    pub(super) fn keep_globals(&self, engine: &mut Engine, machine: MachineId) -> Result<Globals, Halt> {
+        let mut own = engine.snapshot(machine);
         self.bind_remaining_functions(&mut own);
-        let stubbed = with_stand_ins(&own, &mut engine)?;
+        let stubbed = with_stand_ins(&own, engine)?;
         Ok(Globals { function_names: function_names(&own), own: Arc::new(own), stubbed: Arc::new(stubbed) })
     }
 

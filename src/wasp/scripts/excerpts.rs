@@ -17,6 +17,8 @@ const FILE_PREFIXES: [&str; 3] = ["Common_", "Client_", "Server_"];
 
 /// The function that gives what start-up has left in the global that it names.
 pub const START_UP: &str = "start-up";
+/// The function that opens the dialog which it names, and so starts that dialog's scripts.
+pub const OPEN_DIALOG: &str = "createDialog";
 
 type Cut = fn(&[Statement]) -> Option<Vec<Statement>>;
 
@@ -71,12 +73,15 @@ impl Runtime {
         if name == START_UP {
             return Ok(self.vm_mut().compile_string("(engine)", "missionNamespace getVariable _this"));
         }
+        if name == OPEN_DIALOG {
+            return Ok(self.vm_mut().compile_string("(engine)", "createDialog _this"));
+        }
         if self.booted.files.get(name).is_some() {
             return self.file_at(name);
         }
         let is_stood_in = super::STAND_INS.iter().any(|stand_in| stand_in.name.eq_ignore_ascii_case(name));
         let booted = self.booted.clone();
-        let own = &booted.globals(self.mirror.world().preset())?.own;
+        let own = &booted.globals_for(self.mirror.world())?.own;
         if let Some((compiled, block)) = own.function(name).filter(|_| is_stood_in) {
             return Ok(Code { block, ..self.vm_mut().link(compiled) });
         }

@@ -6,6 +6,9 @@ use crate::sqf::{Code, Fault, FaultCode, Halt, ScriptId, Symbol, Value};
 use crate::wasp::model::{Call, Function, Outcome, PASS_INTERVAL_S, Query, WATCH_S, flags};
 use crate::wasp::world::{self, Group, GroupId, Kind, Owner, Setting, Side, TownId, Unit, UnitId, World};
 
+/// A world's variable: pairs of a global's name and a value, which are set shortly after a call has started.
+pub const MEANWHILE: &str = "@meanwhile";
+const MEANWHILE_S: f32 = 0.4;
 /// A function that sleeps for longer than this has no answer.
 const CALL_S_MAX: f32 = 3600.0;
 /// The town loop naps between towns, and sleeps for longer than this between turns.
@@ -116,7 +119,12 @@ impl Asking<'_> {
     fn watch(&mut self, script: ScriptId, seconds: f32) -> Result<(), Halt> {
         let last_frame = Clock::frames_in(seconds);
         let mut result = None;
-        let ran = self.run_to_end(script, last_frame).and_then(|ended| {
+        let started = self.set_meanwhile(script, last_frame);
+        let ran = started.and_then(|ended| match ended {
+            Some(_) => Ok(ended),
+            None => self.run_to_end(script, last_frame),
+        });
+        let ran = ran.and_then(|ended| {
             result = ended;
             self.runtime.mirror.engine.run_until(last_frame)
         });
@@ -125,6 +133,23 @@ impl Asking<'_> {
             self.outcome.value = "(still running)".into();
         }
         self.finish(Ok(result)).and(ran)
+    }
+
+    /// Runs up to the moment at which the world has globals set, if it does. Gives what `run_to_end` gives by then.
+    fn set_meanwhile(&mut self, script: ScriptId, last_frame: u64) -> Result<Option<(Value, u64)>, Halt> {
+        let Some(world::Value::List(pairs)) = self.outcome.world.vars.get(MEANWHILE).cloned() else { return Ok(None) };
+        let frame = Clock::frames_in(MEANWHILE_S).min(last_frame);
+        let ended = self.run_to_end(script, frame)?;
+        let mirror = &mut self.runtime.mirror;
+        mirror.engine.run_until(frame)?;
+        for pair in &pairs {
+            let Some([world::Value::Text(name), value]) = pair.as_list() else {
+                return Err(Fault::unknown(format!("{MEANWHILE} must be a list of pairs of a name and a value")));
+            };
+            let value = mirror.import(value);
+            mirror.engine.provide(name, value);
+        }
+        Ok(ended)
     }
 
     /// The outermost variable of that name, which for one that the script was started with is that one.

@@ -4,6 +4,7 @@ mod booted;
 mod clues;
 mod excerpts;
 mod functions;
+mod in_match;
 mod log_lines;
 mod mirror;
 mod runtime;
@@ -12,7 +13,9 @@ mod stand_ins;
 
 pub use booted::{Booted, is_init_file, launch};
 pub use clues::{Clue, Sort, operand_sorts};
-pub use excerpts::START_UP;
+pub use excerpts::{OPEN_DIALOG, START_UP};
+pub use functions::MEANWHILE;
+pub use in_match::{IN_MATCH, PLAYER_SIDE, PLAYER_UID, is_in_match};
 pub use mirror::{Mirror, Thing, plain_value};
 pub use runtime::{DERIVED, Runtime};
 pub use stand_ins::{SKIPPED_SCRIPTS, STAND_INS};

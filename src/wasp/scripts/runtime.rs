@@ -14,7 +14,7 @@ use crate::wasp::model::{Call, Function, Outcome};
 use crate::wasp::world::{self, Assumptions, HEADLESS_CLIENTS, Machine, Preset, Side, THREE_WAY, World};
 
 /// The editor names of the side logics.
-const LOGICS: [(Side, &str, &str); 3] = [
+pub(super) const LOGICS: [(Side, &str, &str); 3] = [
     (Side::West, "WFBE_L_BLU", "WFBE_WEST_PRESENT"),
     (Side::East, "WFBE_L_OPF", "WFBE_EAST_PRESENT"),
     (Side::Resistance, "WFBE_L_GUE", "WFBE_GUER_PRESENT"),
@@ -109,9 +109,12 @@ impl Runtime {
 
     /// Begins a run on the world, with the globals through which the mission knows that world.
     pub fn enter_world(&mut self, world: &World, on: Machine) -> Result<(), Halt> {
-        let globals = self.booted.globals(world.preset());
+        let globals = self.booted.globals_for(world);
         self.mirror.enter(world, on, globals.as_ref().ok().map(|globals| &globals.stubbed));
         globals.map_err(|failure| did_not_start(&failure))?;
+        if let Some(state) = self.booted.match_state_for(world)? {
+            state.furnish(&mut self.mirror, world);
+        }
         self.mirror.provide_towns();
         for (side, logic, is_present) in LOGICS {
             let value = self.mirror.logic(side);
@@ -140,7 +143,7 @@ impl Runtime {
         outcome: &mut Outcome,
     ) -> Result<(), Halt> {
         self.vm_mut().refuel_in_full();
-        let preset = self.mirror.world().preset();
+        let globals = self.booted.globals_for(self.mirror.world())?;
         if let Some((value, _)) = &result {
             outcome.value = self.mirror.export(value)?;
         }
@@ -153,7 +156,6 @@ impl Runtime {
         outcome.effects = self.mirror.reveals();
         outcome.broadcasts = Some(self.mirror.broadcasts()?);
         outcome.log = self.mirror.engine.lines().map(|(time, text)| log_lines::read(time, text)).collect();
-        let globals = self.booted.globals(preset)?;
         let result = result.as_ref().map(|(value, frame)| (value, *frame));
         let mut acts = self.mirror.side_effects(result, &|code| globals.function_name(code))?;
         acts.extend(leftovers);

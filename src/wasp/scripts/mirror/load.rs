@@ -306,6 +306,17 @@ impl Mirror {
         }
     }
 
+    /// Sets those of the variables that the thing does not have, as part of the run's setting.
+    pub fn provide_missing_variables(&mut self, thing: Thing, variables: &Vars) {
+        let Some(&entity) = self.entities.get(&thing) else { return };
+        for (name, value) in variables.iter() {
+            let symbol = self.engine.vm.symbols.of(name);
+            if self.engine.entities.variable(entity, self.caller, symbol).is_none() {
+                self.set_variable(entity, self.caller, name, Some(self.import(value)));
+            }
+        }
+    }
+
     fn set_fields<const COUNT: usize>(&mut self, object: Handle, names: [&str; COUNT], values: [Option<Value>; COUNT]) {
         for (name, value) in names.into_iter().zip(values) {
             self.set_variable(object.into(), self.caller, name, value);

@@ -7,7 +7,7 @@ mod read_back;
 mod side_effects;
 mod values;
 
-pub use values::plain_value;
+pub use values::{plain_value, world_side};
 
 use foldhash::HashMap;
 use smol_str::SmolStr;

@@ -26,7 +26,7 @@ impl From<Side> for Value {
     }
 }
 
-pub(super) fn world_side(side: sqf::Side) -> Option<Side> {
+pub fn world_side(side: sqf::Side) -> Option<Side> {
     SIDES.iter().find(|(_, own)| *own == side).map(|(side, _)| *side)
 }
 
