@@ -26,6 +26,17 @@ pub fn slip<'a>(name: &str, candidates: &[&'a str]) -> Option<&'a str> {
     edits.filter(|(edits, _)| (1..=edits_max).contains(edits)).min().map(|(_, candidate)| candidate)
 }
 
+/// One letter is added, dropped, changed or swapped, in a word of some length.
+pub fn is_one_letter_off(name: &str, other: &str) -> bool {
+    const WORD_BYTES_MIN: usize = 3;
+    let [name, other] = [name, other].map(str::to_ascii_lowercase);
+    let digits = |text: &str| text.matches(|c: char| c.is_ascii_digit()).collect::<String>();
+    let differing = name.split('_').zip(other.split('_')).find(|(own, theirs)| own != theirs);
+    strsim::osa_distance(&name, &other) == 1
+        && digits(&name) == digits(&other)
+        && differing.is_some_and(|(own, theirs)| own.len().max(theirs.len()) >= WORD_BYTES_MIN)
+}
+
 fn last_word(name: &str) -> &str {
     name.rsplit('_').next().unwrap_or(name)
 }

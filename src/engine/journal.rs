@@ -124,6 +124,7 @@ impl Engine {
         command: &str,
         operands: impl FnOnce() -> [Option<Value>; 2],
     ) -> Result<(), Halt> {
+        self.note_effect();
         if self.journal.is_some() {
             return self.keep_event(kind, command, operands());
         }

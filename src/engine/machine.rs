@@ -11,7 +11,7 @@ use crate::sqf::{Code, GlobalSlot, Halt, Handle, Host, NamespaceId, Symbol, Valu
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct MachineId(u8);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     /// No machine, but what the server keeps for those who join later.
     LateJoiners,

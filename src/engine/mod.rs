@@ -10,6 +10,7 @@ mod coast;
 pub mod commands;
 mod connections;
 mod damage;
+mod discards;
 mod embedded;
 mod entities;
 mod guesses;

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use super::discards::MessageKind;
 use super::{Engine, EntityRef, EventKind, MachineId, Role, Variable, Write};
 use crate::sqf::{Fault, Halt, Handle, Symbol, Text, Value};
 
@@ -36,6 +37,8 @@ enum Message {
         name: Rc<Text>,
         value: Value,
         is_own: bool,
+        /// For one that is sent to one machine.
+        kind: Option<MessageKind>,
         write: Option<Write>,
     },
     EntityVariable {
@@ -112,7 +115,11 @@ impl Engine {
         for machine in machines {
             let value = self.vm.deep_copy(&value)?;
             let write = self.current_write(symbol);
-            self.post(machine, Message::Variable { name: name.clone(), value, is_own: machine == self.here, write })?;
+            let kind = if let Recipient::Everyone = recipient { None } else { self.note_sent(symbol, &value, machine) };
+            self.post(
+                machine,
+                Message::Variable { name: name.clone(), value, is_own: machine == self.here, kind, write },
+            )?;
         }
         Ok(())
     }
@@ -189,7 +196,7 @@ impl Engine {
 
     fn deliver(&mut self, to: MachineId, message: Message) -> Result<(), Halt> {
         match message {
-            Message::Variable { name, value, is_own, write } => {
+            Message::Variable { name, value, is_own, kind, write } => {
                 if !is_own {
                     let slot = to.global(self.vm.symbol(&name)?);
                     self.vm.globals.provide(slot, value.clone());
@@ -197,7 +204,7 @@ impl Engine {
                         self.note_write(Variable::Global(slot), &value, to, write);
                     }
                 }
-                self.raise_variable_handler(to, name, value)
+                self.handle_message(to, name, value, kind)
             }
             Message::EntityVariable { entity, name, value, write } => {
                 if let Some(write) = write {
@@ -213,9 +220,27 @@ impl Engine {
     }
 
     pub fn raise_variable_handler(&mut self, machine: MachineId, name: Rc<Text>, value: Value) -> Result<(), Halt> {
+        self.handle_message(machine, name, value, None)
+    }
+
+    fn handle_message(
+        &mut self,
+        machine: MachineId,
+        name: Rc<Text>,
+        value: Value,
+        kind: Option<MessageKind>,
+    ) -> Result<(), Halt> {
         let symbol = self.vm.symbol(&name)?;
         let Some(handler) = self.machine(machine).variable_handlers.get(&symbol).cloned() else { return Ok(()) };
-        self.run_now(machine, handler, vec![(Symbol::THIS, Value::array([name.into(), value]))]).map(drop)
+        let handling = kind.and_then(|kind| self.begin_handling(kind));
+        self.watch.iter_mut().for_each(|watch| watch.discards.delivering = kind);
+        let ran =
+            self.run_now_keeping_locals(machine, handler, vec![(Symbol::THIS, Value::array([name.into(), value]))]);
+        self.watch.iter_mut().for_each(|watch| watch.discards.delivering = None);
+        if let Some(handling) = handling {
+            self.end_handling(handling, ran.as_ref().ok().map(|(_, script)| script));
+        }
+        ran.map(drop)
     }
 
     /// A new machine, with the public variables and markers that were kept for it.

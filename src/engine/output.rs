@@ -26,6 +26,7 @@ impl Engine {
             return Err(Fault::budget(format!("more than {LINES_MAX} lines are logged")));
         }
         self.flush_errors();
+        self.note_effect();
         text.truncate(text.floor_char_boundary(LINE_BYTES_MAX));
         text.shrink_to_fit();
         self.tell_probe_of_line(&text);

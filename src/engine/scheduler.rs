@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::discards::MessageKind;
 use super::machine::Namespace;
 use super::{Clock, Engine, EntityRef, FRAMES_PER_S, MachineId};
 use crate::sqf::{Code, Fault, Halt, Pause, Script, ScriptId, Site, Symbol, Value, execute};
@@ -39,6 +40,8 @@ pub struct Task {
     pub is_probed: bool,
     /// The time slices that it has used up since it last slept.
     busy_slices: u32,
+    /// The message whose handler started it, until its first turn.
+    message: Option<MessageKind>,
     /// How many scripts, all started in one frame, led to this one.
     chain: u32,
     is_kept: bool,
@@ -90,6 +93,7 @@ impl Engine {
         if self.scheduler.waiting.len() >= SCRIPTS_MAX * self.machine_ids().count() {
             return Err(Fault::budget(format!("more than {SCRIPTS_MAX} scripts run at once")));
         }
+        self.note_effect();
         let entry = code.site();
         let delay = if is_scheduled { self.start_delay(machine, &code) } else { 0 };
         let arguments = match locals.first() {
@@ -114,6 +118,7 @@ impl Engine {
             subject: arguments.iter().find_map(EntityRef::of),
             is_probed: self.is_probed(),
             busy_slices: 0,
+            message: self.watch.as_mut().and_then(|watch| watch.discards.delivering.take()),
             chain,
             is_kept: false,
         };
@@ -221,6 +226,7 @@ impl Engine {
         let idle = self.vm.switch_to(std::mem::take(&mut task.script));
         let was_interrupted = self.note_turn(Some(id), task.busy_slices);
         self.begin_slice(task.busy_slices, was_interrupted);
+        let handling = task.message.take().and_then(|kind| self.begin_handling(kind));
         let ran = if task.busy_slices < BUSY_SLICES_MAX {
             self.vm.spend(1).and_then(|()| self.finish_held_write()).and_then(|()| execute(self))
         } else {
@@ -228,6 +234,9 @@ impl Engine {
         };
         self.end_turn(ran.as_ref().err());
         task.script = self.vm.switch_to(idle);
+        if let Some(handling) = handling {
+            self.end_handling(handling, Some(&task.script));
+        }
         // A test can move to another machine.
         task.machine = self.here;
         self.flush_errors();

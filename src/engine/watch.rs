@@ -5,6 +5,7 @@ use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 use smol_str::SmolStr;
 
+use super::discards::Discards;
 use super::{Engine, EntityRef, MachineId};
 use crate::sqf::bytecode::CommandId;
 use crate::sqf::{Handle, Site, Spot, Symbol, Value};
@@ -55,6 +56,7 @@ pub struct Watch {
     /// The names that each machine has set on any entity.
     written_names: HashSet<(MachineId, Symbol)>,
     pub deliveries: IndexMap<Symbol, Deliveries, FixedState>,
+    pub discards: Discards,
 }
 
 impl Watch {
@@ -78,7 +80,7 @@ impl Engine {
         self.rows = super::commands::rows_with_locality();
     }
 
-    fn sighting(&self) -> Sighting {
+    pub(super) fn sighting(&self) -> Sighting {
         Sighting { sites: self.vm.script.call_sites().take(4).collect(), machine: self.here, time: self.clock.time() }
     }
 
@@ -128,6 +130,7 @@ impl Engine {
 
     #[inline]
     pub(super) fn watch_written_variable(&mut self, symbol: Symbol) {
+        self.note_effect();
         if let Some(watch) = &mut self.watch {
             watch.written_names.insert((self.here, symbol));
         }

@@ -10,7 +10,7 @@ const MISSION: &str = "examples/outposts/mission";
 pub type Edit = [&'static str; 3];
 
 /// The code of the finding, its place, a part of its message, and the edit that causes it.
-const FAULTS: [(&str, &str, &str, Edit); 16] = [
+const FAULTS: [(&str, &str, &str, Edit); 17] = [
     ("wrong-type", "server/start.sqf:5", "STRING", ["server/start.sqf", "_index) + 1]", "_index) + \"1\"]"]),
     ("syntax-error", "server/score.sqf:2", "", ["server/score.sqf", "sleep 60;", "sleep (60;"]),
     ("missing-script", "server/start.sqf:14", "scores.sqf", ["server/start.sqf", "score.sqf", "scores.sqf"]),
@@ -86,6 +86,12 @@ const FAULTS: [(&str, &str, &str, Edit); 16] = [
         "server/score.sqf:2",
         "",
         ["server/score.sqf", "sleep 60;", "_all = [1]; while {true} do {_all = _all + _all; sleep 1};"],
+    ),
+    (
+        "dropped-message",
+        "headless/start.sqf:3",
+        "thrown away",
+        ["headless/start.sqf", "diag_log format", "if (!hasInterface) exitWith {}; diag_log format"],
     ),
 ];
 

@@ -2,6 +2,7 @@
 
 mod bad_code_in_string;
 mod cannot_suspend;
+mod change_not_sent;
 mod condition_not_boolean;
 mod disputed_command;
 mod eager_nil_test;
@@ -50,6 +51,7 @@ pub const RULES: &[Rule] = &[
     missing_text::RULE,
     misspelt_setting::RULE,
     not_broadcast::RULE,
+    change_not_sent::RULE,
     overwritten_by_callee::RULE,
     overwritten_in_loop::RULE,
     partly_assigned_local::RULE,

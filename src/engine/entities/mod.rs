@@ -288,6 +288,7 @@ impl Entities {
 impl Engine {
     /// `None` if it is null or deleted.
     pub fn object_mut(&mut self, handle: Handle) -> Option<&mut Object> {
+        self.note_effect();
         let object = self.entities.objects.get_mut(handle).filter(|object| !object.is_deleted)?;
         if let Some(journal) = &mut self.journal {
             journal.note_entity(EntityRef::Object(handle));

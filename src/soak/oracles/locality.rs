@@ -1,6 +1,6 @@
 //! Mistakes between machines.
 
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Location, Severity};
 use crate::engine::Engine;
 use crate::soak::Mission;
 use crate::soak::findings::{Findings, at_sites};
@@ -51,5 +51,21 @@ pub fn find_dropped_messages(engine: &Engine, mission: &Mission, findings: &mut 
         let finding =
             at_sites(Severity::Warning, "dropped-message", &deliveries.first.sites, &deliveries.name, message);
         findings.add(engine, finding, deliveries.first.machine, deliveries.first.time);
+    }
+}
+
+pub fn find_discarded_messages(engine: &Engine, findings: &mut Findings) {
+    for ((_, _, words), fate) in engine.watch.iter().flat_map(|watch| &watch.discards.kinds) {
+        let Some(exit) = fate.exit.as_ref().filter(|_| fate.sent >= MESSAGES_MIN && fate.discarded == fate.sent) else {
+            continue;
+        };
+        let kind = words.join(" ");
+        let message =
+            format!("each of {} messages {kind} was thrown away by this exitWith, with nothing done", fate.sent);
+        let finding = at_sites(Severity::Warning, "dropped-message", std::slice::from_ref(exit), &kind, message);
+        let senders = fate.first.sites.iter().filter(|site| site.is_in_file());
+        let finding =
+            senders.fold(finding, |it, site| it.with_related(Location::from(&site.place()), "sent from here"));
+        findings.add(engine, finding, fate.recipient, fate.first.time);
     }
 }

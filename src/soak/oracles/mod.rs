@@ -21,4 +21,5 @@ pub fn at_end(engine: &mut Engine, mission: &Mission, growth: &Growth, findings:
     locality::find_remote_uses(engine, findings);
     locality::find_missed_variables(engine, findings);
     locality::find_dropped_messages(engine, mission, findings);
+    locality::find_discarded_messages(engine, findings);
 }

@@ -229,7 +229,7 @@ impl Vm {
     pub fn finish(&mut self, value: &Value) -> Result<(), Halt> {
         while let Some(Frame { role: FrameRole::Exit, .. }) = self.script.frames.last() {
             self.leave();
-            self.script.note_loop_exit();
+            self.script.note_exit();
         }
         let replacement = match self.script.frames.last().map(|frame| &frame.role) {
             Some(FrameRole::WaitUntil { .. }) => return self.finish_poll(value),

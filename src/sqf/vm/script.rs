@@ -23,6 +23,8 @@ pub struct Script {
     pub pause: Option<Pause>,
     /// The `exitWith` that ended a `while` which was the script's last statement.
     pub loop_exit: Option<Site>,
+    /// The `exitWith` of its outermost block that ended it.
+    pub early_exit: Option<Site>,
     /// The index of the next operation in the innermost block's module.
     pub(super) next: u32,
     pub(super) frames: Vec<Frame>,
@@ -86,7 +88,11 @@ impl Script {
     }
 
     /// To be called when an `exitWith` is about to end the innermost block.
-    pub(super) fn note_loop_exit(&mut self) {
+    pub(super) fn note_exit(&mut self) {
+        if self.frames.len() == 1 {
+            let exit = self.call_sites().next();
+            self.early_exit = exit;
+        }
         if let [script, inner] = &self.frames[..]
             && matches!(&inner.role, FrameRole::Loop(state) if state.step.is_none())
             && inner.caller_next == script.module.compiled.block(script.block).ops.end
