@@ -34,6 +34,8 @@ pub struct Machine {
     pub role: Role,
     /// Such as `server` or `hc-1`. A client that comes back is a new machine of the same name.
     pub name: SmolStr,
+    /// The match's time.
+    pub connected_at: f32,
     /// The unit that it plays.
     pub player: Handle,
     pub player_name: SmolStr,
@@ -97,6 +99,7 @@ impl Machine {
         Machine {
             role,
             name: SmolStr::new_static("server"),
+            connected_at: 0.0,
             player: Handle::NULL,
             player_name: SmolStr::default(),
             player_uid: SmolStr::default(),
@@ -122,7 +125,7 @@ impl Engine {
     /// It has nothing yet of what the others have sent.
     pub fn add_machine(&mut self, role: Role) -> MachineId {
         assert!(self.machines.len() < u128::BITS as usize, "the command line bounds the number of visits");
-        self.machines.push(Machine::new(role));
+        self.machines.push(Machine { connected_at: self.clock.time(), ..Machine::new(role) });
         MachineId(self.machines.len() as u8 - 1)
     }
 

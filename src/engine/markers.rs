@@ -33,8 +33,8 @@ impl Engine {
         self.machine(machine).markers.get(&name.to_ascii_lowercase_smolstr())
     }
 
-    pub(super) fn marker_position(&self, name: &str) -> Option<super::Vector> {
-        let Value::Array(parts) = self.marker(self.here, name)?.properties.get("position")? else { return None };
+    pub(super) fn marker_position(&self, machine: MachineId, name: &str) -> Option<super::Vector> {
+        let Value::Array(parts) = self.marker(machine, name)?.properties.get("position")? else { return None };
         let [Value::Number(x), Value::Number(y), ..] = parts.items()[..] else { return None };
         Some(super::Vector::new(x, y, 0.0))
     }

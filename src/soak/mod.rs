@@ -111,12 +111,15 @@ impl Mission {
         parameters.find(|it| it.name.eq_ignore_ascii_case(name)).map(|it| it.values).unwrap_or_default()
     }
 
-    /// A mission that never asks for an interface would take a headless client for a player.
-    fn expects_headless_clients(&self) -> bool {
-        const TEST: &[u8] = b"hasInterface";
-        let mut files = self.files.paths().filter_map(|path| self.files.get(path));
-        self.launch.has_reserved_slot()
-            || files.any(|file| file.bytes.windows(TEST.len()).any(|word| word.eq_ignore_ascii_case(TEST)))
+    /// A mission that never asks for an interface would take a headless client for a player. WASP holds its players
+    /// back until two have come.
+    fn expected_headless_clients(&self) -> u8 {
+        let mentions = |word: &str| {
+            let mut files = self.files.paths().filter_map(|path| self.files.get(path));
+            files.any(|file| file.bytes.windows(word.len()).any(|text| text.eq_ignore_ascii_case(word.as_bytes())))
+        };
+        let expects_any = self.launch.has_reserved_slot() || mentions("hasInterface");
+        u8::from(expects_any) + u8::from(expects_any && crate::wasp::is_wasp(&self.files))
     }
 
     /// Why the game would not load it.
@@ -134,10 +137,13 @@ impl Mission {
     }
 }
 
-/// What goes wrong when the mission starts, with a player of each side that has slots, and a headless client if it
-/// expects any.
+/// What goes wrong when the mission starts, with an idle player of each side that has slots, and the headless clients
+/// that it expects.
 pub fn boot(mission: &Mission, assumptions: Assumptions) -> Vec<Diagnostic> {
-    let visits = Visit::usual(mission.expects_headless_clients().into(), mission.launch.playable_sides());
+    let visits = Visit::from_the_start(mission.expected_headless_clients(), mission.launch.playable_sides());
     let plan = Plan::new(BOOT_MINUTES, visits, assumptions);
-    play(mission, &plan, 1, &AtomicBool::new(false), &|_| ()).findings
+    let mut game = Match::start(mission, &plan, 1);
+    game.clients.are_players_idle = true;
+    let ending = game.run_until(BOOT_MINUTES * 60.0, &AtomicBool::new(false), &|_| ());
+    game.finish(ending).findings
 }

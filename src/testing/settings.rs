@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::diagnostic::Diagnostic;
 use crate::search::Pin;
 use crate::soak::assertions::{Directive, TestScript, full_machine_name};
-use crate::soak::{Client, Mission, Visit};
+use crate::soak::{Mission, Visit};
 use crate::sqf::Assumptions;
 
 const CLIENTS_MAX: u8 = 16;
@@ -37,9 +37,7 @@ impl Settings {
 
     /// All clients are there before the test begins, and stay.
     pub(super) fn visits(&self) -> Vec<Visit> {
-        let headless = (1..=self.headless_clients).map(Client::Headless);
-        let players = (1..=self.players).map(Client::Player);
-        headless.chain(players).map(|client| Visit::lasting(client, 0.0)).collect()
+        Visit::from_the_start(self.headless_clients, self.players)
     }
 
     fn apply(&mut self, setting: &Directive, mission: &Mission) -> Result<(), String> {

@@ -33,8 +33,13 @@ const fn to_clients(function: &'static str) -> Sender {
 
 /// Another mission may use the same folder names in its own way. The names of the senders are WASP's alone.
 pub fn conventions(files: &MissionFiles) -> Conventions {
-    match files.get(REGISTRY) {
-        Some(_) => Conventions { folders: &FOLDERS, flags: &FLAGS, senders: &SENDERS },
-        None => Conventions { senders: &SENDERS, ..Conventions::default() },
+    if is_wasp(files) {
+        Conventions { folders: &FOLDERS, flags: &FLAGS, senders: &SENDERS }
+    } else {
+        Conventions { senders: &SENDERS, ..Conventions::default() }
     }
+}
+
+pub fn is_wasp(files: &MissionFiles) -> bool {
+    files.get(REGISTRY).is_some()
 }

@@ -12,6 +12,6 @@ pub mod world;
 
 pub use alarms::{alarm_in, headless_client_name};
 pub use classes::implied_classes;
-pub use conventions::conventions;
+pub use conventions::{conventions, is_wasp};
 pub use map::{Map, MapTown, TOWN_CLASS};
 pub use scripts::Scripts;

@@ -92,9 +92,9 @@ const INTERFACE_SETTINGS: [&str; 18] = [
     "setGroupIcon",
 ];
 
-/// Our world has no terrain, no weapons that aim, no command menu and no extensions, so these give an empty answer.
-const STUBS: &str = "actionKeysNames aimedAtTarget buildingPos callExtension camTarget commandingMenu createDiaryRecord
-    createDiarySubject currentTask faction findNearestEnemy groupSelectedUnits hcAllGroups hcShownBar isOnRoad items keyName
+/// Our world has no terrain, no weapons that aim, no chosen units and no extensions, so these give an empty answer.
+const STUBS: &str = "aimedAtTarget buildingPos callExtension camTarget createDiaryRecord
+    createDiarySubject currentTask faction findNearestEnemy groupSelectedUnits hcAllGroups hcShownBar isOnRoad items
     knowsAbout landResult laserTarget lineIntersects magazinesTurret mapCenterOnCamera moveToCompleted moveToFailed
     nearRoads nearTargets nearestBuilding nearestLocations roadsConnectedTo selectBestPlaces surfaceType
     teamSwitchEnabled terrainIntersect terrainIntersectASL unitBackpack weaponsTurret";

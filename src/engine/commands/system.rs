@@ -49,6 +49,7 @@ commands! {
     };
     Approximate "selectPlayer" (e, man: Man) => {
         e.record(EventKind::Setting, "selectPlayer", || [None, Some(Value::Object(man.0))])?;
+        e.hand_slot_on(e.machine(e.here).player, man.0);
         e.play_as(e.here, man.0)
     };
     Exact "worldName" (e) => e.setup.world_name.as_str();
@@ -87,6 +88,15 @@ impl Engine {
             let slot = machine.global(self.vm.symbols.of(&name));
             self.vm.globals.provide(slot, Value::Object(handle));
         }
+    }
+
+    /// The unit that a player switches to is the one that respawns.
+    fn hand_slot_on(&mut self, from: Handle, to: Handle) {
+        let slot = self.entities.object(from).and_then(|object| object.properties.get("slot")).cloned();
+        let Some(slot) = slot.filter(|_| self.entities.unit(to).is_some()) else { return };
+        self.unit_mut(from).into_iter().for_each(|unit| unit.is_playable = false);
+        self.unit_mut(to).into_iter().for_each(|unit| unit.is_playable = true);
+        self.object_mut(to).into_iter().for_each(|object| object.properties.provide("slot", slot.clone()));
     }
 
     /// Makes the unit that machine's `player`.

@@ -41,7 +41,14 @@ commands! {
         e.screen_mut().on_each_frame = Some(code_of(e, handler)?)
     };
 
-    Approximate "actionKeys" (_, action: Text) => Value::array([f32::from(Press::key_of_action(&action))]);
+    Approximate "actionKeys" (_, action: Text) => Value::array([Press::key_of_action(&action) as f32]);
+    // The game gives a name in quotes.
+    Stub "keyName" | "actionKeysNames" (_, _: Value) => "\"Key\"";
+    Approximate "commandingMenu" (e) => e.screen().commanding_menu.as_str();
+    Approximate "showCommandingMenu" (e, name: Text) => {
+        e.screen_mut().commanding_menu = (&**name).into();
+        e.record(EventKind::Setting, "showCommandingMenu", || [None, Some(name.into())])?
+    };
     Stub "groupIconsVisible" (_) => Value::array([false, false]);
 
     Approximate "cameraOn" (e) => {
@@ -57,6 +64,10 @@ commands! {
             camera.is_listed = false;
         }
         Value::Object(handle)
+    };
+    Approximate "cameraEffect" (e, camera: Object, effect: Array) => {
+        e.record(EventKind::Action, "cameraEffect", || [Some(Value::Object(camera.0)), Some(effect.clone().into())])?;
+        e.screen_mut().is_camera_on = !element::<Text>(&effect, 0)?.eq_ignore_ascii_case("terminate")
     };
     Approximate "camDestroy" (e, camera: Object) => {
         e.record(EventKind::Action, "camDestroy", || [None, Some(Value::Object(camera.0))])?;

@@ -1,5 +1,6 @@
 //! What the player of the machine that runs now can do with mouse and keyboard.
 
+use smol_str::SmolStr;
 use std::ops::RangeInclusive;
 
 use super::{Control, ControlKind, MISSION_IDD};
@@ -9,6 +10,8 @@ use crate::sqf::{Halt, Handle, Symbol, Value};
 /// Every map control shows this much of the world, from its corner, on a screen that is 1 wide.
 pub const MAP_WIDTH_M: f32 = 16_000.0;
 const ESCAPE_KEY: u16 = 1;
+/// The game's actions whose keys scripts take for granted: Escape, and the right mouse button.
+const BACK_KEYS: [(&str, u32); 2] = [("ingamePause", 1), ("MenuBack", 65_665)];
 /// The keys of a keyboard but Escape, then those that we have bound to the game's actions.
 const KEYS: [RangeInclusive<u16>; 3] = [2..=88, 197..=221, ACTION_KEYS];
 const ACTION_KEYS: RangeInclusive<u16> = 256..=287;
@@ -29,9 +32,12 @@ impl Press {
     }
 
     /// `actionKeys`. Some actions share a key, as a player may have it.
-    pub(in crate::engine) fn key_of_action(action: &str) -> u16 {
+    pub(in crate::engine) fn key_of_action(action: &str) -> u32 {
+        if let Some(&(_, key)) = BACK_KEYS.iter().find(|(name, _)| name.eq_ignore_ascii_case(action)) {
+            return key;
+        }
         let hash = crc32fast::hash(action.to_ascii_lowercase().as_bytes());
-        ACTION_KEYS.start() + (hash % ACTION_KEYS.len() as u32) as u16
+        u32::from(*ACTION_KEYS.start()) + hash % ACTION_KEYS.len() as u32
     }
 }
 
@@ -108,10 +114,13 @@ impl Engine {
         self.raise_on_display(display, "keyup", &details).map(|_| is_taken)
     }
 
-    /// It closes the top dialog, unless a handler takes the key.
+    /// It closes the top dialog or the command menu, unless a handler takes the key.
     pub fn press_escape(&mut self) -> Result<(), Halt> {
-        let Some(dialog) = self.screen().top_dialog().map(|dialog| dialog.handle()) else { return Ok(()) };
-        let is_taken = self.press_key(Press { key: ESCAPE_KEY, modifiers: [false; 3] })?;
-        if is_taken { Ok(()) } else { self.close_display(dialog, CANCELLED) }
+        let dialog = self.screen().top_dialog().map_or(Handle::NULL, |dialog| dialog.handle());
+        if self.press_key(Press { key: ESCAPE_KEY, modifiers: [false; 3] })? {
+            return Ok(());
+        }
+        self.screen_mut().commanding_menu = SmolStr::default();
+        self.close_display(dialog, CANCELLED)
     }
 }

@@ -35,6 +35,10 @@ pub struct Screen {
     /// `disableUserInput`.
     pub is_input_disabled: bool,
     pub is_loading: bool,
+    /// A script's camera shows the world, and there is no action menu.
+    pub is_camera_on: bool,
+    /// The name of the command menu that is open. Its entries are not modelled.
+    pub commanding_menu: SmolStr,
     pub(super) on_map_click: Option<Code>,
     pub(super) on_each_frame: Option<Code>,
     /// Counts the displays, tasks and effects that were made.

@@ -1,5 +1,6 @@
 //! Whoever is armed has a seeded chance to hit an enemy in range. There is no cover, no aiming and no ammunition.
 
+use super::respawn::is_sheltered;
 use super::{Simulation, ai_members, is_disabled};
 use crate::engine::{Engine, Family, Object, Seat};
 use crate::sqf::{Halt, Handle, Side};
@@ -50,6 +51,9 @@ impl Simulation {
     fn shoot(&mut self, engine: &mut Engine, man: Handle, targets: &[Handle]) -> Result<(), Halt> {
         let Some((shooter, weapon)) = weapon_of(engine, man) else { return Ok(()) };
         let Some(target) = self.combat_chance.pick(targets) else { return Ok(()) };
+        if is_sheltered(engine, man) || is_sheltered(engine, target) {
+            return Ok(());
+        }
         let entities = &engine.entities;
         let Some((from, to)) = entities.position(shooter).zip(entities.position(target)) else { return Ok(()) };
         let Some(object) = entities.object(target).filter(|object| object.is_alive) else { return Ok(()) };

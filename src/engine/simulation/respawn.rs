@@ -6,6 +6,15 @@ use crate::engine::{Engine, Unit, Vector};
 use crate::sqf::config::Config;
 use crate::sqf::{Halt, Handle, Side, Value};
 
+/// Missions wall their respawn points in, and our world has no walls.
+const SHELTER_M: f32 = 60.0;
+const MARKERS: [(Side, &str); 4] = [
+    (Side::West, "respawn_west"),
+    (Side::East, "respawn_east"),
+    (Side::Resistance, "respawn_guerrila"),
+    (Side::Civilian, "respawn_civilian"),
+];
+
 #[derive(Clone, Copy)]
 enum Place {
     WhereItFell,
@@ -17,8 +26,10 @@ impl Simulation {
         let config = &engine.setup.mission_config;
         let Some(place) = respawn_place(config) else { return Ok(()) };
         let delay_s = config.number(Config::ROOT, "respawnDelay").unwrap_or(0.0);
-        let dead =
-            engine.entities.objects().filter(|(_, it)| !it.is_alive && it.unit.is_some_and(|unit| unit.is_playable));
+        let dead = engine
+            .entities
+            .objects()
+            .filter(|(_, it)| !it.is_alive && it.unit.is_some_and(|unit| unit.is_playable || unit.is_player));
         let now = engine.clock.time();
         let mut due: Vec<Handle> = dead.map(|(handle, _)| handle).collect();
         due.retain(|&corpse| now - *self.died_at.entry(corpse).or_insert(now) >= delay_s.max(super::STEP_S));
@@ -56,13 +67,18 @@ fn respawn(engine: &mut Engine, corpse: Handle, place: Place) -> Result<(), Halt
 }
 
 fn base_position(engine: &Engine, side: Side) -> Option<Vector> {
-    let name = match side {
-        Side::West => "respawn_west",
-        Side::East => "respawn_east",
-        Side::Resistance => "respawn_guerrila",
-        _ => "respawn_civilian",
+    let (_, name) = MARKERS.into_iter().find(|&(own, _)| own == side)?;
+    [name, "respawn"].into_iter().find_map(|name| engine.marker_position(engine.here, name))
+}
+
+/// Whether it is a playable unit at a respawn point, where it neither shoots nor is shot.
+pub(super) fn is_sheltered(engine: &Engine, unit: Handle) -> bool {
+    let Some(object) = engine.entities.object(unit).filter(|it| it.unit.is_some_and(|unit| unit.is_playable)) else {
+        return false;
     };
-    [name, "respawn"].into_iter().find_map(|name| engine.marker_position(name))
+    let position = engine.entities.position(unit).unwrap_or_default().on_ground();
+    let mut markers = MARKERS.into_iter().filter_map(|(_, name)| engine.marker_position(object.owner, name));
+    markers.any(|marker| marker.distance(position) < SHELTER_M)
 }
 
 fn inherit(engine: &mut Engine, corpse: Handle, new: Handle) -> Result<(), Halt> {

@@ -31,6 +31,12 @@ impl Visit {
         Visit { client, joins_at, leaves_at: None }
     }
 
+    /// All are in the lobby, and stay.
+    pub fn from_the_start(headless_clients: u8, players: u8) -> Vec<Visit> {
+        let clients = (1..=headless_clients).map(Client::Headless).chain((1..=players).map(Client::Player));
+        clients.map(|client| Visit::lasting(client, 0.0)).collect()
+    }
+
     /// The visits of a match without chaos. They do not depend on its length, so a short match is the start of a long one.
     pub fn usual(headless_clients: u8, players: u8) -> Vec<Visit> {
         let headless = (1..=headless_clients)

@@ -1,7 +1,7 @@
 //! Script errors, loops that died, and the mission's own alarms.
 
 use crate::diagnostic::{Diagnostic, Location, Severity};
-use crate::engine::{Clock, Engine, Guess, MachineId, Task};
+use crate::engine::{Clock, Engine, Guess, MachineId, Role, Task};
 use crate::soak::findings::{at_sites, code_at};
 use crate::soak::logs::machine_name;
 use crate::sqf::{Assumption, Fault, FaultCode, FaultKind, Site};
@@ -62,8 +62,12 @@ fn set_elsewhere(engine: &mut Engine, fault: &Fault, machine: MachineId) -> Opti
 /// A script of the start-up, which is nothing but a loop, has ended by an `exitWith` that most likely meant one turn.
 pub fn loop_left(engine: &Engine, task: &Task) -> Option<Diagnostic> {
     let exit = task.script.loop_exit.as_ref()?;
-    let began_early = task.started_at < engine.clock.frame_at(0.0) + Clock::frames_in(START_UP_S);
-    (began_early && task.pauses > 0 && !task.has_arguments).then(|| {
+    let machine = engine.machine(task.machine);
+    let began_early = task.started_at < engine.clock.frame_at(machine.connected_at) + Clock::frames_in(START_UP_S);
+    // A menu's loop is meant to end.
+    let text = exit.text_before_statement().to_ascii_lowercase();
+    let serves_menu = machine.role == Role::Player && ["dialog", "display"].iter().any(|word| text.contains(word));
+    (began_early && !serves_menu && task.pauses > 0 && !task.has_arguments).then(|| {
         let message = "this exitWith ended the whole loop, and its script, before the match ended".to_owned();
         at_sites(Severity::Warning, "loop-died", std::slice::from_ref(exit), &code_at(Some(exit)), message)
             .with_remedy("To skip one turn, put the rest of the turn under an if, or in a call of its own.")

@@ -1,7 +1,7 @@
 //! Mistakes between machines.
 
 use crate::diagnostic::{Location, Severity};
-use crate::engine::Engine;
+use crate::engine::{Engine, Role};
 use crate::soak::Mission;
 use crate::soak::findings::{Findings, at_sites};
 use crate::soak::logs::machine_name;
@@ -27,6 +27,10 @@ pub fn find_remote_uses(engine: &Engine, findings: &mut Findings) {
 
 pub fn find_missed_variables(engine: &Engine, findings: &mut Findings) {
     for missed in engine.watch.iter().flat_map(|watch| watch.missed_variables()) {
+        // What one player keeps to himself, such as the number of an action, is no concern of another's.
+        if [missed.set_on, missed.sighting.machine].iter().all(|&it| engine.machine(it).role == Role::Player) {
+            continue;
+        }
         let other = machine_name(engine, missed.set_on);
         let message =
             format!("the variable {} is unset here: {other} has set it, and has not made it public", missed.name);
@@ -38,7 +42,7 @@ pub fn find_missed_variables(engine: &Engine, findings: &mut Findings) {
 
 pub fn find_dropped_messages(engine: &Engine, mission: &Mission, findings: &mut Findings) {
     for deliveries in engine.watch.iter().flat_map(|watch| watch.deliveries.values()) {
-        let is_polled = || mission.names().read.contains(deliveries.name.to_ascii_lowercase().as_str());
+        let is_polled = || mission.names().may_be_read(&deliveries.name);
         let cause = match deliveries.sent {
             sent if sent < MESSAGES_MIN => continue,
             sent if deliveries.misaddressed == sent => "went to a machine that is not connected",

@@ -8,12 +8,17 @@ use crate::soak::Mission;
 use crate::sqf::bytecode::BlockId;
 use crate::sqf::{Role, Token};
 
+/// A shorter one, such as a mission's tag, begins too many names.
+const STEM_BYTES_MIN: usize = 6;
+
 /// In lower case. Any word in a string may be a name that the string sets.
 #[derive(Default)]
 pub struct NameUses {
     /// Those that some script may set to more than false or nil.
     pub settable: BTreeSet<SmolStr>,
     pub read: BTreeSet<SmolStr>,
+    /// How the names begin that `format` composes.
+    stems: BTreeSet<SmolStr>,
     /// How the names start and end that scripts build with `format`.
     patterns: BTreeSet<(SmolStr, SmolStr)>,
 }
@@ -33,9 +38,20 @@ impl NameUses {
         self.settable.contains(name) || self.patterns.iter().any(fits)
     }
 
+    pub fn may_be_read(&self, name: &str) -> bool {
+        let name = name.to_ascii_lowercase();
+        self.read.contains(name.as_str()) || self.stems.iter().any(|stem| name.starts_with(stem.as_str()))
+    }
+
     /// Tokens are in the order of their running, so a value comes before its assignment or its command.
     fn add(&mut self, tokens: &[Token], index: usize) {
         let token = &tokens[index];
+        if token.role == Role::Text
+            && let Some((stem, _)) = token.text.split_once('%')
+            && stem.len() >= STEM_BYTES_MIN
+        {
+            self.stems.insert(stem.to_ascii_lowercase_smolstr());
+        }
         if token.name().is_none_or(|name| name.starts_with('_')) {
             return;
         }

@@ -10,11 +10,15 @@ use curiosity::{Choice, Curiosity};
 
 /// It waits this long after loading, and after each respawn.
 const SETTLING_S: f32 = 15.0;
+/// Nor does he die again this soon.
+const REST_S: f32 = 90.0;
 const IDLE_S: [f32; 2] = [2.0, 8.0];
 const FIRST_LIFE_S: [f32; 2] = [180.0, 420.0];
 const LIFE_S: [f32; 2] = [240.0, 900.0];
 /// Most keys do nothing, so it presses several.
 const KEYS_A_TURN: usize = 8;
+/// In each second under a script's camera, where he has only the keys.
+const ESCAPE_CHANCE: f32 = 0.1;
 
 #[derive(Clone, Copy)]
 enum Activity {
@@ -83,16 +87,23 @@ impl Player {
         if !engine.entities.is_alive(unit) || screen.is_input_disabled || screen.is_loading {
             self.goal = None;
             self.next_turn_at = time + SETTLING_S;
+            self.dies_at = self.dies_at.max(time + REST_S);
             return Ok(());
         }
         if time >= self.dies_at {
-            self.dies_at = time + self.chance.fight.between(LIFE_S[0], LIFE_S[1]);
-            return field::get_shot(engine, unit, &mut self.chance.fight);
+            return self.get_shot(engine, unit);
         }
         let dialog = screen.top_dialog().map(|dialog| dialog.node);
         self.curiosity.see(dialog.flatten());
         if dialog.is_some() {
             return menus::use_dialog(engine, &mut self.curiosity, &mut self.chance.menu);
+        }
+        if screen.is_camera_on || !screen.commanding_menu.is_empty() {
+            return if self.chance.key.chance(ESCAPE_CHANCE) {
+                engine.press_escape()
+            } else {
+                self.press_keys(engine, 1)
+            };
         }
         self.goal = self.goal.filter(|&goal| field::advance(engine, unit, goal));
         if time < self.next_turn_at {
@@ -102,6 +113,17 @@ impl Player {
         self.take_turn(engine, unit)
     }
 
+    /// A script may shield him, and then he is shot again.
+    fn get_shot(&mut self, engine: &mut Engine, unit: Handle) -> Result<(), Halt> {
+        let time = engine.clock.time();
+        self.dies_at = time + SETTLING_S;
+        field::get_shot(engine, unit, &mut self.chance.fight)?;
+        if !engine.entities.is_alive(unit) {
+            self.dies_at = time + self.chance.fight.between(LIFE_S[0], LIFE_S[1]);
+        }
+        Ok(())
+    }
+
     fn take_turn(&mut self, engine: &mut Engine, unit: Handle) -> Result<(), Halt> {
         if std::mem::take(&mut engine.machine_mut(self.machine).screen.is_map_open) {
             let place = field::place_on_map(engine, &mut self.chance.travel);
@@ -109,7 +131,7 @@ impl Player {
         }
         match curiosity::weighted(&mut self.chance.activity, ACTIVITIES) {
             Some(Activity::UseAction) => return self.use_action(engine),
-            Some(Activity::PressKeys) => return self.press_keys(engine),
+            Some(Activity::PressKeys) => return self.press_keys(engine, KEYS_A_TURN),
             Some(Activity::Shoot) => return field::shoot(engine, unit, &mut self.chance.fight),
             Some(Activity::GetInOrOut) if self.goal.is_none() => {
                 return field::get_in_or_out(engine, unit, &mut self.chance.travel);
@@ -129,9 +151,9 @@ impl Player {
         self.curiosity.pick(&mut self.chance.action, choices).map_or(Ok(()), |action| engine.use_action(action))
     }
 
-    fn press_keys(&mut self, engine: &mut Engine) -> Result<(), Halt> {
+    fn press_keys(&mut self, engine: &mut Engine, count: usize) -> Result<(), Halt> {
         let chance = &mut self.chance.key;
-        for _ in 0..KEYS_A_TURN {
+        for _ in 0..count {
             let key = Press::keys().nth(chance.below(Press::keys().count())).unwrap_or_default();
             let modifiers = std::array::from_fn(|_| chance.chance(0.15));
             if engine.press_key(Press { key, modifiers })? || engine.screen().top_dialog().is_some() {
