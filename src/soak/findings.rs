@@ -7,10 +7,13 @@ use super::logs::machine_name;
 use super::races::{self, Cause};
 use crate::diagnostic::{Diagnostic, FileKind, Location, Severity};
 use crate::engine::{Engine, MachineId};
-use crate::sqf::{Fault, Site};
+use crate::sqf::{Fault, FaultCode, Site};
 
 /// A match with more than these is past judging.
 const FINDINGS_MAX: usize = 2_000;
+/// About a dozen statements.
+const SPREAD_OPERATIONS: u64 = 80;
+const RELATED_MAX: usize = 24;
 
 /// An id holds no line, so it does not tell two like faults of one file apart.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -39,9 +42,18 @@ struct Tally {
     count: u64,
 }
 
+/// The latest error on an undefined variable, with the finding that it belongs to.
+struct NilRead {
+    key: FindingKey,
+    machine: MachineId,
+    time: f32,
+    operations: u64,
+}
+
 #[derive(Default)]
 pub struct Findings {
     tallies: IndexMap<FindingKey, Tally, foldhash::fast::FixedState>,
+    last_nil: Option<NilRead>,
     /// What is added from now on judges the match as a whole.
     pub has_ended: bool,
 }
@@ -58,6 +70,32 @@ impl Sighting {
     /// The whole minutes of a match that gets that far.
     pub fn minutes(self) -> f32 {
         (self.time / 60.0).floor() + 1.0
+    }
+}
+
+impl NilRead {
+    /// What is worked out from nil is nil too, so the locals of the next statements fail in turn.
+    fn spreads_to(&self, fault: &Fault, machine: MachineId, time: f32, operations: u64) -> bool {
+        let is_local = fault.subject.as_ref().is_some_and(|name| name.starts_with('_'));
+        let is_about_nil = match fault.code {
+            FaultCode::UndefinedVariable => is_local,
+            _ => fault.code == FaultCode::WrongType && fault.cause().contains("NOTHING"),
+        };
+        is_about_nil
+            && (self.machine, self.time) == (machine, time)
+            && operations.abs_diff(self.operations) <= SPREAD_OPERATIONS
+    }
+}
+
+impl Tally {
+    fn add_consequence(&mut self, error: Diagnostic) {
+        let related = &self.diagnostic.related;
+        let is_listed = |place: &Location| place.file == error.location.file && place.line == error.location.line;
+        let is_new = !related.iter().map(|it| &it.location).chain([&self.diagnostic.location]).any(is_listed);
+        if is_new && related.len() < RELATED_MAX {
+            let message = format!("and then: {}", error.message);
+            self.diagnostic = self.diagnostic.clone().with_related(error.location, message);
+        }
     }
 }
 
@@ -97,6 +135,17 @@ impl Findings {
         time: f32,
     ) {
         let key = FindingKey::of(&diagnostic);
+        // An error that ends its script is not logged, and has just happened.
+        let operations = if fault.logged_at == 0 { engine.vm.operations } else { fault.logged_at };
+        let cause =
+            self.last_nil.take().filter(|nil| nil.key != key && nil.spreads_to(fault, machine, time, operations));
+        if fault.code == FaultCode::UndefinedVariable {
+            let key = cause.as_ref().map_or(&key, |nil| &nil.key).clone();
+            self.last_nil = Some(NilRead { key, machine, time, operations });
+        }
+        if let Some(first) = cause.and_then(|nil| self.tallies.get_mut(&nil.key)) {
+            return first.add_consequence(diagnostic);
+        }
         self.add(engine, diagnostic, machine, time);
         if let Some(tally) = self.tallies.get_mut(&key).filter(|tally| tally.count == 1) {
             tally.cause = races::cause_of(engine, fault, machine);

@@ -254,3 +254,12 @@ fn the_checks_of_replay_are_made_of_the_log() {
     wasp(&["replay", &mission.scratch.path("out/seed-1")]).says(1, "(simulated)");
     assert!(std::fs::read_to_string(page).unwrap().contains("Soak, seed 2"));
 }
+
+#[test]
+fn errors_that_follow_from_one_nil_are_one_finding() {
+    let spreading = ["server/score.sqf", "sleep 60;", "sleep 60; _a = OP_Nothing + 1;\n_b = _a * 2;\n_c = _b - 1;"];
+    let all = findings(&Mission::with(&[spreading]).soak(&["--minutes", "3", "--format", "json"]));
+    assert_eq!(all.iter().map(place).collect::<Vec<_>>(), ["server/score.sqf:2"]);
+    let later: Vec<String> = all[0]["related"].as_array().unwrap().iter().map(place).collect();
+    assert_eq!(later, ["server/score.sqf:3", "server/score.sqf:4"]);
+}

@@ -34,7 +34,12 @@ fn find(model: &Model) -> Vec<Diagnostic> {
         }
         let is_unsent = |write: &&Access| {
             let is_private = matches!(write.kind, AccessKind::Write { is_public: false, .. });
-            is_private && model.machines(write.node) == Machine::Server && !is_sent_after(model, write, &live)
+            // A fallback under isNil changes nothing that others have.
+            let is_fallback = *space == Space::Global && model.is_tested_near(&write.key, write.node);
+            is_private
+                && !is_fallback
+                && model.machines(write.node) == Machine::Server
+                && !is_sent_after(model, write, &live)
         };
         for writes in
             grouped(live.iter().copied().filter(is_unsent), |it| model.program.script_of(it.node).file.clone())

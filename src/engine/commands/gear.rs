@@ -56,6 +56,10 @@ fn change(
     edit: impl FnOnce(&mut Vec<Text>),
 ) -> Result<(), Halt> {
     engine.record(EventKind::Action, command, || [Some(Value::Object(object.0)), Some(name.clone().into())])?;
+    // Code that runs everywhere relies on it that only the owner's machine changes anything.
+    if engine.watch.is_some() && !engine.is_local(object.0) {
+        return Ok(());
+    }
     let Some(items) = engine.object_mut(object.0).map(list) else { return Ok(()) };
     edit(items);
     match items.len() {

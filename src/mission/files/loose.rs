@@ -55,7 +55,7 @@ impl Surroundings {
 
 impl Files for Surroundings {
     fn read(&self, path: &str) -> Option<(String, String)> {
-        generated::read_or_template(path, |path| self.read_file(path))
+        generated::read_or_template(path, "", |path| self.read_file(path))
     }
 }
 

@@ -160,7 +160,7 @@ impl Files for MissionFiles {
     fn read(&self, path: &str) -> Option<(String, String)> {
         let read = |path: &str| self.get(path).map(|file| (file.path.clone(), decode_text(&file.bytes)));
         // A packed mission is what the server gets: nothing more will be generated.
-        if self.form == Form::Packed { read(path) } else { generated::read_or_template(path, read) }
+        if self.form == Form::Packed { read(path) } else { generated::read_or_template(path, &self.world_name, read) }
     }
 }
 

@@ -64,10 +64,12 @@ pub fn loop_left(engine: &Engine, task: &Task) -> Option<Diagnostic> {
     let exit = task.script.loop_exit.as_ref()?;
     let machine = engine.machine(task.machine);
     let began_early = task.started_at < engine.clock.frame_at(machine.connected_at) + Clock::frames_in(START_UP_S);
-    // A menu's loop is meant to end.
+    // On a player's machine a menu's loop is meant to end, and so is one that tidies up as it does.
     let text = exit.text_before_statement().to_ascii_lowercase();
-    let serves_menu = machine.role == Role::Player && ["dialog", "display"].iter().any(|word| text.contains(word));
-    (began_early && !serves_menu && task.pauses > 0 && !task.has_arguments).then(|| {
+    let serves_menu = ["dialog", "display"].iter().any(|word| text.contains(word));
+    let tidies_up = !code_at(Some(exit)).to_ascii_lowercase().contains("exitwith{}");
+    let is_meant = machine.role == Role::Player && (serves_menu || tidies_up);
+    (began_early && !is_meant && task.pauses > 0 && !task.has_arguments).then(|| {
         let message = "this exitWith ended the whole loop, and its script, before the match ended".to_owned();
         at_sites(Severity::Warning, "loop-died", std::slice::from_ref(exit), &code_at(Some(exit)), message)
             .with_remedy("To skip one turn, put the rest of the turn under an if, or in a call of its own.")
