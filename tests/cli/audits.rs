@@ -116,9 +116,9 @@ fn a_maps_copy_that_behaves_differently_is_shown() {
 #[test]
 fn the_commands_that_a_mission_lacks_are_counted() {
     let scratch = Scratch::new();
-    let run = wasp(&["sqf", "commands", &toy_copy(&scratch, "m", ["ceil (", "findDisplay ("])]);
+    let run = wasp(&["sqf", "commands", &toy_copy(&scratch, "m", ["ceil (", "sliderSpeed ("])]);
     run.says(0, "2 of 3 files in Common/Functions");
-    run.says(0, "finddisplay");
+    run.says(0, "sliderspeed");
 }
 
 #[test]

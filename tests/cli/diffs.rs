@@ -124,7 +124,7 @@ fn what_only_looks_different_is_the_same() {
 #[test]
 fn changed_code_that_never_ran_is_unknown() {
     Change::of("if (false) then {1}", "if (false) then {2}").diff(&[]).says(3, "not reached: it.sqf: 1");
-    Change::of("findDisplay 1; 1", "findDisplay 1; 2").diff(&[]).says(3, "the command findDisplay cannot be run");
+    Change::of("sliderSpeed 1; 1", "sliderSpeed 1; 2").diff(&[]).says(3, "the command sliderSpeed cannot be run");
     Change::of("1 2; 3", "1 2; 4").diff(&[]).says(3, "it parses in neither mission");
     let change = Change::of("1", "1");
     change.0.write("new/logic.fsm", "class FSM {};");
