@@ -91,8 +91,7 @@ impl Report<'_> {
             format!("Read {} of {}.", counted(checked.files, "file"), mission.label)
         };
         let mut lines: Vec<String> = self.missions.iter().zip(self.checked).map(read).collect();
-        let boot =
-            if self.has_booted { "Booted a simulated server and a headless client." } else { "No server was booted." };
+        let boot = if self.has_booted { "Booted a simulated server and its clients." } else { "No server was booted." };
         lines.push(boot.into());
         if let Some(base) = &self.base {
             lines.push(format!("Left out: {} that {base} has too.", counted(self.verdict.in_base, "finding")));
