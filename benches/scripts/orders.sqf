@@ -18,7 +18,7 @@ _places = [];
 for "_index" from 0 to 11 do {_places set [count _places, [_index * 311 % 2000, _index * 577 % 2000, _index % 3]]};
 _round = 0;
 _total = 0;
-while {_round < 2500} do {
+while {_round < 7500} do {
     _lines = [];
     {
         _team = _x;

@@ -20,7 +20,7 @@ for "_id" from 1 to 40 do {
     _roster = _roster + [[_id, _id % 7, ["rifleman", "officer", "wounded", "medic"] select (_id % 4)]];
 };
 _total = 0;
-for "_round" from 1 to 3000 do {
+for "_round" from 1 to 9000 do {
     _fit = [];
     {
         if ([_x, _round % 5] call B_IsFit) then {_fit = _fit + [_x]};

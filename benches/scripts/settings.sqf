@@ -3,8 +3,8 @@ B_Setting = {
     private ["_faction", "_name", "_value"];
     _faction = _this select 0;
     _name = _this select 1;
-    _value = missionNamespace getVariable (format ["B_%1_%2", _faction, _name]);
-    if (isNil "_value") then {_this select 2} else {_value}
+    _value = missionNamespace getVariable [format ["B_%1_%2", _faction, _name], -1];
+    if (isNil "_value" || {_value < 0}) then {_this select 2} else {_value}
 };
 B_Weight = {
     private "_weight";
@@ -24,7 +24,7 @@ _kinds = ["light", "heavy", "air", "naval"];
     missionNamespace setVariable [format ["B_BLUE_%1", _x], 200 + _forEachIndex];
 } forEach _kinds;
 _total = 0;
-for "_round" from 1 to 8000 do {
+for "_round" from 1 to 24000 do {
     {
         _faction = _x;
         {

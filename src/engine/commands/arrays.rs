@@ -10,10 +10,10 @@ use crate::sqf::{self, Fault, FaultCode, Halt, Input, Reply, Value, Vm};
 const CANDIDATES_OBSERVED: usize = 6;
 
 commands! {
-    Exact "count" (e, subject: Value) => match subject {
+    Exact "count" (e, subject: &Value) => match subject {
         Value::Array(array) => array.len(),
-        Value::Config(entry) => e.config_entries(&entry)?.len(),
-        other => return Err(Fault::mistyped(&other, "ARRAY")),
+        Value::Config(entry) => e.config_entries(entry)?.len(),
+        other => return Err(Fault::mistyped(other, "ARRAY")),
     };
     Exact "select" (e, subject: Value, index: Value) => {
         let index = match index {
@@ -41,21 +41,24 @@ commands! {
         array.resize(length)
     };
     Exact "find" (e, array: Array, wanted: Value) => position(e, &array, &wanted)?.map_or(-1.0, |index| index as f32);
-    Exact "in" (e, wanted: Value, holder: Value) => match holder {
+    Exact "in" (e, wanted: &Value, holder: &Value) => match holder {
         Value::Object(vehicle) => {
-            let unit = Object::read(wanted)?.0;
-            e.entities.object(unit).is_some_and(|object| object.unit.is_some() && object.vehicle().unwrap_or(unit) == vehicle)
+            let unit = Object::peek(wanted)?.0;
+            e.entities.object(unit).is_some_and(|object| object.unit.is_some() && object.vehicle().unwrap_or(unit) == *vehicle)
         }
-        array => position(e, &Array::read(array)?, &wanted)?.is_some(),
+        Value::Array(array) => position(e, array, wanted)?.is_some(),
+        other => return Err(Fault::mistyped(other, "ARRAY")),
     };
 }
 
 pub(super) fn set_on_list(engine: &mut Engine, inputs: &[Input]) -> Result<Reply, Halt> {
-    calling::on_pair(engine, inputs, set)
+    calling::on_pair(engine, inputs, |engine, array, index, value| {
+        set(engine, array, index, value).map(|()| Reply::Nil)
+    })
 }
 
 #[inline(always)]
-fn set(engine: &mut Engine, array: Array, index: f32, value: &Value) -> Result<Value, Halt> {
+fn set(engine: &mut Engine, array: Array, index: f32, value: &Value) -> Result<(), Halt> {
     let vm = &mut engine.vm;
     let index = vm.assumptions.index(index);
     let position = usize::try_from(index).map_err(|_| out_of_range(index, array.len()))?;
@@ -66,7 +69,7 @@ fn set(engine: &mut Engine, array: Array, index: f32, value: &Value) -> Result<V
         return Err(Fault::of_type("an array cannot contain itself"));
     }
     array.set(position, value);
-    Ok(Value::Nil)
+    Ok(())
 }
 
 #[cold]
@@ -74,7 +77,7 @@ pub(super) fn out_of_range(index: i64, count: usize) -> Halt {
     Fault::error(FaultCode::IndexOutOfRange, format!("zero divisor: there is no element {index} among {count}"))
 }
 
-#[inline]
+#[inline(always)]
 fn position(engine: &mut Engine, array: &Array, wanted: &Value) -> Result<Option<usize>, Halt> {
     if engine.vm.is_observing() {
         for item in array.items().iter().take(CANDIDATES_OBSERVED) {
@@ -97,9 +100,10 @@ fn holds(vm: &mut Vm, value: &Value, array: &Array, depth: usize) -> Result<bool
     inner.items().iter().try_fold(false, |found, item| Ok(found || holds(vm, item, array, depth)?))
 }
 
+#[inline]
 pub(super) fn joined(vm: &mut Vm, left: &Array, right: &Array) -> Result<Value, Halt> {
     vm.make_room(left.len() + right.len())?;
-    Ok(sqf::Array::new(left.items().iter().chain(right.items().iter()).map(Value::duplicate).collect()).into())
+    Ok(sqf::Array::joined(&left.items(), &right.items()).into())
 }
 
 pub(super) fn without(engine: &mut Engine, left: &Array, right: &Array) -> Result<Value, Halt> {

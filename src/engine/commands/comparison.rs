@@ -4,22 +4,23 @@ use crate::engine::{Engine, EntityRef};
 use crate::sqf::{ConfigEntry, Fault, FaultCode, Halt, Value};
 
 commands! {
-    Exact "==" (e, left: Value, right: Value) => are_equal(e, &left, &right)?;
-    Exact "!=" (e, left: Value, right: Value) => !are_equal(e, &left, &right)?;
+    Exact "==" (e, left: &Value, right: &Value) => are_equal(e, left, right)?;
+    Exact "!=" (e, left: &Value, right: &Value) => !are_equal(e, left, right)?;
     Exact "<" (e, left: f32, right: f32) => e.compare(left, right, f32::lt);
     Exact ">" (e, left: f32, right: f32) => e.compare(left, right, f32::gt);
     Exact "<=" (e, left: f32, right: f32) => e.compare(left, right, f32::le);
     Exact ">=" (e, left: f32, right: f32) => e.compare(left, right, f32::ge);
-    Exact "isNull" (e, subject: Value) => match (EntityRef::of(&subject), &subject) {
+    Exact "isNull" (e, subject: &Value) => match (EntityRef::of(subject), subject) {
         (Some(entity), _) => e.entities.is_null(entity),
         (None, Value::Null(_)) => true,
         (None, &Value::Widget(of, handle)) => e.is_closed(of, handle),
-        _ => return Err(Fault::mistyped(&subject, "OBJECT or GROUP")),
+        _ => return Err(Fault::mistyped(subject, "OBJECT or GROUP")),
     };
-    Exact "typeName" (_, value: Value) => value.type_name();
+    Exact "typeName" (e, value: &Value) => e.vm.type_name(value.type_of());
 }
 
 /// `==`: strings ignore case, a null equals nothing, and Booleans and arrays are an error.
+#[inline(always)]
 fn are_equal(engine: &mut Engine, left: &Value, right: &Value) -> Result<bool, Halt> {
     use Value::*;
     engine.vm.observe_comparison(left, right);
@@ -29,7 +30,7 @@ fn are_equal(engine: &mut Engine, left: &Value, right: &Value) -> Result<bool, H
         (Side(left), Side(right)) => left == right,
         (Text(left), Text(right)) | (StructuredText(left), StructuredText(right)) => {
             engine.vm.spend(left.len().min(right.len()) / 16)?;
-            left.eq_ignore_ascii_case(right)
+            ***left == ***right || left.eq_ignore_ascii_case(right)
         }
         (Object(left), Object(right)) => left == right && entities.object(*left).is_some(),
         (Group(left), Group(right)) => left == right && entities.group(*left).is_some(),
@@ -38,15 +39,15 @@ fn are_equal(engine: &mut Engine, left: &Value, right: &Value) -> Result<bool, H
         (&Widget(of, left), &Widget(other, right)) if of == other => left == right && !engine.is_closed(of, left),
         (Null(left) | Widget(left, _), Null(right) | Widget(right, _)) if left == right => false,
         (Config(left), Config(right)) => is_same_entry(left, right),
-        _ => {
-            let code =
-                if let (Bool(_), Bool(_)) = (left, right) { FaultCode::BooleansCompared } else { FaultCode::WrongType };
-            return Err(Fault::error(
-                code,
-                format!("{} cannot be compared with {}", left.type_name(), right.type_name()),
-            ));
-        }
+        _ => return Err(incomparable(left, right)),
     })
+}
+
+#[cold]
+fn incomparable(left: &Value, right: &Value) -> Halt {
+    let are_flags = matches!((left, right), (Value::Bool(_), Value::Bool(_)));
+    let code = if are_flags { FaultCode::BooleansCompared } else { FaultCode::WrongType };
+    Fault::error(code, format!("{} cannot be compared with {}", left.type_name(), right.type_name()))
 }
 
 fn is_same_entry(left: &ConfigEntry, right: &ConfigEntry) -> bool {
@@ -62,13 +63,19 @@ impl Engine {
     }
 
     /// The test of `in`, `find`, array `-` and `case`: case counts, nulls match, and arrays never do.
-    #[inline]
+    #[inline(always)]
     pub(super) fn matches(&self, left: &Value, right: &Value) -> bool {
+        match (left, right) {
+            (Value::Number(left), Value::Number(right)) => left == right,
+            (Value::Side(left), Value::Side(right)) => left == right,
+            _ => self.others_match(left, right),
+        }
+    }
+
+    fn others_match(&self, left: &Value, right: &Value) -> bool {
         use Value::*;
         match (left, right) {
-            (Number(left), Number(right)) => left == right,
             (Bool(left), Bool(right)) => left == right,
-            (Side(left), Side(right)) => left == right,
             (Text(left), Text(right)) => ***left == ***right,
             (Object(_) | Group(_), Object(_) | Group(_)) => {
                 let is_null = |value| EntityRef::of(value).is_none_or(|entity| self.entities.is_null(entity));

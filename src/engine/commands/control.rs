@@ -17,14 +17,14 @@ commands! {
     Exact "exitWith" (e, header: Value, block: Code) => {
         if is_taken(&header)? { e.vm.enter(block, FrameRole::Exit)? } else { e.vm.untaken_exit() }
     };
-    Exact "&&" | "and" (e, left: bool, right: Value) => short_circuit(&mut e.vm, left, right, false)?;
-    Exact "||" | "or" (e, left: bool, right: Value) => short_circuit(&mut e.vm, left, right, true)?;
+    Exact "&&" | "and" (e, left: bool, right: Condition) => short_circuit(&mut e.vm, left, right, false)?;
+    Exact "||" | "or" (e, left: bool, right: Condition) => short_circuit(&mut e.vm, left, right, true)?;
     Exact "!" | "not" (_, flag: bool) => !flag;
 
     Exact "call" (e, block: Code) => e.vm.enter(block, FrameRole::Call)?;
-    Exact "call" (e, this: Value, block: Code) => e.vm.enter_with(block, FrameRole::Call, Symbol::THIS, &this)?;
+    Exact "call" (e, this: &Value, block: &Value) => e.vm.enter_with(Code::peek(block)?, FrameRole::Call, Symbol::THIS, this)?;
     Exact "private" (e, names: Value) => make_private(&mut e.vm, &names)?;
-    Exact "isNil" (e, subject: Value) => is_nil(e, subject)?;
+    Exact "isNil" (e, subject: &Value) => is_nil(e, subject)?;
 
     Exact "forEach" (e, body: Code, array: Array) => e.vm.enter_for_each(body, array)?;
     Exact "count" (e, test: Code, array: Array) => e.vm.enter_count(test, array)?;
@@ -40,21 +40,22 @@ commands! {
         Value::Namespace(id) => Value::With(id),
         other => return Err(Fault::mistyped(&other, "NAMESPACE")),
     };
-    Exact "do" (e, header: Value, body: Code) => run_body(&mut e.vm, header, body)?;
+    Exact "do" (e, header: &Value, body: &Value) => run_body(&mut e.vm, header, Code::peek(body)?)?;
 
-    Exact "switch" (_, value: Value) => Value::Switch(sqf::Array::new(vec![value]));
-    Exact "case" (e, label: Value) => {
-        let switched = e.vm.innermost_switch()?.value.clone();
-        e.vm.observe_comparison(&switched, &label);
-        let matches = e.matches(&switched, &label);
+    Exact "switch" (_, value: &Value) => Value::Switch(sqf::Array::filled(1, |held| held[0].copy_from(value)));
+    Exact "case" (e, label: &Value) => {
+        let held = e.vm.innermost_switch()?.held.clone();
+        let switched = &held.items()[0];
+        e.vm.observe_comparison(switched, label);
+        let matches = e.matches(switched, label);
         let switch = e.vm.innermost_switch()?;
         switch.is_falling |= matches;
         Value::Case(switch.is_falling && switch.chosen.is_none())
     };
-    Exact ":" (e, case: Value, body: Code) => match case {
-        Value::Case(true) => e.vm.choose_case(body)?,
-        Value::Case(false) => Value::Nil,
-        other => return Err(Fault::mistyped(&other, "a case")),
+    Exact ":" (e, case: &Value, body: &Value) => match (case, Code::peek(body)?) {
+        (Value::Case(true), body) => e.vm.choose_case(body).map(|()| Value::Pending)?,
+        (Value::Case(false), _) => Value::Nil,
+        (other, _) => return Err(Fault::mistyped(other, "a case")),
     };
     Exact "default" (e, body: Code) => e.vm.innermost_switch()?.default = Some(body);
 
@@ -83,11 +84,32 @@ fn is_taken(header: &Value) -> Result<bool, Halt> {
     if let Value::If(is_taken) = header { Ok(*is_taken) } else { Err(Fault::mistyped(header, "IF")) }
 }
 
-fn short_circuit(vm: &mut Vm, left: bool, right: Value, deciding: bool) -> Result<Value, Halt> {
+/// The right side of `&&` or `||`.
+enum Condition {
+    Known(bool),
+    Lazy(Code),
+}
+
+impl Operand for Condition {
+    fn read(value: Value) -> Result<Condition, Halt> {
+        Condition::peek(&value)
+    }
+
+    #[inline(always)]
+    fn peek(value: &Value) -> Result<Condition, Halt> {
+        match value {
+            Value::Code(..) => Code::peek(value).map(Condition::Lazy),
+            _ => bool::peek(value).map(Condition::Known),
+        }
+    }
+}
+
+#[inline(always)]
+fn short_circuit(vm: &mut Vm, left: bool, right: Condition, deciding: bool) -> Result<Value, Halt> {
     match right {
-        Value::Code(..) if left == deciding => Ok(left.into()),
-        Value::Code(module, block) => vm.enter(Code { module, block }, FrameRole::Lazy),
-        right => bool::read(right).map(|right| if left == deciding { left } else { right }.into()),
+        _ if left == deciding => Ok(left.into()),
+        Condition::Known(right) => Ok(right.into()),
+        Condition::Lazy(block) => vm.enter(block, FrameRole::Lazy),
     }
 }
 
@@ -103,14 +125,15 @@ fn make_private(vm: &mut Vm, names: &Value) -> Result<(), Halt> {
     Ok(())
 }
 
-fn is_nil(engine: &mut Engine, subject: Value) -> Result<Value, Halt> {
+#[inline(always)]
+fn is_nil(engine: &mut Engine, subject: &Value) -> Result<Value, Halt> {
     let vm = &mut engine.vm;
-    if let Value::Code(module, block) = subject {
-        vm.enter(Code { module, block }, FrameRole::IsNil { was_scheduled: vm.script.is_scheduled })?;
+    if let Value::Code(..) = subject {
+        vm.enter(Code::peek(subject)?, FrameRole::IsNil { was_scheduled: vm.script.is_scheduled })?.discard();
         vm.script.is_scheduled = false;
         return Ok(Value::Pending);
     }
-    let name = Text::read(subject)?;
+    let name = Text::peek(subject)?;
     let symbol = vm.symbol(&name)?;
     if name.starts_with('_') {
         return Ok(vm.local(symbol).is_nil().into());
@@ -129,20 +152,21 @@ fn counted(mut header: Value, change: impl FnOnce(&mut f32, &mut f32, &mut f32))
     Err(Fault::mistyped(&header, "FOR"))
 }
 
-fn run_body(vm: &mut Vm, header: Value, body: Code) -> Result<Value, Halt> {
+#[inline(always)]
+fn run_body(vm: &mut Vm, header: &Value, body: Code) -> Result<Value, Halt> {
     match header {
-        Value::For(header) => vm.enter_for(&header, body),
-        Value::While(module, block) => vm.enter_while(Code { module, block }, body),
+        Value::For(header) => vm.enter_for(header, body),
+        Value::While(module, block) => vm.enter_while(Code { module: module.clone(), block: *block }, body),
         Value::With(namespace) => {
             vm.enter(body, FrameRole::With { outer: vm.script.namespace })?;
-            vm.script.namespace = namespace;
+            vm.script.namespace = *namespace;
             Ok(Value::Pending)
         }
         Value::Switch(held) => {
-            let switch = Switch { value: held.get(0).unwrap_or_default(), ..Switch::default() };
+            let switch = Switch { held: held.clone(), is_falling: false, chosen: None, default: None };
             vm.enter(body, FrameRole::Switch(Box::new(switch)))
         }
-        other => Err(Fault::mistyped(&other, "FOR, WHILE, SWITCH or WITH")),
+        other => Err(Fault::mistyped(other, "FOR, WHILE, SWITCH or WITH")),
     }
 }
 

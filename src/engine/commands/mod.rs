@@ -2,6 +2,8 @@
 //! to its fidelity and to what it does.
 
 /// A row is a fidelity, the names, typed operands, and an expression.
+///
+/// A row that runs often, and takes several types, is quicker with each operand as `&Value` than as `Value`.
 macro_rules! commands {
     ($($fidelity:ident $($name:literal)|+ ($($operands:tt)*) => $body:expr;)*) => {
         pub(super) const TABLE: &[(&[&str], super::Row)] =
@@ -10,6 +12,16 @@ macro_rules! commands {
     (@row $fidelity:expr, ($engine:pat_param) $body:expr) => {
         super::Row::new($fidelity, [None, None], super::Body::Nular(|engine| {
             super::calling::nular(engine, |$engine| Ok(crate::sqf::Value::from($body)))
+        }))
+    };
+    (@row $fidelity:expr, ($engine:pat_param, $right:tt: &Value) $body:expr) => {
+        super::Row::new($fidelity, [None, None], super::Body::Unary(|engine, input| {
+            super::calling::unary_on_any(engine, input, |$engine, $right| Ok(crate::sqf::Value::from($body)))
+        }))
+    };
+    (@row $fidelity:expr, ($engine:pat_param, $left:tt: &Value, $right:tt: &Value) $body:expr) => {
+        super::Row::new($fidelity, [None, None], super::Body::Binary(|engine, inputs| {
+            super::calling::binary_on_any(engine, inputs, |$engine, $left, $right| Ok($body))
         }))
     };
     (@row $fidelity:expr, ($engine:pat_param, $right:tt: $type:ty) $body:expr) => {

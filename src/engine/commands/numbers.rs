@@ -4,19 +4,19 @@ use super::operand::{Array, Operand, Text};
 use crate::sqf::{Fault, FaultCode, Observation, Value, Vm};
 
 commands! {
-    Exact "+" (e, left: Value, right: Value) => match left {
-        Value::Number(left) => Value::from(left + f32::read(right)?),
+    Exact "+" (e, left: &Value, right: &Value) => match left {
+        Value::Number(left) => Value::from(left + f32::peek(right)?),
         Value::Text(left) => {
-            let right = Text::read(right)?;
+            let right = Text::peek(right)?;
             e.vm.make_room_for_text(left.len() + right.len())?;
-            [&**left, &**right].concat().into()
+            [&***left, &**right].concat().into()
         }
-        Value::Array(left) => super::arrays::joined(&mut e.vm, &left, &Array::read(right)?)?,
-        other => return Err(Fault::mistyped(&other, "SCALAR, STRING or ARRAY")),
+        Value::Array(left) => super::arrays::joined(&mut e.vm, left, &Array::peek(right)?)?,
+        other => return Err(Fault::mistyped(other, "SCALAR, STRING or ARRAY")),
     };
-    Exact "-" (e, left: Value, right: Value) => match left {
-        Value::Array(left) => super::arrays::without(e, &left, &Array::read(right)?)?,
-        left => Value::from(f32::read(left)? - f32::read(right)?),
+    Exact "-" (e, left: &Value, right: &Value) => match left {
+        Value::Array(left) => super::arrays::without(e, left, &Array::peek(right)?)?,
+        left => Value::from(f32::peek(left)? - f32::peek(right)?),
     };
     Exact "+" (e, operand: Value) => match operand {
         Value::Number(_) | Value::Array(_) => e.vm.deep_copy(&operand)?,

@@ -170,10 +170,16 @@ impl Engine {
         if position.is_finite() { Ok(position) } else { Err(Fault::unknown("a position is too large")) }
     }
 
-    pub(super) fn objects_value(&mut self, objects: impl IntoIterator<Item = Handle>) -> Result<Value, Halt> {
-        let values: Vec<Value> = objects.into_iter().map(Value::Object).collect();
-        self.vm.make_room(values.len())?;
-        Ok(sqf::Array::new(values).into())
+    #[inline]
+    pub(super) fn objects_value(&mut self, objects: impl AsRef<[Handle]>) -> Result<Value, Halt> {
+        let objects = objects.as_ref();
+        self.vm.make_room(objects.len())?;
+        let array = sqf::Array::filled(objects.len(), |items| {
+            for (item, &object) in items.iter_mut().zip(objects) {
+                item.overwrite(Value::Object(object));
+            }
+        });
+        Ok(array.into())
     }
 }
 

@@ -36,14 +36,15 @@ commands! {
 fn format(engine: &mut Engine, arguments: &Array) -> Result<String, Halt> {
     let pattern: Text = element(arguments, 0)?;
     engine.vm.make_room_for_text(pattern.len())?;
-    let mut parts = pattern.split('%');
-    let mut text = String::with_capacity(pattern.len() + 16);
+    let mut parts = pattern.split(['%']);
+    let items = arguments.items();
+    let mut text = String::with_capacity(pattern.len() + 48);
     text.push_str(parts.next().unwrap_or_default());
     for part in parts {
         let (digits, rest) = part.split_at(part.bytes().take_while(u8::is_ascii_digit).count());
-        let number = digits.parse().ok().filter(|&number| number > 0);
-        if let Some(argument) = number.and_then(|number| arguments.get(number)) {
-            engine.print_bare(&argument, &mut text)?;
+        let number: Option<usize> = digits.parse().ok().filter(|&number| number > 0);
+        if let Some(argument) = number.and_then(|number| items.get(number)) {
+            engine.print_bare(argument, &mut text)?;
         }
         text += rest;
         engine.vm.check_text_length(text.len())?;

@@ -17,13 +17,16 @@ commands! {
     // It starts empty, as on a new server.
     Approximate "profileNamespace" (e) => Value::Namespace(e.here.namespace(Namespace::Profile));
 
-    Exact "getVariable" (e, holder: Holder, request: Value) => match request {
-        Value::Array(request) => {
-            let name: Value = element(&request, 0)?;
-            let default = element(&request, 1)?;
-            get_or(e, holder, Text::read(name)?, &default)?
+    Exact "getVariable" (e, holder: &Value, request: &Value) => {
+        let holder = Holder::peek(holder)?;
+        match request {
+            Value::Array(request) => {
+                let name: Value = element(request, 0)?;
+                let default = element(request, 1)?;
+                get_or(e, holder, Text::read(name)?, &default)?
+            }
+            name => get_or(e, holder, Text::peek(name)?, &Value::Nil)?,
         }
-        name => get_or(e, holder, Text::read(name)?, &Value::Nil)?,
     };
     Exact "setVariable" (e, holder: Holder, arguments: Array) => {
         let name = element(&arguments, 0)?;
@@ -65,14 +68,14 @@ pub(super) fn get_on_list(engine: &mut Engine, inputs: &[Input]) -> Result<Reply
 
 /// A null gives nil even with a default, and so does a variable that was set to nil.
 #[inline(always)]
-fn get_or(engine: &mut Engine, holder: Holder, name: Text, default: &Value) -> Result<Value, Halt> {
+fn get_or(engine: &mut Engine, holder: Holder, name: Text, default: &Value) -> Result<Reply, Halt> {
     let name = engine.vm.symbol(&name)?;
     let entity = match holder {
-        Holder::Namespace(namespace) => return engine.read_global(GlobalSlot { namespace, name }, default),
+        Holder::Namespace(namespace) => return engine.get_global_or(GlobalSlot { namespace, name }, default),
         Holder::Entity(entity) => entity,
         Holder::Other(of) => return Err(not_a_holder(of)),
     };
-    let Some(variables) = engine.entities.variables(entity) else { return Ok(Value::Nil) };
+    let Some(variables) = engine.entities.variables(entity) else { return Ok(Reply::Nil) };
     let stored = variables.get(engine.here, name);
     engine.vm.observe(|vm| Observation::Variable {
         holder: entity.into(),
@@ -83,15 +86,17 @@ fn get_or(engine: &mut Engine, holder: Holder, name: Text, default: &Value) -> R
         if let (Some(journal), Value::Array(_)) = (&mut engine.journal, stored) {
             journal.shared_arrays.insert((entity, name));
         }
-        return Ok(stored.duplicate());
+        return Ok(engine.vm.script.reply_with_copy(stored));
     }
-    engine.watch_missed_variable(entity, name);
+    if variables.is_set_anywhere(name) {
+        engine.watch_missed_variable(entity, name);
+    }
     if default.is_nil() && engine.vm.globals.is_watched {
         engine.note_miss(Variable::OfEntity(entity, engine.here, name));
     }
     let takes_default =
         matches!(entity, EntityRef::Object(_)) || engine.vm.assumptions.has(Assumption::GroupHonoursDefault);
-    Ok(if takes_default { default.duplicate() } else { Value::Nil })
+    Ok(if takes_default { engine.vm.script.reply_with_copy(default) } else { Reply::Nil })
 }
 
 pub(super) fn set_on_list(engine: &mut Engine, inputs: &[Input]) -> Result<Reply, Halt> {
@@ -100,7 +105,10 @@ pub(super) fn set_on_list(engine: &mut Engine, inputs: &[Input]) -> Result<Reply
         Some(Some(flag)) => Some(flag.duplicate()),
         None => None,
     };
-    calling::on_pair(engine, inputs, |engine, holder, name, value| set(engine, holder, name, value, publicity.as_ref()))
+    calling::on_pair(engine, inputs, |engine, holder, name, value| {
+        let value = set(engine, holder, name, value, publicity.as_ref())?;
+        Ok(engine.vm.reply(value))
+    })
 }
 
 /// `publicity` is the third element, if there is one.
@@ -133,15 +141,15 @@ fn set(
 
 impl Engine {
     #[inline(always)]
-    pub(super) fn read_global(&mut self, slot: GlobalSlot, default: &Value) -> Result<Value, Halt> {
+    fn get_global_or(&mut self, slot: GlobalSlot, default: &Value) -> Result<Reply, Halt> {
         match self.vm.globals.get(slot).filter(|_| !self.vm.is_observing()) {
-            Some(value) if !value.is_nil() => Ok(value.duplicate()),
-            Some(_) if !default.is_nil() => Ok(default.duplicate()),
-            _ => self.read_and_note_global(slot, default),
+            Some(value) if !value.is_nil() => Ok(self.vm.script.reply_with_copy(value)),
+            Some(_) if !default.is_nil() => Ok(self.vm.script.reply_with_copy(default)),
+            _ => self.read_global(slot, default).map(|value| self.vm.reply(value)),
         }
     }
 
-    fn read_and_note_global(&mut self, slot: GlobalSlot, default: &Value) -> Result<Value, Halt> {
+    pub(super) fn read_global(&mut self, slot: GlobalSlot, default: &Value) -> Result<Value, Halt> {
         let stored = self.global(slot);
         if Engine::namespace_name(slot).is_none() {
             self.vm.observe_global(slot.name, stored.as_ref().ok().filter(|value| !value.is_nil()).unwrap_or(default));
@@ -164,7 +172,7 @@ impl Engine {
 
     fn write_variable(&mut self, entity: EntityRef, name: Symbol, value: Value, is_public: bool) -> Result<(), Halt> {
         let Some(variables) = self.entities.variables(entity) else { return Ok(()) };
-        if variables.count(self.here) >= VARIABLES_MAX {
+        if variables.has_at_least(self.here, VARIABLES_MAX) {
             return Err(Fault::budget(format!("one object has more than {VARIABLES_MAX} variables")));
         }
         if is_public {

@@ -2,9 +2,11 @@
 
 use crate::sqf::Handle;
 
-struct Slot<T> {
-    generation: u32,
-    value: Option<T>,
+/// All that a look-up checks lies in one cache line with the first fields of the value.
+#[repr(u32, align(64))]
+enum Slot<T> {
+    Free { generation: u32 },
+    Used { generation: u32, value: T },
 }
 
 pub struct Arena<T> {
@@ -30,25 +32,31 @@ impl<T> Arena<T> {
 
     pub fn insert(&mut self, value: T) -> Handle {
         let index = self.free.pop().unwrap_or_else(|| {
-            self.slots.push(Slot { generation: 0, value: None });
+            self.slots.push(Slot::Free { generation: 0 });
             self.slots.len() as u32 - 1
         });
         let slot = &mut self.slots[index as usize];
-        slot.generation += 1;
-        slot.value = Some(value);
-        let handle = Handle { index, generation: slot.generation };
+        let (Slot::Free { generation: last } | Slot::Used { generation: last, .. }) = *slot;
+        let handle = Handle { index, generation: last + 1 };
+        *slot = Slot::Used { generation: handle.generation, value };
         self.order.push(handle);
         handle
     }
 
     #[inline]
     pub fn get(&self, handle: Handle) -> Option<&T> {
-        self.slots.get(handle.index as usize).filter(|slot| slot.generation == handle.generation)?.value.as_ref()
+        match self.slots.get(handle.index as usize)? {
+            Slot::Used { generation, value } if *generation == handle.generation => Some(value),
+            _ => None,
+        }
     }
 
     #[inline]
     pub fn get_mut(&mut self, handle: Handle) -> Option<&mut T> {
-        self.slots.get_mut(handle.index as usize).filter(|slot| slot.generation == handle.generation)?.value.as_mut()
+        match self.slots.get_mut(handle.index as usize)? {
+            Slot::Used { generation, value } if *generation == handle.generation => Some(value),
+            _ => None,
+        }
     }
 
     /// Takes it out of the list. It can still be read until it is removed.
@@ -60,7 +68,10 @@ impl<T> Arena<T> {
     pub fn remove(&mut self, handle: Handle) -> Option<T> {
         self.get(handle)?;
         self.free.push(handle.index);
-        self.slots[handle.index as usize].value.take()
+        match std::mem::replace(&mut self.slots[handle.index as usize], Slot::Free { generation: handle.generation }) {
+            Slot::Used { value, .. } => Some(value),
+            Slot::Free { .. } => None,
+        }
     }
 
     pub fn len(&self) -> usize {

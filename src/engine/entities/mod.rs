@@ -242,11 +242,12 @@ impl Entities {
             (distance <= radius_m && is_wanted(object)).then_some((handle, distance))
         };
         let Some(candidates) =
-            self.grid.as_ref().and_then(|grid| grid.around(centre, radius_m, self.objects.len() / 4))
+            self.grid.as_ref().and_then(|grid| grid.within(centre, radius_m, self.objects.len() / 4))
         else {
             return self.objects().filter_map(|(handle, object)| within(handle, object)).collect();
         };
-        let mut found: Vec<_> = candidates.filter_map(|handle| within(handle, self.object(handle)?)).collect();
+        let mut found: Vec<_> =
+            candidates.into_iter().filter_map(|handle| within(handle, self.object(handle)?)).collect();
         found.sort_unstable_by_key(|(handle, _)| self.object(*handle).map(|object| object.serial));
         found
     }

@@ -8,9 +8,9 @@ use crate::engine::handlers::Handler;
 use crate::engine::{Class, MachineId};
 use crate::sqf::{Handle, Site, Text};
 
+/// The fields that scripts read most come first, and stay in that order, so that they share cache lines.
+#[repr(C)]
 pub struct Object {
-    /// As `str` prints it.
-    pub label: SmolStr,
     pub class: Rc<Class>,
     /// The machine on which it is local.
     pub owner: MachineId,
@@ -21,14 +21,18 @@ pub struct Object {
     /// Deleted, but not null until the frame ends.
     pub is_deleted: bool,
     pub is_alive: bool,
-    pub damage: f32,
-    pub speed_kmh: f32,
     pub can_move: bool,
+    /// Where it is, unless it sits in a vehicle.
+    pub(super) position: Vector,
+    pub speed_kmh: f32,
     pub unit: Option<Unit>,
+    pub properties: Properties,
     /// In the order of boarding, the dead included.
     pub crew: Vec<Handle>,
     pub variables: Variables,
-    pub properties: Properties,
+    /// As `str` prints it.
+    pub label: SmolStr,
+    pub damage: f32,
     pub handlers: Vec<Handler>,
     pub weapons: Vec<Rc<Text>>,
     pub magazines: Vec<Rc<Text>>,
@@ -37,8 +41,6 @@ pub struct Object {
     pub init_code: Option<Rc<Text>>,
     /// The line that made it, then the calls that led there.
     pub made_at: Vec<Site>,
-    /// Where it is, unless it sits in a vehicle.
-    pub(super) position: Vector,
     /// The object that it is attached to, and its offset from that.
     pub(super) attached_to: Option<(Handle, Vector)>,
     pub(super) attachments: Vec<Handle>,

@@ -17,11 +17,25 @@ struct Property {
 }
 
 #[derive(Clone, Default)]
-pub struct Properties(Vec<Property>);
+pub struct Properties {
+    /// The [`name_bit`] of each that has been set. Most that are asked for have not, and this spares the search.
+    names: u64,
+    list: Vec<Property>,
+}
+
+#[inline(always)]
+fn name_bit(name: &str) -> u64 {
+    let last = name.bytes().next_back().unwrap_or(0);
+    1 << ((name.len() * 11 + usize::from(last)) % 64)
+}
 
 impl Properties {
+    #[inline]
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.0.iter().find(|property| property.name == name).map(|property| &property.value)
+        if self.names & name_bit(name) == 0 {
+            return None;
+        }
+        self.list.iter().find(|property| property.name == name).map(|property| &property.value)
     }
 
     pub fn number(&self, name: &str) -> Option<f32> {
@@ -29,6 +43,7 @@ impl Properties {
     }
 
     /// Whether it is this text, in any case.
+    #[inline]
     pub fn is(&self, name: &str, wanted: &str) -> bool {
         matches!(self.get(name), Some(Value::Text(text)) if text.eq_ignore_ascii_case(wanted))
     }
@@ -43,18 +58,19 @@ impl Properties {
     }
 
     fn put(&mut self, name: &str, value: Value, was_set: bool) {
-        match self.0.iter_mut().find(|property| property.name == name) {
+        self.names |= name_bit(name);
+        match self.list.iter_mut().find(|property| property.name == name) {
             Some(property) => {
                 property.value = value;
                 property.was_set = was_set;
             }
-            None => self.0.push(Property { name: name.into(), value, was_set }),
+            None => self.list.push(Property { name: name.into(), value, was_set }),
         }
     }
 
     /// Those that scripts have set.
     pub fn changes(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.0.iter().filter(|property| property.was_set).map(|property| (property.name.as_str(), &property.value))
+        self.list.iter().filter(|property| property.was_set).map(|property| (property.name.as_str(), &property.value))
     }
 
     /// Those that scripts have set, as pairs in the order of their names.
@@ -65,7 +81,7 @@ impl Properties {
     }
 
     pub fn unset(&mut self, name: &str) {
-        self.0.retain(|property| property.name != name);
+        self.list.retain(|property| property.name != name);
     }
 
     /// A value of another type than the default counts as none.
@@ -74,7 +90,7 @@ impl Properties {
     }
 
     fn check_room(&self, name: &str) -> Result<(), Halt> {
-        if self.0.len() >= PROPERTIES_MAX || name.len() > 1024 {
+        if self.list.len() >= PROPERTIES_MAX || name.len() > 1024 {
             return Err(Fault::budget(format!("one thing has more than {PROPERTIES_MAX} settings")));
         }
         Ok(())

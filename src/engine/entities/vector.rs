@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use crate::sqf::Value;
+use crate::sqf::{Array, Value};
 
 /// Metres east, north, and above the ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -80,6 +80,10 @@ impl Mul<f32> for Vector {
 
 impl From<Vector> for Value {
     fn from(vector: Vector) -> Value {
-        Value::array([vector.x, vector.y, vector.z])
+        Value::Array(Array::filled(3, |items| {
+            for (item, part) in items.iter_mut().zip([vector.x, vector.y, vector.z]) {
+                item.overwrite(Value::Number(part));
+            }
+        }))
     }
 }

@@ -1,9 +1,9 @@
 //! Arrays, which are shared as in the engine, and the count of the memory that values take.
 
+use smallvec::SmallVec;
 use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 
-use super::stack::ValueStack;
 use super::{Halt, Value, Vm};
 
 thread_local! {
@@ -20,22 +20,55 @@ pub(super) fn account(added: usize, removed: usize) {
     LIVE_CELLS.set((LIVE_CELLS.get() + added).saturating_sub(removed));
 }
 
+/// A position or a short list of arguments needs no memory of its own.
+const INLINE_ITEMS: usize = 3;
+
+pub type Items = SmallVec<[Value; INLINE_ITEMS]>;
+
 /// Never contains itself: `set` refuses that, so counting references frees every array.
 pub struct Array {
-    items: RefCell<Vec<Value>>,
+    items: RefCell<Items>,
     was_changed: Cell<bool>,
 }
 
 impl Array {
     #[inline]
-    pub fn new(items: Vec<Value>) -> Rc<Array> {
+    pub fn new(items: impl Into<Items>) -> Rc<Array> {
+        let items = items.into();
         account(items.len(), 0);
         Rc::new(Array { items: RefCell::new(items), was_changed: Cell::new(false) })
     }
 
+    /// `fill` is given that many nils to overwrite, where they will stay.
+    #[inline(always)]
+    pub fn filled(length: usize, fill: impl FnOnce(&mut [Value])) -> Rc<Array> {
+        let array = Array::of_nils(length);
+        fill(&mut array.items.borrow_mut());
+        array
+    }
+
+    fn of_nils(length: usize) -> Rc<Array> {
+        if length <= INLINE_ITEMS {
+            return Array::new(Items::from_buf_and_len([const { Value::Nil }; INLINE_ITEMS], length));
+        }
+        Array::new(std::iter::repeat_with(|| Value::Nil).take(length).collect::<Vec<Value>>())
+    }
+
+    /// An array of copies of the values of both lists.
+    pub fn joined(first: &[Value], second: &[Value]) -> Rc<Array> {
+        Array::filled(first.len() + second.len(), |items| {
+            let (front, back) = items.split_at_mut(first.len());
+            for (targets, sources) in [(front, first), (back, second)] {
+                for (target, source) in targets.iter_mut().zip(sources) {
+                    target.copy_from(source);
+                }
+            }
+        })
+    }
+
     #[inline]
     pub fn items(&self) -> Ref<'_, [Value]> {
-        Ref::map(self.items.borrow(), Vec::as_slice)
+        Ref::map(self.items.borrow(), Items::as_slice)
     }
 
     #[inline]
@@ -61,18 +94,17 @@ impl Array {
     }
 
     /// Past the end, it pads the array with nil.
-    #[inline]
+    #[inline(always)]
     pub fn set(&self, index: usize, value: &Value) {
         self.was_changed.set(true);
         let mut items = self.items.borrow_mut();
-        if let Some(item) = items.get_mut(index) {
-            return item.copy_from(value);
+        if index >= items.len() {
+            account(index + 1 - items.len(), 0);
+            while index >= items.len() {
+                items.push(Value::Nil);
+            }
         }
-        account(index + 1 - items.len(), 0);
-        if index > items.len() {
-            items.resize(index, Value::Nil);
-        }
-        items.push_copy(value);
+        items[index].copy_from(value);
     }
 
     /// Whether a script has changed it or an array inside it in place. Unchanged arrays nest no deeper than they were made.
@@ -85,35 +117,53 @@ impl Array {
 /// Without recursion, since a script can nest arrays as deep as it likes.
 impl Drop for Array {
     fn drop(&mut self) {
-        let doomed = self.items.get_mut();
-        account(0, doomed.len());
-        while let Some(value) = doomed.pop() {
-            match value {
-                Value::Array(inner) | Value::Switch(inner) | Value::Tried(inner) => {
-                    if let Some(mut inner) = Rc::into_inner(inner) {
-                        account(0, inner.len());
-                        doomed.append(inner.items.get_mut());
-                    }
-                }
-                other => other.discard(),
+        let mut doomed = Vec::new();
+        self.empty_into(&mut doomed);
+        while let Some(mut inner) = doomed.pop() {
+            if let Some(inner) = Rc::get_mut(&mut inner) {
+                inner.empty_into(&mut doomed);
             }
+        }
+    }
+}
+
+impl Array {
+    /// Drops its items, but for the arrays that nothing else holds.
+    #[inline(always)]
+    fn empty_into(&mut self, doomed: &mut Vec<Rc<Array>>) {
+        let items = self.items.get_mut();
+        account(0, items.len());
+        for item in items.iter_mut().filter(|item| !item.owns_nothing()) {
+            if let Value::Array(inner) | Value::Switch(inner) | Value::Tried(inner) = item
+                && Rc::strong_count(inner) == 1
+            {
+                doomed.push(inner.clone());
+            }
+            item.let_go();
+        }
+        // What is left owns nothing, and a drop of each would only cost time.
+        if items.spilled() {
+            std::mem::take(items).into_vec().into_iter().for_each(std::mem::forget);
+        } else {
+            std::mem::forget(std::mem::take(items));
         }
     }
 }
 
 impl Vm {
     /// Unary `+`.
+    #[inline]
     pub fn deep_copy(&mut self, value: &Value) -> Result<Value, Halt> {
-        self.copy_at(value, 0)
+        if let Value::Array(_) = value { self.copy_at(value, 0) } else { Ok(value.duplicate()) }
     }
 
     fn copy_at(&mut self, value: &Value, depth: usize) -> Result<Value, Halt> {
         let Value::Array(array) = value else { return Ok(value.clone()) };
         let depth = self.descend(depth, array.len())?;
-        let mut copy: Vec<Value> = array.items().iter().map(Value::duplicate).collect();
-        for item in copy.iter_mut().filter(|item| matches!(item, Value::Array(_))) {
+        let copy = Array::joined(&array.items(), &[]);
+        for item in copy.items.borrow_mut().iter_mut().filter(|item| matches!(item, Value::Array(_))) {
             *item = self.copy_at(item, depth)?;
         }
-        Ok(Array::new(copy).into())
+        Ok(copy.into())
     }
 }

@@ -187,7 +187,9 @@ impl Vm {
     /// An array of the top values.
     fn pop_array(&mut self, count: usize) -> Value {
         let first = self.script.values.len() - count;
-        Value::Array(Array::new(self.script.values.drain(first..).collect()))
+        let array = Array::joined(&self.script.values[first..], &[]);
+        self.script.values.truncate(first);
+        Value::Array(array)
     }
 
     /// The operand of `if`, from the stack. `None` is nil, with which neither branch runs.

@@ -58,9 +58,9 @@ pub enum FrameRole {
     },
 }
 
-#[derive(Default)]
 pub struct Switch {
-    pub value: Value,
+    /// Its one element is the value that is switched on.
+    pub held: Rc<Array>,
     /// A `case` without a body has matched, and shares the next one.
     pub is_falling: bool,
     pub chosen: Option<Code>,
@@ -76,12 +76,20 @@ impl Frame {
 
 impl Script {
     #[inline(always)]
-    pub(super) fn push_frame(&mut self, code: Code, role: impl FnOnce() -> FrameRole) {
+    pub(super) fn push_frame(&mut self, code: Code) -> &mut Frame {
         let Code { module, block } = code;
         let caller_next = std::mem::replace(&mut self.next, module.block(block).start);
         let outer_values = self.values.len() as u32;
         let outer_bindings = self.bindings.len() as u32;
-        self.frames.push_made(|| Frame { module, block, caller_next, outer_values, outer_bindings, role: role() });
+        self.frames.push_made(|| Frame {
+            module,
+            block,
+            caller_next,
+            outer_values,
+            outer_bindings,
+            role: FrameRole::Plain,
+        });
+        self.frames.last_mut().expect("it was just pushed")
     }
 }
 
@@ -89,13 +97,18 @@ impl Vm {
     /// A command that starts a block gives [`Value::Pending`]. The block's value becomes the command's.
     #[inline(always)]
     pub fn enter(&mut self, code: Code, role: FrameRole) -> Result<Value, Halt> {
+        // The plain role owns nothing.
+        std::mem::forget(std::mem::replace(&mut self.enter_plain(code)?.role, role));
+        Ok(Value::Pending)
+    }
+
+    fn enter_plain(&mut self, code: Code) -> Result<&mut Frame, Halt> {
         self.script.frame_open_blocks();
         if self.script.frames.len() == DEPTH_MAX {
             return Err(too_deep());
         }
         self.spend(code.module.block(code.block).fuel())?;
-        self.script.push_frame(code, || role);
-        Ok(Value::Pending)
+        Ok(self.script.push_frame(code))
     }
 
     #[inline(always)]
@@ -145,6 +158,7 @@ impl Vm {
         self.script.frames.iter().rposition(|frame| test(&frame.role))
     }
 
+    #[inline]
     pub fn innermost_switch(&mut self) -> Result<&mut Switch, Halt> {
         let switch = self.script.frames.iter_mut().rev().find_map(|frame| match &mut frame.role {
             FrameRole::Switch(switch) => Some(&mut **switch),
@@ -154,12 +168,12 @@ impl Vm {
     }
 
     /// Runs the body of a `case`. The rest of the switch's block does not run.
-    pub fn choose_case(&mut self, body: Code) -> Result<Value, Halt> {
+    pub fn choose_case(&mut self, body: Code) -> Result<(), Halt> {
         self.innermost_switch()?.chosen = Some(body);
         let depth = self.innermost(|role| matches!(role, FrameRole::Switch(_))).unwrap_or(0);
         self.unwind_to(depth + 1);
         self.script.values.truncate(self.script.frames[depth].outer_values as usize);
-        self.end_block().map(|()| Value::Pending)
+        self.end_block()
     }
 
     /// Starts the frame's block again.
@@ -214,7 +228,7 @@ impl Vm {
         let first_own = frame.outer_bindings as usize;
         match switch.chosen.or(switch.default) {
             Some(body) => self.restart_as(body, first_own),
-            None if self.assumptions.has(Assumption::SwitchYieldsValue) => self.finish(&switch.value),
+            None if self.assumptions.has(Assumption::SwitchYieldsValue) => self.finish(&switch.held.items()[0]),
             None => self.finish(&true.into()),
         }
     }

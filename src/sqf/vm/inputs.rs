@@ -3,8 +3,10 @@
 //! Moving a value costs more than most commands do. So a command reads each operand where it lies, and its value is
 //! made where it will lie.
 
+use std::rc::Rc;
+
 use super::stack::{Stack, ValueStack};
-use super::{Symbol, Value, Vm};
+use super::{Array, Handle, Script, Symbol, Value, Vm};
 
 /// Where an operand lies.
 #[derive(Clone)]
@@ -89,7 +91,9 @@ impl Vm {
             Value::Nil => Reply::Nil,
             Value::Pending => Reply::Pending,
             Value::Number(number) => self.reply_with_number(number),
-            _ => return self.reply_with_other(value),
+            Value::Object(handle) => self.reply_with_object(handle),
+            Value::Array(array) => return self.reply_with_array(array),
+            _ => return self.reply_with_other(&value),
         };
         value.discard();
         reply
@@ -110,9 +114,29 @@ impl Vm {
         Reply::Done
     }
 
-    fn reply_with_other(&mut self, value: Value) -> Reply {
-        self.script.values.push_copy(&value);
-        value.discard();
+    fn reply_with_object(&mut self, handle: Handle) -> Reply {
+        self.script.values.push_made(|| Value::Object(handle));
+        Reply::Done
+    }
+
+    fn reply_with_array(&mut self, array: Rc<Array>) -> Reply {
+        self.script.values.push_made(|| Value::Array(array));
+        Reply::Done
+    }
+
+    fn reply_with_other(&mut self, value: &Value) -> Reply {
+        self.script.reply_with_copy(value)
+    }
+}
+
+impl Script {
+    /// As [`Vm::reply`], for a value that stays where it is.
+    #[inline(always)]
+    pub fn reply_with_copy(&mut self, value: &Value) -> Reply {
+        if let Value::Bool(flag) = value {
+            return (*flag).into();
+        }
+        self.values.push_copy(value);
         Reply::Done
     }
 }

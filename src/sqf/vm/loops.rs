@@ -33,16 +33,19 @@ enum Phase {
 }
 
 impl Vm {
+    #[inline(always)]
     pub fn enter_for_each(&mut self, body: Code, array: Rc<Array>) -> Result<Value, Halt> {
-        let Some(first) = array.get(0) else { return Ok(Value::Nil) };
-        self.enter_with(body, FrameRole::ForEach { array, index: 0 }, Symbol::X, &first)?;
+        let items = array.items();
+        let Some(first) = items.first() else { return Ok(Value::Nil) };
+        self.enter_with(body, FrameRole::ForEach { array: array.clone(), index: 0 }, Symbol::X, first)?.discard();
         self.bind(Symbol::FOR_EACH_INDEX, &0.0.into());
         Ok(Value::Pending)
     }
 
     pub fn enter_count(&mut self, test: Code, array: Rc<Array>) -> Result<Value, Halt> {
-        let Some(first) = array.get(0) else { return Ok(0.0.into()) };
-        self.enter_with(test, FrameRole::Count { array, index: 0, total: 0 }, Symbol::X, &first)
+        let items = array.items();
+        let Some(first) = items.first() else { return Ok(0.0.into()) };
+        self.enter_with(test, FrameRole::Count { array: array.clone(), index: 0, total: 0 }, Symbol::X, first)
     }
 
     pub fn enter_for(&mut self, header: &ForHeader, body: Code) -> Result<Value, Halt> {

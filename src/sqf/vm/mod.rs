@@ -32,10 +32,12 @@ pub use symbols::Symbol;
 pub use trace::{Answer, Observation, Spot, Step, Trace};
 pub use value::{ConfigEntry, ForHeader, Handle, Text, Value};
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Assumptions;
 use super::bytecode::{CommandId, Program};
+use super::signatures::Type;
 
 /// What surrounds a VM: the commands, and the world that they act on.
 ///
@@ -81,6 +83,8 @@ pub struct Vm {
     /// Runs are traced while this is set.
     pub trace: Option<Trace>,
     budget: budget::Budget,
+    /// What `typeName` gives, by type, once it has been asked for.
+    type_names: Vec<Option<Rc<Text>>>,
     linked: linking::Linked,
     /// The errors logged since the budget was last filled.
     error_count: usize,
@@ -100,10 +104,19 @@ impl Vm {
             operations: 0,
             trace: None,
             budget: budget::Budget::default(),
+            type_names: Vec::new(),
             linked: linking::Linked::default(),
             error_count: 0,
             last_unset: None,
         }
+    }
+
+    /// `typeName`. Scripts ask for it all the time, so each text is made once.
+    pub fn type_name(&mut self, of: Type) -> Rc<Text> {
+        if self.type_names.len() <= of as usize {
+            self.type_names.resize(of as usize + 1, None);
+        }
+        self.type_names[of as usize].get_or_insert_with(|| Text::new(Value::Null(of).type_name())).clone()
     }
 
     /// Begins a run. It costs what the last run touched.

@@ -145,7 +145,7 @@ impl Vm {
         if code.block == BlockId::WHOLE_SCRIPT {
             code.module.was_started.set(true);
         }
-        script.push_frame(code, || FrameRole::Call);
+        script.push_frame(code).role = FrameRole::Call;
         Ok(script)
     }
 

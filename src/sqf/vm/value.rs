@@ -2,10 +2,11 @@
 
 use smol_str::SmolStr;
 use std::cell::Cell;
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::array::account;
+use super::array::{Items, account};
 use super::{Array, Code, Module, NamespaceId, ScriptId, Symbol};
 use crate::sqf::Side;
 use crate::sqf::bytecode::{BlockId, ScriptFile};
@@ -80,7 +81,7 @@ pub enum ForHeader {
 }
 
 pub struct Text {
-    text: Box<str>,
+    text: SmolStr,
     /// Set once the text has served as a name.
     pub(super) symbol: Cell<Option<Symbol>>,
     /// The preprocessed file that this is the text of, so that `compile` finds its code and its lines.
@@ -88,14 +89,14 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn new(text: impl Into<Box<str>>) -> Rc<Text> {
+    pub fn new(text: impl Into<SmolStr>) -> Rc<Text> {
         let text = text.into();
         account(text.len() / size_of::<Value>(), 0);
         Rc::new(Text { text, symbol: Cell::new(None), file: None })
     }
 
     pub(super) fn of_file(file: Arc<ScriptFile>) -> Rc<Text> {
-        Rc::new(Text { text: Box::default(), symbol: Cell::new(None), file: Some(file) })
+        Rc::new(Text { text: SmolStr::default(), symbol: Cell::new(None), file: Some(file) })
     }
 }
 
@@ -104,7 +105,7 @@ impl std::ops::Deref for Text {
 
     #[inline]
     fn deref(&self) -> &str {
-        self.file.as_ref().map_or(&self.text, |file| &file.source.text)
+        self.file.as_ref().map_or(self.text.as_str(), |file| &file.source.text)
     }
 }
 
@@ -133,11 +134,11 @@ impl Value {
     pub const NULL_OBJECT: Value = Value::Object(Handle::NULL);
 
     pub fn array(items: impl IntoIterator<Item = impl Into<Value>>) -> Value {
-        Value::Array(Array::new(items.into_iter().map(Into::into).collect()))
+        Value::Array(Array::new(items.into_iter().map(Into::into).collect::<Items>()))
     }
 
     pub fn empty_array() -> Value {
-        Value::Array(Array::new(Vec::new()))
+        Value::Array(Array::filled(0, |_| ()))
     }
 
     /// `clone`, with the commonest types inline.
@@ -156,6 +157,7 @@ impl Value {
             Value::Number(number) => self.fill(Value::Number(*number)),
             Value::Object(handle) => self.fill(Value::Object(*handle)),
             Value::Array(array) => self.fill(Value::Array(array.clone())),
+            Value::Text(text) => self.fill(Value::Text(text.clone())),
             _ => self.fill_with_copy(source),
         }
     }
@@ -168,8 +170,9 @@ impl Value {
             Value::Side(side) => self.fill(Value::Side(*side)),
             Value::Group(handle) => self.fill(Value::Group(*handle)),
             Value::Namespace(id) => self.fill(Value::Namespace(*id)),
-            Value::Text(text) => self.fill(Value::Text(text.clone())),
             Value::Code(module, block) => self.fill(Value::Code(module.clone(), *block)),
+            Value::Case(flag) => self.fill(Value::Case(*flag)),
+            Value::Switch(held) => self.fill(Value::Switch(held.clone())),
             rare => self.fill(rare.clone()),
         }
     }
@@ -182,7 +185,7 @@ impl Value {
     }
 
     #[inline(always)]
-    fn owns_nothing(&self) -> bool {
+    pub(super) fn owns_nothing(&self) -> bool {
         use Value::*;
         matches!(self, Nil | Bool(_) | Number(_) | Side(_) | Object(_) | Group(_) | Namespace(_) | Script(_) | Null(_))
             || matches!(self, If(_) | Case(_) | With(_) | Pending)
@@ -190,7 +193,7 @@ impl Value {
 
     /// Leaves a value that owns nothing, and so needs no drop.
     #[inline(always)]
-    pub(super) fn let_go(&mut self) {
+    pub fn let_go(&mut self) {
         if !self.owns_nothing() {
             self.clear();
         }
@@ -211,8 +214,10 @@ impl Value {
 
     #[inline(always)]
     pub fn overwrite(&mut self, new: Value) {
+        // Were it to be dropped by a panic meanwhile, it would be made in memory and then copied.
+        let new = ManuallyDrop::new(new);
         self.let_go();
-        self.fill(new);
+        self.fill(ManuallyDrop::into_inner(new));
     }
 
     #[inline]

@@ -20,13 +20,15 @@ use std::rc::Rc;
 use super::{Input, Symbol, Text};
 use crate::sqf::bytecode::{Arithmetic, BlockId, CommandId};
 
+const NO_ENTRY: u32 = u32::MAX;
+
 #[derive(Default)]
 pub(super) struct Fused {
     instructions: Vec<Instruction>,
     /// For each instruction, its first operation.
     first_ops: Vec<u32>,
-    /// For each operation, the instruction that begins with it.
-    entries: Vec<Option<u32>>,
+    /// For each operation, the instruction that begins with it, or [`NO_ENTRY`].
+    entries: Vec<u32>,
     /// For each operation, its block.
     blocks: Vec<BlockId>,
     /// For each block that can be entered without a frame, what its frame would hold.

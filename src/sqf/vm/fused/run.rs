@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::arithmetic::whole;
-use super::{End, Fused, Instruction, translate};
+use super::{End, Fused, Instruction, NO_ENTRY, translate};
 use crate::sqf::vm::execute::step;
 use crate::sqf::vm::frames::DEPTH_MAX;
 use crate::sqf::vm::stack::{Stack, ValueStack};
@@ -34,8 +34,8 @@ impl Fused {
     /// Near the limit on depth every block needs its frame, which is what counts it.
     #[inline(always)]
     fn entry(&self, vm: &Vm) -> Option<usize> {
-        let at = self.entries[vm.script.next as usize]?;
-        (vm.script.frames.len() + self.nesting < DEPTH_MAX).then_some(at as usize)
+        let at = self.entries[vm.script.next as usize];
+        (at != NO_ENTRY && vm.script.frames.len() + self.nesting < DEPTH_MAX).then_some(at as usize)
     }
 }
 
@@ -176,19 +176,25 @@ impl Vm {
 
     #[inline(never)]
     fn push_array(&mut self, stacked: usize, rest: &[Input]) -> Reply {
-        let first = self.script.values.len() - stacked;
-        let mut items = Vec::with_capacity(stacked + rest.len());
-        for value in &self.script.values[first..] {
-            items.push_copy(value);
-        }
-        for input in rest {
-            let Some(value) = self.input(input) else { return Reply::Declined };
-            items.push_copy(value);
+        let mut is_whole = true;
+        let array = Array::filled(stacked + rest.len(), |items| {
+            let (front, back) = items.split_at_mut(stacked);
+            for (item, value) in front.iter_mut().rev().zip(self.script.values.iter().rev()) {
+                item.copy_from(value);
+            }
+            for (item, input) in back.iter_mut().zip(rest) {
+                match self.input(input) {
+                    Some(value) => item.copy_from(value),
+                    None => is_whole = false,
+                }
+            }
+        });
+        if !is_whole {
+            return Reply::Declined;
         }
         for _ in 0..stacked {
             self.script.values.drop_top();
         }
-        let array = Array::new(items);
         self.script.values.push_made(|| Value::Array(array));
         Reply::Done
     }

@@ -1,6 +1,6 @@
 //! From operations to instructions.
 
-use super::{Branch, End, Fused, Instruction};
+use super::{Branch, End, Fused, Instruction, NO_ENTRY};
 use crate::sqf::Side;
 use crate::sqf::bytecode::{BlockId, CommandId, Op};
 use crate::sqf::vm::{Input, Module, Value};
@@ -9,7 +9,7 @@ use crate::sqf::vm::{Input, Module, Value};
 pub fn translate(module: &Module, takes_list: fn(CommandId, usize) -> bool) -> Fused {
     let compiled = &module.compiled;
     let fused = Fused {
-        entries: vec![None; compiled.ops.len()],
+        entries: vec![NO_ENTRY; compiled.ops.len()],
         blocks: vec![BlockId::WHOLE_SCRIPT; compiled.ops.len()],
         branches: vec![None; compiled.blocks.len()],
         ..Fused::default()
@@ -20,7 +20,7 @@ pub fn translate(module: &Module, takes_list: fn(CommandId, usize) -> bool) -> F
     }
     let mut fused = translator.fused;
     for (instruction, &op) in (0..).zip(&fused.first_ops) {
-        fused.entries[op as usize] = Some(instruction);
+        fused.entries[op as usize] = instruction;
     }
     fused.instructions.shrink_to_fit();
     fused
