@@ -116,6 +116,8 @@ pub struct Engine {
     classes: classes::ClassCache,
     thawed: snapshot::Thawed,
     rows: &'static [commands::Row],
+    /// Kept so that `format` need not ask for memory twice.
+    format_buffer: String,
 }
 
 impl Setup {
@@ -165,6 +167,7 @@ impl Engine {
             classes: classes::ClassCache::default(),
             thawed: snapshot::Thawed::default(),
             rows: commands::rows(),
+            format_buffer: String::new(),
         };
         engine.reset(None);
         engine

@@ -1,8 +1,7 @@
 //! Scripts that start, sleep and resume. They wake on frames, in the order in which they were put to sleep.
 
 use foldhash::HashMap;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, VecDeque};
 
 use super::discards::MessageKind;
 use super::machine::Namespace;
@@ -49,8 +48,10 @@ pub struct Task {
 
 #[derive(Default)]
 pub(super) struct Scheduler {
-    /// The frame, then a number that only rises.
-    queue: BinaryHeap<Reverse<(u64, u64, ScriptId)>>,
+    /// For each frame, those that wake in it, in the order in which they were queued.
+    queue: BTreeMap<u64, VecDeque<ScriptId>>,
+    /// Emptied lists of the queue, to be used again.
+    spare_lists: Vec<VecDeque<ScriptId>>,
     waiting: HashMap<ScriptId, Box<Task>>,
     /// Scripts that have ended, and whose results the host asked to keep.
     ended: Vec<(ScriptId, Script)>,
@@ -58,7 +59,6 @@ pub(super) struct Scheduler {
     last_ended: Option<Box<Task>>,
     running: Option<(ScriptId, u32)>,
     scripts_started: u64,
-    wakes_queued: u64,
     nested_runs: usize,
     pub was_preempted: bool,
 }
@@ -75,9 +75,19 @@ impl Scheduler {
     }
 
     fn enqueue(&mut self, id: ScriptId, task: Box<Task>) {
-        self.wakes_queued += 1;
-        self.queue.push(Reverse((task.wakes_at, self.wakes_queued, id)));
+        let spare = || self.spare_lists.pop().unwrap_or_default();
+        self.queue.entry(task.wakes_at).or_insert_with(spare).push_back(id);
         self.waiting.insert(id, task);
+    }
+
+    /// The script may have been terminated meanwhile.
+    fn dequeue(&mut self) -> Option<ScriptId> {
+        let mut first = self.queue.first_entry()?;
+        let id = first.get_mut().pop_front();
+        if first.get().is_empty() {
+            self.spare_lists.push(first.remove());
+        }
+        id
     }
 }
 
@@ -191,7 +201,7 @@ impl Engine {
 
     /// Gives one script its turn, or delivers the messages of a new frame. Says false if nothing is due by that frame.
     pub fn run_next(&mut self, last_frame: u64) -> Result<bool, Halt> {
-        let next_wake = self.scheduler.queue.peek().map(|&Reverse((frame, ..))| frame);
+        let next_wake = self.scheduler.queue.keys().next().copied();
         let next_delivery = self.network.next_delivery();
         let Some(frame) = next_wake.into_iter().chain(next_delivery).min().filter(|&frame| frame <= last_frame) else {
             return Ok(false);
@@ -199,7 +209,7 @@ impl Engine {
         self.advance_to(frame)?;
         if next_delivery == Some(frame) {
             self.deliver_next()?;
-        } else if let Some(Reverse((_, _, id))) = self.scheduler.queue.pop()
+        } else if let Some(id) = self.scheduler.dequeue()
             && let Some(task) = self.scheduler.waiting.remove(&id)
         {
             self.resume(id, task)?;

@@ -189,9 +189,10 @@ impl Assumptions {
     }
 
     /// The element that `select` and `set` mean by a number.
+    #[inline]
     pub fn index(self, number: f32) -> i64 {
-        if number as i32 as f32 == number {
-            number as i64
+        if let Some(whole) = super::number::whole(number) {
+            whole.into()
         } else if self.has(Assumption::IndexRoundsDown) {
             libm::ceil(f64::from(number) - 0.5) as i64
         } else {

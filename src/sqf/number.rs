@@ -1,4 +1,4 @@
-//! Numbers as text.
+//! Numbers as text, and as indices.
 
 use std::fmt;
 
@@ -30,4 +30,15 @@ impl fmt::Display for Number {
 
 fn without_trailing_zeros(digits: &str) -> &str {
     if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }
+}
+
+/// The number, if it is whole, not negative and below 2²³.
+///
+/// Adding 2²³ rounds it, and leaves it in the low bits. That is much quicker than `as`, which saturates.
+#[inline(always)]
+pub(super) fn whole(number: f32) -> Option<u32> {
+    const SHIFT: f32 = (1 << 23) as f32;
+    let shifted = number + SHIFT;
+    let whole = shifted.to_bits().wrapping_sub(SHIFT.to_bits());
+    (whole < 1 << 23 && shifted - SHIFT == number).then_some(whole)
 }

@@ -51,8 +51,13 @@ commands! {
 }
 
 fn listed(engine: &Engine, is_wanted: impl Fn(&Object) -> bool) -> Vec<Handle> {
-    let wanted = engine.entities.objects().filter(|(_, object)| is_wanted(object) && object.is_seen_by(engine.here));
-    wanted.map(|(handle, _)| handle).collect()
+    let mut found = Vec::with_capacity(engine.entities.count());
+    for (handle, object) in engine.entities.objects() {
+        if is_wanted(object) && object.is_seen_by(engine.here) {
+            found.push(handle);
+        }
+    }
+    found
 }
 
 fn list(engine: &mut Engine, is_wanted: impl Fn(&Object) -> bool) -> Result<Value, Halt> {
@@ -95,7 +100,7 @@ fn of_classes(
         return Ok(objects);
     }
     engine.vm.spend(objects.len() * classes.len())?;
-    let mut found = Vec::new();
+    let mut found = Vec::with_capacity(objects.len());
     for object in objects {
         for class in classes {
             if test(engine, object, class)? {

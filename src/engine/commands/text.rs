@@ -24,7 +24,7 @@ commands! {
     Approximate "localize" (e, key: Text) => (e.setup.localize)(&key).map_or(key, sqf::Text::new);
     Approximate "parseText" | "text" | "image" (_, text: Text) => Value::StructuredText(text);
     Approximate "lineBreak" (_) => Value::StructuredText(sqf::Text::new("<br/>"));
-    Approximate "formatText" (e, arguments: Array) => Value::StructuredText(sqf::Text::new(format(e, &arguments)?));
+    Approximate "formatText" (e, arguments: Array) => Value::StructuredText(format(e, &arguments)?);
     Approximate "composeText" (e, parts: Array) => {
         let mut text = String::new();
         parts.items().iter().try_for_each(|part| e.print_bare(part, &mut text))?;
@@ -33,12 +33,13 @@ commands! {
 }
 
 /// There is no `%%`. A number with no argument inserts nothing.
-fn format(engine: &mut Engine, arguments: &Array) -> Result<String, Halt> {
+fn format(engine: &mut Engine, arguments: &Array) -> Result<Text, Halt> {
     let pattern: Text = element(arguments, 0)?;
     engine.vm.make_room_for_text(pattern.len())?;
     let mut parts = pattern.split(['%']);
     let items = arguments.items();
-    let mut text = String::with_capacity(pattern.len() + 48);
+    let mut text = std::mem::take(&mut engine.format_buffer);
+    text.clear();
     text.push_str(parts.next().unwrap_or_default());
     for part in parts {
         let (digits, rest) = part.split_at(part.bytes().take_while(u8::is_ascii_digit).count());
@@ -49,5 +50,7 @@ fn format(engine: &mut Engine, arguments: &Array) -> Result<String, Halt> {
         text += rest;
         engine.vm.check_text_length(text.len())?;
     }
-    Ok(text)
+    let formatted = sqf::Text::new(text.as_str());
+    engine.format_buffer = text;
+    Ok(formatted)
 }

@@ -1,6 +1,7 @@
 //! Finds the objects near a point without looking at all of them.
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::Vector;
 use crate::sqf::Handle;
@@ -47,7 +48,7 @@ impl Grid {
     }
 
     /// Those within the radius, in no order. `None` if that takes more than so many cells.
-    pub fn within(&self, centre: Vector, radius_m: f32, cells_max: usize) -> Option<Vec<Handle>> {
+    pub fn within(&self, centre: Vector, radius_m: f32, cells_max: usize) -> Option<SmallVec<[Handle; 32]>> {
         let reach_m = radius_m + 1.0;
         let (west, south) = cell_of(centre.x - reach_m, centre.y - reach_m);
         let (east, north) = cell_of(centre.x + reach_m, centre.y + reach_m);
@@ -55,12 +56,15 @@ impl Grid {
         if reach_m.is_nan() || reach_m < 0.0 || count > cells_max as i128 {
             return None;
         }
-        let mut found = Vec::new();
+        let mut found = SmallVec::new();
         for x in west..=east {
             for y in south..=north {
                 let Some(handles) = self.cells.get(&(x, y)) else { continue };
-                let is_near = |handle: &&Handle| self.positions[handle.index as usize].distance(centre) <= radius_m;
-                found.extend(handles.iter().filter(is_near));
+                for &handle in handles {
+                    if self.positions[handle.index as usize].distance(centre) <= radius_m {
+                        found.push(handle);
+                    }
+                }
             }
         }
         Some(found)

@@ -247,7 +247,7 @@ impl Entities {
             return self.objects().filter_map(|(handle, object)| within(handle, object)).collect();
         };
         let mut found: Vec<_> =
-            candidates.into_iter().filter_map(|handle| within(handle, self.object(handle)?)).collect();
+            candidates.iter().copied().filter_map(|handle| within(handle, self.object(handle)?)).collect();
         found.sort_unstable_by_key(|(handle, _)| self.object(*handle).map(|object| object.serial));
         found
     }

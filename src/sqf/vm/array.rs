@@ -9,6 +9,8 @@ use super::{Halt, Value, Vm};
 thread_local! {
     /// The elements of all arrays that are alive, and the same room's worth of strings.
     static LIVE_CELLS: Cell<usize> = const { Cell::new(0) };
+    /// Empty arrays to be used again. Their memory is in the cache, as that of a new one seldom is.
+    static SPARE: RefCell<Vec<Rc<Array>>> = const { RefCell::new(Vec::new()) };
 }
 
 pub(super) fn live_cells() -> usize {
@@ -22,6 +24,7 @@ pub(super) fn account(added: usize, removed: usize) {
 
 /// A position or a short list of arguments needs no memory of its own.
 const INLINE_ITEMS: usize = 3;
+const SPARE_MAX: usize = 16;
 
 pub type Items = SmallVec<[Value; INLINE_ITEMS]>;
 
@@ -48,10 +51,15 @@ impl Array {
     }
 
     fn of_nils(length: usize) -> Rc<Array> {
-        if length <= INLINE_ITEMS {
-            return Array::new(Items::from_buf_and_len([const { Value::Nil }; INLINE_ITEMS], length));
+        let array = SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(|| Array::new(Items::new()));
+        account(length, 0);
+        let mut items = array.items.borrow_mut();
+        if length > INLINE_ITEMS {
+            items.grow(length);
         }
-        Array::new(std::iter::repeat_with(|| Value::Nil).take(length).collect::<Vec<Value>>())
+        items.extend(nils(length));
+        drop(items);
+        array
     }
 
     /// An array of copies of the values of both lists.
@@ -100,9 +108,8 @@ impl Array {
         let mut items = self.items.borrow_mut();
         if index >= items.len() {
             account(index + 1 - items.len(), 0);
-            while index >= items.len() {
-                items.push(Value::Nil);
-            }
+            let missing = index + 1 - items.len();
+            items.extend(nils(missing));
         }
         items[index].copy_from(value);
     }
@@ -114,9 +121,36 @@ impl Array {
     }
 }
 
-/// Without recursion, since a script can nest arrays as deep as it likes.
 impl Drop for Array {
     fn drop(&mut self) {
+        self.empty();
+    }
+}
+
+impl Array {
+    /// `drop`, which keeps a spare if this is the last reference.
+    #[inline]
+    pub(super) fn release(array: Rc<Array>) {
+        if Rc::strong_count(&array) == 1 {
+            Array::keep_spare(array);
+        }
+    }
+
+    fn keep_spare(mut array: Rc<Array>) {
+        Rc::get_mut(&mut array).into_iter().for_each(Array::empty);
+        array.was_changed.set(false);
+        // A thread that is ending has no spares any more.
+        _ = SPARE.try_with(|spare| {
+            let mut spare = spare.borrow_mut();
+            if spare.len() < SPARE_MAX {
+                spare.push(array);
+            }
+        });
+    }
+
+    /// Without recursion, since a script can nest arrays as deep as it likes.
+    #[inline(always)]
+    fn empty(&mut self) {
         let mut doomed = Vec::new();
         self.empty_into(&mut doomed);
         while let Some(mut inner) = doomed.pop() {
@@ -125,9 +159,7 @@ impl Drop for Array {
             }
         }
     }
-}
 
-impl Array {
     /// Drops its items, but for the arrays that nothing else holds.
     #[inline(always)]
     fn empty_into(&mut self, doomed: &mut Vec<Rc<Array>>) {
@@ -148,6 +180,10 @@ impl Array {
             std::mem::forget(std::mem::take(items));
         }
     }
+}
+
+fn nils(count: usize) -> impl Iterator<Item = Value> {
+    (0..count).map(|_| Value::Nil)
 }
 
 impl Vm {

@@ -157,13 +157,15 @@ impl Value {
             Value::Number(number) => self.fill(Value::Number(*number)),
             Value::Object(handle) => self.fill(Value::Object(*handle)),
             Value::Array(array) => self.fill(Value::Array(array.clone())),
-            Value::Text(text) => self.fill(Value::Text(text.clone())),
             _ => self.fill_with_copy(source),
         }
     }
 
     #[inline(never)]
     fn fill_with_copy(&mut self, source: &Value) {
+        if let Value::Text(text) = source {
+            return self.fill(Value::Text(text.clone()));
+        }
         match source {
             Value::Nil => self.fill(Value::Nil),
             Value::Bool(flag) => self.fill(Value::Bool(*flag)),
@@ -201,7 +203,12 @@ impl Value {
 
     #[inline(never)]
     fn clear(&mut self) {
-        *self = Value::Nil;
+        match std::mem::take(self) {
+            Value::Array(array) => Array::release(array),
+            Value::Text(text) => drop(text),
+            Value::Code(module, _) => drop(module),
+            other => drop(other),
+        }
     }
 
     /// `drop`, without a call for the values that own nothing.

@@ -3,6 +3,7 @@
 use super::Instruction;
 use super::run::Cursor;
 use crate::sqf::bytecode::Arithmetic;
+use crate::sqf::number::whole;
 use crate::sqf::vm::{Input, Reply, Value, Vm};
 
 #[derive(Clone, Copy)]
@@ -96,15 +97,4 @@ fn apply(arithmetic: Arithmetic, left: f32, right: f32) -> Option<Outcome> {
 #[inline(always)]
 fn natural(number: f32) -> Option<u32> {
     whole(number).filter(|&whole| whole > 0)
-}
-
-/// The number, if it is whole, not negative and below 2²³.
-///
-/// Adding 2²³ rounds it, and leaves it in the low bits. That is much quicker than `as`, which saturates.
-#[inline(always)]
-pub(super) fn whole(number: f32) -> Option<u32> {
-    const SHIFT: f32 = (1 << 23) as f32;
-    let shifted = number + SHIFT;
-    let whole = shifted.to_bits().wrapping_sub(SHIFT.to_bits());
-    (whole < 1 << 23 && shifted - SHIFT == number).then_some(whole)
 }

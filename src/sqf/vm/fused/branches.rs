@@ -8,7 +8,7 @@ use crate::sqf::Assumption;
 use crate::sqf::bytecode::BlockId;
 use crate::sqf::vm::frames::Frame;
 use crate::sqf::vm::stack::{Stack, ValueStack};
-use crate::sqf::vm::{FrameRole, Module, Reply, Script, Value, Vm};
+use crate::sqf::vm::{FrameRole, Input, Module, Reply, Script, Value, Vm};
 
 impl Vm {
     /// The instruction that was just taken wants the Boolean on the stack. It is put back, to run with that.
@@ -53,6 +53,19 @@ impl Vm {
         };
         self.script.values.push_made(|| Value::Bool(flag));
         reply
+    }
+
+    /// Whether a `case` with this label surely does nothing.
+    #[inline]
+    pub(super) fn passes_over_case(&self, label: &Input) -> bool {
+        let Some(Frame { role: FrameRole::Switch(switch), .. }) = self.script.frames.last() else { return false };
+        let differs = match (&switch.held.items()[0], label) {
+            (Value::Number(value), Input::Constant(Value::Number(label))) => value != label,
+            (Value::Text(value), Input::Constant(Value::Text(label))) => ***value != ***label,
+            (Value::Side(value), Input::Constant(Value::Side(label))) => value != label,
+            _ => false,
+        };
+        differs && !switch.is_falling
     }
 
     /// Says false, having done nothing, if the script must pause there.

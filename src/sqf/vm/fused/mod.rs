@@ -103,6 +103,12 @@ enum Instruction {
         next: u32,
         inputs: [Input; 2],
     },
+    /// As `Unary`, for a `case` with a constant label. The next two instructions are its literal body and its `:`.
+    Case {
+        command: CommandId,
+        next: u32,
+        label: Input,
+    },
     Not,
     /// The instructions of `then` follow it, and those of `else` are at `skip`.
     If {

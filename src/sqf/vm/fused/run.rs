@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::arithmetic::whole;
 use super::{End, Fused, Instruction, NO_ENTRY, translate};
+use crate::sqf::number::whole;
 use crate::sqf::vm::execute::step;
 use crate::sqf::vm::frames::DEPTH_MAX;
 use crate::sqf::vm::stack::{Stack, ValueStack};
@@ -87,7 +87,11 @@ fn run_instruction<H: Host>(host: &mut H, module: &Rc<Module>, cursor: &mut Curs
             vm.script.next = *next;
             host.nular(*command)?
         }
-        Instruction::Unary { command, next, input } => {
+        Instruction::Case { label, .. } if vm.passes_over_case(label) => {
+            cursor.at += 2;
+            Reply::Nil
+        }
+        Instruction::Unary { command, next, input } | Instruction::Case { command, next, label: input } => {
             vm.script.next = *next;
             host.unary(*command, input)?
         }

@@ -130,8 +130,16 @@ impl Translator<'_> {
         match (command.name(), input) {
             ("-", Input::Constant(Value::Number(number))) => Instruction::Push(Input::Constant((-number).into())),
             ("isNil", Input::Constant(Value::Text(name))) if name.starts_with('_') => Instruction::IsNil(name),
+            ("case", label @ Input::Constant(_)) if self.has_literal_body(next) => {
+                Instruction::Case { command, next, label }
+            }
             (_, input) => Instruction::Unary { command, next, input },
         }
+    }
+
+    /// Whether `: {…}` follows.
+    fn has_literal_body(&self, next: u32) -> bool {
+        matches!(self.module.compiled.ops[next as usize..], [Op::Code(_), Op::Binary(colon), ..] if colon.name() == ":")
     }
 
     fn binary(&mut self, command: CommandId, next: u32) -> Instruction {
