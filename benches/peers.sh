@@ -18,19 +18,25 @@ measure() { env time -f "$1: %e s, %M KiB" "${@:2}" 2>&1 >/dev/null | tail -n 1 
 measure replay "$wasp" replay "$work/big.rpt"
 measure analyze_soak python3 "$soak" --json "$work/big.rpt"
 
-# Both interpreters get the same file, with the mission's functions pasted in. Each shows its result, and is then timed,
-# start-up included.
-script() {
+# Both interpreters get the same file. Each shows its result, and is then timed, start-up included.
+compare() {
+    ours="'$wasp' sqf run $1"
+    theirs="'$sqfvm' --automated --no-execute-print --suppress-welcome --input-sqf $1"
+    eval "$ours; $theirs" 2>&1 | grep -i log
+    name=$(basename "$1" .sqf)
+    hyperfine -N --runs 5 -n "$name, wasp-replay" "$ours" -n "$name, SQF-VM" "$theirs"
+}
+for script in "$(dirname "$0")"/scripts/*.sqf; do compare "$script"; done
+
+# A tight loop, with two of the mission's functions pasted in.
+loop() {
     for name in ArrayShift ArrayShuffle; do
         printf 'WFBE_CO_FNC_%s = {%s\n};\n' "$name" "$(cat "$mission/Common/Functions/Common_$name.sqf")"
     done >"$work/$1.sqf"
     printf 'a = []; for "_i" from 0 to 99 do {a set [_i, _i]}; _r = 0; for "_n" from 1 to %s do {_r = %s}; diag_log _r\n' \
         "$2" "$3" >>"$work/$1.sqf"
-    ours="'$wasp' sqf run $work/$1.sqf"
-    theirs="'$sqfvm' --automated --no-execute-print --suppress-welcome --input-sqf $work/$1.sqf"
-    eval "$ours; $theirs" 2>&1 | grep -i log
-    hyperfine -N --runs 5 -n "$1, wasp-replay" "$ours" -n "$1, SQF-VM" "$theirs"
+    compare "$work/$1.sqf"
 }
-script shift 10000 'count ([a, [3, 50]] call WFBE_CO_FNC_ArrayShift)'
-script shuffle 200 'count (a call WFBE_CO_FNC_ArrayShuffle)'
-script arithmetic 2000000 '(_r + _n * 3 + 7) % 1009'
+loop shift 10000 'count ([a, [3, 50]] call WFBE_CO_FNC_ArrayShift)'
+loop shuffle 200 'count (a call WFBE_CO_FNC_ArrayShuffle)'
+loop arithmetic 2000000 '(_r + _n * 3 + 7) % 1009'

@@ -8,16 +8,17 @@ use std::sync::{Arc, LazyLock};
 use super::oracle::Check;
 use super::stats::Stats;
 use super::{Kind, Oracle};
-use crate::engine::{Chance, Dice, GameConfig, Setup};
+use crate::engine::{Chance, Dice, Engine, GameConfig, Setup};
 use crate::log::{self, Event, Reader, Record};
 use crate::mission::{MissionCode, MissionFiles};
 use crate::replay::{Clock, Inquiry, MatchVerdict, Observer, ReplayEvent, Session, Settings};
 use crate::search::check_forms;
 use crate::search::themed::generate;
 use crate::soak;
-use crate::sqf::bytecode::Program;
+use crate::sqf::bytecode::{self, Compiled, Program};
 use crate::sqf::config::{Config, ConfigBuilder};
 use crate::sqf::syntax::{self, Script, Source};
+use crate::sqf::{Assumption, Coverage, Trace};
 use crate::wasp::model::{Function, Quirks};
 use crate::wasp::scripts::Mirror;
 use crate::wasp::world::Machine;
@@ -119,6 +120,56 @@ pub fn vm(bytes: &[u8]) {
         (value, effects, world.changes(mirror.world()), log)
     };
     assert_eq!(run(), run());
+    fused(&String::from_utf8_lossy(bytes), bytes.len());
+}
+
+/// A script does the same as fused instructions as it does one operation at a time, which is how a traced run goes.
+///
+/// `reading` picks a reading of a disputed rule to take, or none.
+pub fn fused(script: &str, reading: usize) {
+    let readings = <Assumption as strum::VariantArray>::VARIANTS;
+    let assumptions: Assumptions = readings.get(reading % (readings.len() + 1)).copied().into_iter().collect();
+    let compiled = Arc::new(bytecode::compile(Arc::new(Source::plain("0.sqf", script)), assumptions.of_syntax()));
+    for time_slice in [None, Some(5), Some(1_000)] {
+        let traced = account_of_run(&compiled, assumptions, time_slice, Some(Trace::default()));
+        assert_eq!(account_of_run(&compiled, assumptions, time_slice, None), traced, "{script}");
+    }
+}
+
+/// Where the script stood after each turn, and all that came of it. Without a time slice it is unscheduled.
+fn account_of_run(
+    script: &Arc<Compiled>,
+    assumptions: Assumptions,
+    time_slice: Option<usize>,
+    trace: Option<Trace>,
+) -> Vec<String> {
+    const LAST_FRAME: u64 = 500;
+    let mut engine = Engine::new(Setup::bare(Program::new(MissionFiles::new("none"), assumptions)), assumptions);
+    engine.vm.trace = trace;
+    engine.vm.limit_fuel(20_000);
+    engine.vm.set_time_slice(time_slice);
+    engine.vm.refuel();
+    let code = engine.vm.link(script);
+    let Ok(id) = engine.start_on(engine.here, code, Vec::new(), time_slice.is_some()) else { return Vec::new() };
+    engine.keep(id);
+    let mut account = Vec::new();
+    loop {
+        let turn = engine.run_next(LAST_FRAME);
+        let call_stack = engine.task(id).map(|task| task.script.call_stack());
+        account.push(format!("{turn:?} after {} operations at {call_stack:?}", engine.vm.operations));
+        if !matches!(turn, Ok(true)) {
+            break;
+        }
+    }
+    let mut coverage = Coverage::default();
+    engine.vm.add_coverage_to(&mut coverage);
+    account.push(format!("{coverage:?}"));
+    account.extend(engine.errors().map(|fault| format!("{fault:?}")));
+    account.extend(engine.lines().map(|line| format!("{line:?}")));
+    let result = engine.script_mut(id).and_then(|script| script.result()).unwrap_or_default();
+    engine.vm.refuel_in_full();
+    account.push(format!("{:?}", engine.text(&result)));
+    account
 }
 
 struct Nobody;

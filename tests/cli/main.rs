@@ -12,6 +12,7 @@ mod engine;
 mod example;
 mod following;
 mod forms;
+mod fused;
 mod gate;
 mod hunts;
 mod inert_names;

@@ -190,7 +190,7 @@ impl Value {
     pub(super) fn owns_nothing(&self) -> bool {
         use Value::*;
         matches!(self, Nil | Bool(_) | Number(_) | Side(_) | Object(_) | Group(_) | Namespace(_) | Script(_) | Null(_))
-            || matches!(self, If(_) | Case(_) | With(_) | Pending)
+            || matches!(self, Widget(..) | If(_) | Case(_) | With(_) | Pending)
     }
 
     /// Leaves a value that owns nothing, and so needs no drop.
