@@ -106,12 +106,15 @@ impl Array {
     pub fn set(&self, index: usize, value: &Value) {
         self.was_changed.set(true);
         let mut items = self.items.borrow_mut();
-        if index >= items.len() {
-            account(index + 1 - items.len(), 0);
-            let missing = index + 1 - items.len();
-            items.extend(nils(missing));
+        if let Some(item) = items.get_mut(index) {
+            return item.copy_from(value);
         }
-        items[index].copy_from(value);
+        let gap = index - items.len();
+        account(gap + 1, 0);
+        if gap > 0 {
+            items.extend(nils(gap));
+        }
+        items.push(value.duplicate());
     }
 
     /// Whether a script has changed it or an array inside it in place. Unchanged arrays nest no deeper than they were made.

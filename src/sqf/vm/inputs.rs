@@ -61,18 +61,17 @@ impl Vm {
     /// `None` if it is a nil that the command must not be given.
     #[inline(always)]
     pub fn input<'a>(&'a self, input: &'a Input) -> Option<&'a Value> {
-        match input {
-            Input::Local(symbol) => {
-                let value = &self.script.bindings[self.binding_index(*symbol)?].value;
-                (!value.is_nil()).then_some(value)
-            }
-            Input::Stack { depth, may_be_nil } => {
-                let values = &self.script.values;
-                let value = values.get(values.len().wrapping_sub(usize::from(*depth) + 1))?;
-                (!value.is_nil() || *may_be_nil).then_some(value)
-            }
-            Input::Constant(value) => Some(value),
+        // One test after another is quicker than a `match`, which first works out the variant's number.
+        if let Input::Local(symbol) = input {
+            let value = &self.script.bindings[self.binding_index(*symbol)?].value;
+            return (!value.is_nil()).then_some(value);
         }
+        if let Input::Stack { depth, may_be_nil } = input {
+            let values = &self.script.values;
+            let value = values.get(values.len().wrapping_sub(usize::from(*depth) + 1))?;
+            return (!value.is_nil() || *may_be_nil).then_some(value);
+        }
+        if let Input::Constant(value) = input { Some(value) } else { None }
     }
 
     /// To be called for each operand, once all have been read.

@@ -27,9 +27,11 @@ impl<T> Stack<T> for Vec<T> {
 impl ValueStack for Vec<Value> {
     #[inline(always)]
     fn push_copy(&mut self, value: &Value) {
-        self.push_made(|| Value::Nil);
-        if let Some(top) = self.last_mut() {
-            top.copy_from(value);
+        match value {
+            Value::Number(number) => self.push_made(|| Value::Number(*number)),
+            Value::Object(handle) => self.push_made(|| Value::Object(*handle)),
+            Value::Array(array) => self.push_made(|| Value::Array(array.clone())),
+            _ => push_other(self, value),
         }
     }
 
@@ -47,5 +49,13 @@ impl ValueStack for Vec<Value> {
             target.copy_from(top);
             self.drop_top();
         }
+    }
+}
+
+#[inline(never)]
+fn push_other(values: &mut Vec<Value>, value: &Value) {
+    values.push_made(|| Value::Nil);
+    if let Some(top) = values.last_mut() {
+        top.fill_with_copy(value);
     }
 }

@@ -161,8 +161,9 @@ impl Value {
         }
     }
 
+    /// The old value must own nothing.
     #[inline(never)]
-    fn fill_with_copy(&mut self, source: &Value) {
+    pub(super) fn fill_with_copy(&mut self, source: &Value) {
         if let Value::Text(text) = source {
             return self.fill(Value::Text(text.clone()));
         }

@@ -159,15 +159,11 @@ impl Vm {
 
     #[inline(always)]
     fn push_input(&mut self, input: &Input) -> Reply {
-        let value = match input {
-            Input::Local(name) => match self.binding_index(*name) {
-                Some(index) => &self.script.bindings[index].value,
-                None => return Reply::Declined,
-            },
-            Input::Constant(value) => value,
-            Input::Stack { .. } => return Reply::Done,
-        };
-        push_variable(&mut self.script.values, value)
+        if let Input::Local(name) = input {
+            let Some(index) = self.binding_index(*name) else { return Reply::Declined };
+            return push_variable(&mut self.script.values, &self.script.bindings[index].value);
+        }
+        if let Input::Constant(value) = input { push_variable(&mut self.script.values, value) } else { Reply::Done }
     }
 
     #[inline(always)]
