@@ -131,22 +131,16 @@ impl Drop for Array {
 }
 
 impl Array {
-    /// `drop`, which keeps a spare if this is the last reference.
-    #[inline]
-    pub(super) fn release(array: Rc<Array>) {
-        if Rc::strong_count(&array) == 1 {
-            Array::keep_spare(array);
-        }
-    }
-
-    fn keep_spare(mut array: Rc<Array>) {
-        Rc::get_mut(&mut array).into_iter().for_each(Array::empty);
+    /// This must be the last reference to the array.
+    pub(super) fn keep_spare(array: &mut Rc<Array>) {
+        let Some(unique) = Rc::get_mut(array) else { return };
+        unique.empty();
         array.was_changed.set(false);
         // A thread that is ending has no spares any more.
         _ = SPARE.try_with(|spare| {
             let mut spare = spare.borrow_mut();
             if spare.len() < SPARE_MAX {
-                spare.push(array);
+                spare.push(array.clone());
             }
         });
     }

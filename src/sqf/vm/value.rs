@@ -204,12 +204,12 @@ impl Value {
 
     #[inline(never)]
     fn clear(&mut self) {
-        match std::mem::take(self) {
-            Value::Array(array) => Array::release(array),
-            Value::Text(text) => drop(text),
-            Value::Code(module, _) => drop(module),
-            other => drop(other),
+        if let Value::Array(array) = self
+            && Rc::strong_count(array) == 1
+        {
+            Array::keep_spare(array);
         }
+        *self = Value::Nil;
     }
 
     /// `drop`, without a call for the values that own nothing.
