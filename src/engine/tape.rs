@@ -47,6 +47,8 @@ impl Engine {
         if matches!(right, Some(Value::Code(..))) || command.contains(" handlers: ") {
             return;
         }
+        // An object's name holds its class.
+        let (command, right) = if command == "is made as" { ("is made", None) } else { (command, right) };
         let mut text = String::new();
         if let Some(left) = left {
             self.describe(&left, &mut text, 0);
@@ -123,6 +125,9 @@ impl Engine {
                 write!(text, "\"{}\"", &inner[..inner.floor_char_boundary(TEXT_BYTES_MAX)])
             }
             Value::Code(..) => text.write_str("{...}"),
+            Value::Object(handle) if let Some(object) = self.entities.object(*handle) => {
+                write!(text, "<{} #{}>", &**object.class.name, object.serial)
+            }
             other => match EntityRef::of(other) {
                 Some(entity) => write!(text, "<{}>", self.entities.label(entity).unwrap_or("null")),
                 None => write!(text, "<{}>", other.type_name().to_lowercase()),

@@ -4,6 +4,7 @@ use foldhash::HashSet;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 use smol_str::SmolStr;
+use std::collections::VecDeque;
 
 use super::discards::Discards;
 use super::{Engine, EntityRef, MachineId};
@@ -57,6 +58,8 @@ pub struct Watch {
     written_names: HashSet<(MachineId, Symbol)>,
     pub deliveries: IndexMap<Symbol, Deliveries, FixedState>,
     pub discards: Discards,
+    /// Each `deleteGroup` of a group that had living members, oldest first.
+    pub early_deletions: VecDeque<(Handle, Sighting)>,
 }
 
 impl Watch {
@@ -133,6 +136,17 @@ impl Engine {
         self.note_effect();
         if let Some(watch) = &mut self.watch {
             watch.written_names.insert((self.here, symbol));
+        }
+    }
+
+    pub(super) fn watch_group_deletion(&mut self, group: Handle) {
+        let members = self.entities.group(group).map_or(&[][..], |group| &group.units);
+        if self.watch.is_none() || self.entities.first_living(members).is_none() {
+            return;
+        }
+        let sighting = self.sighting();
+        if let Some(watch) = self.watch.as_mut().filter(|watch| watch.early_deletions.len() < NOTES_MAX) {
+            watch.early_deletions.push_back((group, sighting));
         }
     }
 

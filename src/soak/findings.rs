@@ -54,7 +54,7 @@ struct NilRead {
 pub struct Findings {
     tallies: IndexMap<FindingKey, Tally, foldhash::fast::FixedState>,
     last_nil: Option<NilRead>,
-    /// What is added from now on judges the match as a whole.
+    /// What is added while this is set judges the match, or a client's visit, as a whole.
     pub has_ended: bool,
 }
 

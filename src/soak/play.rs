@@ -10,7 +10,7 @@ use super::log_checks::check_log;
 use super::logs::{Logs, MachineLog};
 use super::oracles::{self, Growth};
 use super::summary::{Ending, MatchSummary};
-use super::{Mission, Plan, races};
+use super::{Mission, Plan, Visit, races};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Clock, Engine, Guesses, MachineId, Message, STEP_S, Simulation};
 use crate::mission::{Lobby, Session};
@@ -154,6 +154,7 @@ impl<'a> Match<'a> {
             let stepped = self.simulation.step(&mut self.engine);
             self.attempt(stepped);
             self.growth.sample(&self.engine, self.end_s());
+            oracles::find_undeleted_groups(&mut self.engine, &mut self.findings);
             self.invariants.check(&mut self.engine, &mut self.findings);
         }
     }
@@ -170,6 +171,9 @@ impl<'a> Match<'a> {
     fn step_clients(&mut self) {
         let Some(mut session) = self.session.take() else { return };
         for index in 0..self.clients.count() {
+            if let Some(machine) = self.leaving_machine(&self.plan.visits[index]) {
+                oracles::find_endless_on(&mut self.engine, self.mission, machine, &mut self.findings);
+            }
             self.engine.vm.refuel();
             let stepped = self.clients.step(index, &mut self.engine, &mut session);
             match self.attempt(stepped).flatten() {
@@ -179,6 +183,12 @@ impl<'a> Match<'a> {
             }
         }
         self.session = Some(session);
+    }
+
+    /// The machine of that visit, if the visit ends in this step.
+    fn leaving_machine(&self, visit: &Visit) -> Option<MachineId> {
+        let overdue_s = self.engine.clock.time() - visit.leaves_at?;
+        self.clients.machine_of(visit.client).filter(|_| (0.0..STEP_S).contains(&overdue_s))
     }
 
     /// Each turn of a script has a budget of its own.

@@ -48,6 +48,8 @@ pub struct Evidence {
     /// The shortest or smallest match known to show it, and how that does.
     pub case: Case,
     pub(super) sighting: Sighting,
+    /// The case is no longer the match that the finding describes.
+    pub is_shrunk: bool,
     pub(super) matches: usize,
     /// A match showed it while that of the base was still the same in play.
     pub(super) came_before_difference: bool,
@@ -93,7 +95,8 @@ impl Soak {
             let Some(sighting) = played.sightings.remove(&key) else { continue };
             let came_before_difference = played.summary.was_same_at(sighting);
             let case = case.cut_at(sighting);
-            let evidence = Evidence { diagnostic, case, sighting, matches: 1, came_before_difference };
+            let evidence =
+                Evidence { diagnostic, case, sighting, is_shrunk: false, matches: 1, came_before_difference };
             match self.findings.get_mut(&key) {
                 Some(known) => known.absorb(evidence),
                 None => drop(self.findings.insert(key, evidence)),

@@ -45,7 +45,7 @@ fn a_feature_that_is_off_changes_nothing_and_one_that_is_on_does() {
     off.says(0, "1 more in the base too");
     against(&base, &FEATURE, &["--identical", "--chaos", "--seeds", "10"]).says(0, "No difference from the base");
     let on = against(&base, &FEATURE, &["--set", "OP_Drones=1", "--seeds", "2"]);
-    on.says(0, "is made as \"barrels\"");
+    on.says(0, "<Barrels #");
     on.says(0, "beyond the logs");
 }
 
@@ -64,7 +64,7 @@ fn the_first_difference_is_an_event_of_any_kind() {
     for (edit, side, at, words) in [
         (["server/waves.sqf", "OP_Wave = 0;", "OP_Wave = 7;"], "mission", "server/waves.sqf:6", "[\"op_wave\",8]"),
         (["server/start.sqf", "publicVariable \"OP_IsReady\";", ""], "base", "server/start.sqf:12", "op_isready"),
-        (["server/start.sqf", "FlagCarrier", "Barrels"], "mission", "server/start.sqf:10", "barrels"),
+        (["server/start.sqf", "FlagCarrier", "Barrels"], "mission", "server/start.sqf:10", "Barrels"),
         (["server/score.sqf", "sleep 60;", "sleep 60; OP_Banner setDir 5;"], "mission", "server/score.sqf:2", "dir 5"),
         (
             ["server/score.sqf", "sleep 60;", "sleep 60; createMarker [\"m\", [0, 0]];"],

@@ -26,6 +26,7 @@ fn a_wait_that_nothing_can_end_is_named() {
         "sleep 30; waitUntil {sleep 1; missionNamespace getVariable ['OP_A', false]}",
         "OP_Well setVariable ['b', false, true]; waitUntil {OP_Well getVariable 'b'}",
         "_well = OP_Well; waitUntil {!isNil {_well getVariable 'c'}}",
+        "OP_Banner setVariable ['e', 1]; waitUntil {sleep 1; !isNil {OP_Well getVariable 'e'}}",
         "_done = false; waitUntil {sleep 1; _done}",
         "_count = 0; waitUntil {sleep 1; _count > 3}",
         "sleep 5; waitUntil {time < 2}",
@@ -59,4 +60,27 @@ fn groups_that_nobody_deletes_or_uses_are_a_leak() {
         "for '_i' from 1 to 12 do {(createGroup civilian) createUnit ['Worker1', [0, 0, 0], [], 0, 'NONE']}",
     ];
     assert_eq!(flagged(&scripts, "group-leak", &[]), scripts[..2]);
+}
+
+#[test]
+fn deleting_a_group_with_living_members_is_named_if_they_stay() {
+    let made = "_group = createGroup civilian; _man = _group createUnit ['Worker1', [0, 0, 0], [], 0, 'NONE'];";
+    let endings = [
+        "deleteGroup _group",
+        "deleteVehicle _man; deleteGroup _group",
+        "deleteGroup _group; sleep 9; deleteVehicle _man",
+    ];
+    let scripts = endings.map(|ending| format!("{made} {ending}"));
+    let scripts = scripts.each_ref().map(String::as_str);
+    assert_eq!(flagged(&scripts, "group-not-deleted", &[]), scripts[..1]);
+}
+
+#[test]
+fn a_clients_wait_is_judged_when_it_leaves_and_its_own_setting_is_no_missing_message() {
+    let on_client = |code| Mission::with(&[["headless/start.sqf", "OP_Hello =", code]]);
+    let stuck = on_client("[] spawn {waitUntil {!isNil 'OP_Never'}}; OP_Hello =");
+    stuck.soak(&["--minutes", "7", "--mix", "hc-1=0:00-6:00"]).says(1, "no script gives OP_Never");
+    let patient = on_client("OP_Tags = time > 9; [] spawn {waitUntil {OP_Tags}}; OP_Hello =");
+    let folder = patient.scratch.path("outposts.Chernarus");
+    crate::run::wasp(&["soak", &folder, "--minutes", "6", "--out", &patient.scratch.path("out")]).says(0, "0 errors");
 }

@@ -9,7 +9,10 @@ use crate::soak::{self, Case, FindingKey, Series};
 impl Soak {
     pub(super) fn with_rerun(&self, finding: Diagnostic, series: &Series, soak: &soak::Soak) -> Diagnostic {
         let Some(evidence) = soak.evidence(&FindingKey::of(&finding)) else { return finding };
-        let finding = finding.with_detail("assuming", joined(series.plan.assumptions.iter(), ", "));
+        let mut finding = finding.with_detail("assuming", joined(series.plan.assumptions.iter(), ", "));
+        if evidence.is_shrunk {
+            finding = finding.with_detail("shrunk", "the rerun is a smaller match, with times and counts of its own");
+        }
         finding.with_rerun(self.command_line(&evidence.case))
     }
 

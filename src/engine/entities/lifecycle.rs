@@ -115,6 +115,7 @@ impl Engine {
 
     /// `deleteGroup`: only an empty group goes, and only on its own machine.
     pub fn delete_group(&mut self, handle: Handle) {
+        self.watch_group_deletion(handle);
         let works_anywhere = self.vm.assumptions.has(Assumption::DeleteWorksAnywhere);
         let can_go = |group: &Group| group.units.is_empty() && (group.owner == self.here || works_anywhere);
         if self.entities.group(handle).is_some_and(can_go) {

@@ -45,7 +45,7 @@ pub struct Object {
     pub(super) attached_to: Option<(Handle, Vector)>,
     pub(super) attachments: Vec<Handle>,
     /// Rises with each object made.
-    pub(super) serial: u64,
+    pub serial: u64,
 }
 
 #[derive(Clone, Copy)]

@@ -162,9 +162,9 @@ impl Event {
         let at = engine.entities.position(handle).unwrap_or_default();
         let owner = machine_name(engine, object.owner);
         let text = format!(
-            "<{}>, a {}, is at [{},{},{}] with a crew of {}, and is local to {owner}",
-            object.label,
+            "<{} #{}> is at [{},{},{}] with a crew of {}, and is local to {owner}",
             &**object.class.name,
+            object.serial,
             at.x,
             at.y,
             at.z,

@@ -82,6 +82,7 @@ impl Target<'_> {
         if case.size() < self.evidence.case.size() {
             self.evidence.case = case;
             self.evidence.sighting = sighting;
+            self.evidence.is_shrunk = true;
         }
     }
 }

@@ -14,6 +14,8 @@ const PERIODS: usize = 6;
 const COUNT_MIN: usize = 10;
 /// A quick leak of groups stops growing at the side's limit. No script needs this many empty ones for half a match.
 const EMPTY_GROUPS_MAX: usize = 30;
+/// Another script may be about to delete the men, and then their group.
+const DELETION_GRACE_S: f32 = 60.0;
 const SAMPLE_INTERVAL_S: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -123,6 +125,25 @@ impl Source {
         let rises: Vec<usize> = fewest.windows(2).map(|pair| pair[1].saturating_sub(pair[0])).collect();
         let is_steady = rises.iter().all(|&rise| rise > 0 && rise * 2 * rises.len() >= rises.iter().sum());
         is_steady && self.count >= COUNT_MIN
+    }
+}
+
+/// `deleteGroup` does nothing to a group with members. To be called every second.
+pub fn find_undeleted_groups(engine: &mut Engine, findings: &mut Findings) {
+    let now = engine.clock.time();
+    while let Some(watch) = &mut engine.watch
+        && let Some((group, sighting)) = watch.early_deletions.pop_front_if(|(_, it)| now - it.time >= DELETION_GRACE_S)
+    {
+        let members = engine.entities.group(group).map_or(&[][..], |group| &group.units);
+        let has_player = members.iter().any(|&man| engine.entities.unit(man).is_some_and(|unit| unit.is_player));
+        if has_player || engine.entities.first_living(members).is_none() {
+            continue;
+        }
+        let message = "deleteGroup did nothing, since the group had living members: they and the group are still there";
+        let code = code_at(sighting.sites.first());
+        let finding = at_sites(Severity::Warning, "group-not-deleted", &sighting.sites, &code, message.into())
+            .with_remedy("Delete its men first, or move them to another group.");
+        findings.add(engine, finding, sighting.machine, now);
     }
 }
 

@@ -7,8 +7,9 @@ mod names;
 mod waits;
 
 pub use errors::{alarm, fault, logged_error, loop_left};
-pub use growth::Growth;
+pub use growth::{Growth, find_undeleted_groups};
 pub use names::NameUses;
+pub use waits::find_endless_on;
 
 use super::Mission;
 use super::findings::Findings;

@@ -49,8 +49,23 @@ struct Wait {
 type Verdict = (Severity, Option<SmolStr>, String);
 
 pub fn find_endless(engine: &mut Engine, mission: &Mission, findings: &mut Findings) {
+    let patience_s = PATIENCE_S.min(engine.clock.time() * 0.75);
+    let waits = engine.tasks().into_iter().filter_map(|(_, task)| long_wait(engine, task, patience_s)).collect();
+    report(engine, mission, waits, findings);
+}
+
+/// A client that leaves takes its scripts with it.
+pub fn find_endless_on(engine: &mut Engine, mission: &Mission, machine: MachineId, findings: &mut Findings) {
+    let tasks = engine.tasks().into_iter().filter(|(_, task)| task.machine == machine);
+    let waits = tasks.filter_map(|(_, task)| long_wait(engine, task, PATIENCE_S)).collect();
+    // They are judged only now, though they began long before.
+    findings.has_ended = true;
+    report(engine, mission, waits, findings);
+    findings.has_ended = false;
+}
+
+fn report(engine: &mut Engine, mission: &Mission, waits: Vec<Wait>, findings: &mut Findings) {
     let now = engine.clock.time();
-    let waits: Vec<Wait> = engine.tasks().into_iter().filter_map(|(_, task)| long_wait(engine, task)).collect();
     for wait in waits {
         let site = [wait.condition.site()];
         let code = code_at(site.first());
@@ -68,10 +83,10 @@ pub fn find_endless(engine: &mut Engine, mission: &Mission, findings: &mut Findi
     }
 }
 
-fn long_wait(engine: &Engine, task: &Task) -> Option<Wait> {
+fn long_wait(engine: &Engine, task: &Task, patience_s: f32) -> Option<Wait> {
     let now = engine.clock.time();
     let waited_s = Clock::seconds_in(engine.clock.frame - task.waiting_since);
-    let condition = task.script.awaited_condition().filter(|_| waited_s >= PATIENCE_S.min(now * 0.75))?;
+    let condition = task.script.awaited_condition().filter(|_| waited_s >= patience_s)?;
     let locals = task.script.locals().map(|(name, value)| (engine.vm.symbols.key(name).clone(), value.clone()));
     Some(Wait { condition, machine: task.machine, began_at: (now - waited_s).max(0.0), locals: locals.collect() })
 }
@@ -91,7 +106,24 @@ fn judge(engine: &mut Engine, wait: &Wait, uses: &NameUses) -> Option<Verdict> {
     let message = format!("this wait never ends: no script gives {spelling} the value that it waits for");
     // A script can put such a name together from parts.
     let severity = if asks_by_text { Severity::Warning } else { Severity::Error };
-    (!names.iter().any(|name| uses.may_set(name))).then_some((severity, Some(spelling), message))
+    if !names.iter().any(|name| uses.may_set(name)) {
+        return Some((severity, Some(spelling), message));
+    }
+    // Scripts wait for an object's variable to exist only while that object is being set up.
+    let has_waited_long = engine.clock.time() - wait.began_at >= PATIENCE_S;
+    let message = format!("this still waits for {spelling}, which the scripts that ran have not set on its object");
+    (has_waited_long && awaits_variable_of_entity(&tokens)).then_some((Severity::Warning, Some(spelling), message))
+}
+
+/// Whether it is `!isNil {HOLDER getVariable "name"}`, after a sleep or not.
+fn awaits_variable_of_entity(tokens: &[Token]) -> bool {
+    let [.., holder, name, get, end, is_nil, not] = tokens else { return false };
+    let commands = [get, end, is_nil, not].map(|token| token.text.as_str());
+    let is_alone = !has(tokens, "||") && !has(tokens, "&&");
+    is_alone
+        && holder.role == Role::Variable
+        && name.role == Role::Text
+        && commands == ["getvariable", "}", "isnil", "!"]
 }
 
 /// The variables of which one must be set to end the wait. `None` if something else can end it too.
@@ -148,7 +180,10 @@ fn judge_global(engine: &mut Engine, wait: &Wait, name: &str, uses: &NameUses, a
     if is_set(wait.machine) {
         return None;
     }
-    if let Some(other) = engine.machine_ids().find(|&machine| is_set(machine)) {
+    // What is false here and true on a like machine is each one's own, such as a player's setting.
+    let has_own = value_on(wait.machine).is_some_and(|value| !value.is_nil());
+    let is_peer = |machine: MachineId| engine.machine(machine).role == engine.machine(wait.machine).role;
+    if let Some(other) = engine.machine_ids().find(|&machine| is_set(machine) && !(has_own && is_peer(machine))) {
         let other = machine_name(engine, other);
         let message = format!("this waits for {spelling}, which is set on {other} and was never sent here");
         return Some((Severity::Error, Some(spelling), message));
