@@ -1,6 +1,7 @@
 //! All that the machines of a match do to the world and to each other, as text, for comparing it with another build's.
 //!
-//! What a script only keeps to itself is left out, and so is all code: both show only by what they lead to.
+//! What a script only keeps to itself is left out, and so are code and the contents of menus: they show by what they
+//! lead to. A feature that is off still has its row in the list of parameters, and often a hidden button or action.
 
 use std::fmt::Write;
 
@@ -14,13 +15,19 @@ const DEPTH_MAX: usize = 16;
 /// In one reading of the tape, which is a second of the match.
 const EVENTS_MAX: usize = 200_000;
 
+/// How the names of the commands start that fill a menu.
+const MENU_COMMANDS: [&str; 9] =
+    ["addAction", "removeAction", "button", "ctrl", "display", "lb", "lnb", "progress", "slider"];
+/// Parts of the names of those that only tell a player something.
+const NOTICE_COMMANDS: [&str; 7] = ["hint", "Hint", "Chat", "cutText", "titleText", "playSound", "playMusic"];
+
 pub struct TapedEvent {
     pub frame: u64,
     pub time: f32,
     pub machine: MachineId,
     pub text: String,
-    /// It changes nothing in the match.
-    pub is_log_line: bool,
+    /// A line of a log, or a notice on a screen. It changes nothing in the match.
+    pub is_only_text: bool,
     origin: Origin,
 }
 
@@ -44,7 +51,8 @@ impl Engine {
     /// A command with its operands.
     #[cold]
     pub(super) fn tape_command(&mut self, command: &str, [left, right]: [Option<Value>; 2]) {
-        if matches!(right, Some(Value::Code(..))) || command.contains(" handlers: ") {
+        let is_of_menu = MENU_COMMANDS.iter().any(|start| command.starts_with(start));
+        if is_of_menu || matches!(right, Some(Value::Code(..))) || command.contains(" handlers: ") {
             return;
         }
         // An object's name holds its class.
@@ -59,7 +67,8 @@ impl Engine {
             text.push(' ');
             self.describe(&right, &mut text, 0);
         }
-        self.tape_text(text, false);
+        let is_notice = !command.contains(' ') && NOTICE_COMMANDS.iter().any(|part| command.contains(part));
+        self.tape_text(text, is_notice);
     }
 
     /// A change of state, which a journal compares in its own way.
@@ -91,13 +100,14 @@ impl Engine {
         }
     }
 
-    fn tape_text(&mut self, text: String, is_log_line: bool) {
+    fn tape_text(&mut self, text: String, is_only_text: bool) {
         let site = self.vm.script.call_sites().find(Site::is_in_file);
-        self.tape_event(self.here, text, is_log_line, site.map_or(Origin::World, Origin::Script));
+        self.tape_event(self.here, text, is_only_text, site.map_or(Origin::World, Origin::Script));
     }
 
-    fn tape_event(&mut self, machine: MachineId, text: String, is_log_line: bool, origin: Origin) {
-        let event = TapedEvent { frame: self.clock.frame, time: self.clock.time(), machine, text, is_log_line, origin };
+    fn tape_event(&mut self, machine: MachineId, text: String, is_only_text: bool, origin: Origin) {
+        let event =
+            TapedEvent { frame: self.clock.frame, time: self.clock.time(), machine, text, is_only_text, origin };
         if let Some(tape) = self.tape.as_mut().filter(|tape| tape.len() < EVENTS_MAX) {
             tape.push(event);
         }

@@ -16,9 +16,9 @@ pub fn summary(base: &str, soak: &Soak) -> String {
     }
     let in_play = soak.differences().filter(|(_, comparison)| comparison.difference_in_play.is_some()).count();
     let extent = match in_play {
-        0 => ", but only in lines of the logs".to_owned(),
+        0 => ", but only in logs and notices".to_owned(),
         _ if in_play == differing => String::new(),
-        _ => format!(", {} of them only in lines of the logs", differing - in_play),
+        _ => format!(", {} of them only in logs and notices", differing - in_play),
     };
     format!("The base, {base}, differs in {differing} of {}{extent}.", counted(played, "match"))
 }
@@ -43,7 +43,7 @@ fn described(seed: u64, comparison: &Comparison) -> Vec<(f32, Diagnostic)> {
     if let Some(in_play) = comparison.difference_in_play.as_ref().filter(|&in_play| in_play != first) {
         notes.push((
             in_play.seconds,
-            note(in_play, format!("beyond the logs, the matches of seed {seed} first differ")),
+            note(in_play, format!("beyond logs and notices, the matches of seed {seed} first differ")),
         ));
     }
     notes

@@ -46,14 +46,30 @@ fn a_feature_that_is_off_changes_nothing_and_one_that_is_on_does() {
     against(&base, &FEATURE, &["--identical", "--chaos", "--seeds", "10"]).says(0, "No difference from the base");
     let on = against(&base, &FEATURE, &["--set", "OP_Drones=1", "--seeds", "2"]);
     on.says(0, "<Barrels #");
-    on.says(0, "beyond the logs");
+    on.says(0, "beyond logs and notices");
+}
+
+#[test]
+fn neither_a_copys_name_nor_a_hidden_action_is_a_difference() {
+    let naming = ["server/score.sqf", "while", "diag_log missionName; while"];
+    let action = [
+        "init.sqf",
+        "OP_fnc_sendWave =",
+        "player addAction ['Drone', 'init.sqf', 0, 1, true, true, '', 'false'];\nOP_fnc_sendWave =",
+    ];
+    let base = Mission::with(&[naming]);
+    let renamed = base.scratch.path("earlier.Chernarus");
+    std::fs::rename(base.scratch.path("outposts.Chernarus"), &renamed).unwrap();
+    let run =
+        Mission::with(&[naming, action]).soak(&["--base", &renamed, "--players", "1", "--minutes", "2", "--identical"]);
+    run.says(0, "No difference");
 }
 
 #[test]
 fn a_line_of_the_log_is_a_difference_but_not_in_play() {
     let logging = ["server/waves.sqf", "OP_Wave = 0;", "OP_Wave = 0; diag_log \"drones are off\";"];
     let run = against(&[], &[logging], &[]);
-    for words in ["server/waves.sqf:2", "on server: logs drones are off", "but only in lines of the logs"] {
+    for words in ["server/waves.sqf:2", "on server: logs drones are off", "but only in logs and notices"] {
         run.says(0, words);
     }
     against(&[], &[logging], &["--identical"]).says(1, "first differ");

@@ -120,7 +120,11 @@ impl Soak {
     pub fn run(self) -> Done {
         let baseline = self.accepting.read()?;
         let mission = self.open(&self.mission)?;
-        let base = self.base.as_deref().map(|base| self.open(&self.base_path(base))).transpose()?;
+        let mut base = self.base.as_deref().map(|base| self.open(&self.base_path(base))).transpose()?;
+        if let Some(base) = &mut base {
+            // A copy of a mission has a folder of another name, which its scripts would tell of.
+            base.launch.setup.mission_name = mission.launch.setup.mission_name.clone();
+        }
         let assumptions = self.assuming.assumptions();
         let invariants = super::test::invariants(&mission.files, &self.mission, &self.invariants, assumptions)?;
         let series = Series {

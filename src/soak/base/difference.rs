@@ -20,7 +20,7 @@ pub struct Comparison {
     pub same_events: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<Difference>,
-    /// The first that is more than a line of a log. From here on, chance takes each match its own way.
+    /// The first that is more than text in a log or on a screen. From here on, chance takes each match its own way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difference_in_play: Option<Difference>,
 }
@@ -87,8 +87,8 @@ impl Comparison {
             self.same_events += same as u64;
             self.difference = difference(new, &new_events[same..], old, &old_events[same..]);
         }
-        new_events.retain(|event| !event.is_log_line);
-        old_events.retain(|event| !event.is_log_line);
+        new_events.retain(|event| !event.is_only_text);
+        old_events.retain(|event| !event.is_only_text);
         let same = common_start(&new_events, &old_events);
         self.difference_in_play =
             difference(new, &new_events[same..], old, &old_events[same..]).or_else(|| difference_of_worlds(new, old));
