@@ -79,9 +79,14 @@ impl Engine {
     pub(super) fn guess(&mut self, guess: Guess) -> Result<(), Halt> {
         // An error that came before this guess cannot stem from it.
         self.flush_errors();
-        // A user's test stops as unknown, as a single call does.
-        let may_guess = self.may_guess(guess.subject());
-        let Some(guesses) = self.guesses.as_mut().filter(|_| may_guess) else { return Err(guess.fault()) };
+        // A user's test is unknown from here. It goes on for now, so that its next guesses can be named too.
+        if !self.may_guess(guess.subject()) {
+            let mut fault = guess.fault();
+            fault.stack = self.vm.script.call_stack();
+            self.tell_probe_of_fault(&fault);
+            return Ok(());
+        }
+        let Some(guesses) = &mut self.guesses else { return Err(guess.fault()) };
         let site = self.vm.script.call_sites().next();
         let first_place = || self.vm.script.call_sites().find(Site::is_in_file).map(|site| site.place());
         guesses.made.entry(guess.clone()).or_insert_with(|| Uses { count: 0, first_place: first_place() }).count += 1;

@@ -89,7 +89,7 @@ impl Engine {
         self.vm.script.namespace = machine.namespace(Namespace::Mission);
     }
 
-    /// Probed code stops as unknown at a guess, and at a global that was set from one, unless it has one of these names.
+    /// A guess of probed code is an unknown, as is a global that was set from one, unless it has one of these names.
     pub fn trust(&mut self, names: &[SmolStr]) {
         self.probing.trusted = names.to_vec();
     }
@@ -139,7 +139,7 @@ impl Engine {
                 let message = format!("the mission set {name} from something that we could only guess");
                 let mut fault = Fault::unknown(message).about(name);
                 fault.stack = self.vm.script.call_stack();
-                return self.tell_probe_of_fault(&fault);
+                self.tell_probe_of_fault(&fault);
             }
         }
     }

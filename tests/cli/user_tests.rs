@@ -206,6 +206,16 @@ fn a_test_that_proves_nothing_does_not_pass() {
 }
 
 #[test]
+fn one_line_trusts_all_the_guesses_of_a_call() {
+    let scratch = project("");
+    let code = "getText (configFile >> 'CfgVehicles' >> 'Mystery' >> 'icon'); call IsArmoured; assert true;";
+    scratch.write("tests/a.test.sqf", code);
+    run(&scratch, &[]).says(3, "add: // @trust icon, Armour\n");
+    scratch.write("tests/a.test.sqf", format!("// @trust icon, Armour\n{code}"));
+    run(&scratch, &[]).says(0, "1 passed");
+}
+
+#[test]
 fn it_prints_as_a_test_runner_and_writes_junit() {
     let scratch = project("");
     scratch.write("tests/a.test.sqf", "assert true;\nif (false) then {assert false};");

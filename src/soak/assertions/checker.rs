@@ -1,5 +1,6 @@
 //! Answers the requests of tests and invariants while they run, and keeps the first thing that went wrong.
 
+use smol_str::SmolStr;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -16,6 +17,7 @@ use crate::sqf::{Fault, FaultKind, Halt, Value};
 pub const ASSERTION_FAILED: &str = "assertion-failed";
 pub const NO_SUCH_MACHINE: &str = "no-such-machine";
 const OWN_LINES_MAX: usize = 200;
+const GUESSES_NAMED_MAX: usize = 20;
 
 #[derive(Default)]
 pub struct Checker {
@@ -44,6 +46,8 @@ pub struct Failure {
     pub finding: Diagnostic,
     pub machine: MachineId,
     pub time: f32,
+    /// If it is an unknown: the subject of its guess, and those of the guesses that followed.
+    pub(super) guessed: Vec<SmolStr>,
 }
 
 /// A part of a condition. Its values are printed only if the assertion fails.
@@ -178,7 +182,18 @@ impl Checker {
     }
 
     fn fail(&mut self, engine: &Engine, finding: Diagnostic) {
-        self.failure.get_or_insert(Failure { finding, machine: engine.here, time: engine.clock.time() });
+        self.failure.get_or_insert(Failure::here(engine, finding));
+    }
+
+    fn suggest_trusting(&mut self, fault: &Fault) {
+        let failure = self.failure.as_mut().filter(|failure| failure.finding.severity == Severity::Unknown);
+        let name = fault.subject.as_ref().filter(|_| fault.kind == FaultKind::Unknown);
+        let Some((failure, name)) = failure.zip(name) else { return };
+        if failure.guessed.len() < GUESSES_NAMED_MAX && !failure.guessed.contains(name) {
+            failure.guessed.push(name.clone());
+            let line = format!("// @trust {}", failure.guessed.join(", "));
+            failure.finding.remedy = Some(format!("If what you assert cannot depend on our guesses, add: {line}"));
+        }
     }
 
     /// The arguments are a text, or an array of a text and a machine's name. Both may be left out.
@@ -250,7 +265,8 @@ impl Probe for Checker {
         // The mission may run code of the test's, such as a handler.
         let is_in_test = fault.stack.iter().any(|place| self.scripts.iter().any(|it| it.has_file(&place.file)));
         if engine.is_probed() || is_in_test {
-            self.fail(engine, with_way_out(finding_of(fault), fault));
+            self.fail(engine, finding_of(fault));
+            self.suggest_trusting(fault);
         } else if fault.kind != FaultKind::Unknown {
             self.other_errors += 1;
             self.first_other_error.get_or_insert_with(|| Diagnostic::from(fault));
@@ -258,6 +274,12 @@ impl Probe for Checker {
                 self.errors.add_line(engine.here, &fault.to_string());
             }
         }
+    }
+}
+
+impl Failure {
+    pub fn here(engine: &Engine, finding: Diagnostic) -> Failure {
+        Failure { finding, machine: engine.here, time: engine.clock.time(), guessed: Vec::new() }
     }
 }
 
@@ -308,13 +330,6 @@ fn finding_here(engine: &Engine, code: &str, message: String) -> Diagnostic {
     let mut finding = finding_of(&fault);
     finding.id = finding.id.replacen(&finding.code, code, 1);
     Diagnostic { code: code.into(), severity: Severity::Error, ..finding }
-}
-
-fn with_way_out(finding: Diagnostic, fault: &Fault) -> Diagnostic {
-    match fault.subject.as_ref().filter(|_| fault.kind == FaultKind::Unknown) {
-        Some(name) => finding.with_remedy(format!("If what you assert cannot depend on it, add: // @trust {name}")),
-        None => finding,
-    }
 }
 
 fn finding_of(fault: &Fault) -> Diagnostic {

@@ -83,7 +83,7 @@ impl Invariant {
         let gave_false = matches!(result, Some(Value::Bool(false))).then(|| {
             let finding =
                 Diagnostic::new(Severity::Error, BROKEN, self.script.location(), "", "the invariant gave false");
-            Failure { finding, machine: MachineId::SERVER, time: engine.clock.time() }
+            Failure { machine: MachineId::SERVER, ..Failure::here(engine, finding) }
         });
         let mut failure = checker.failure.take().or(gave_false)?;
         match failure.finding.code.as_str() {
