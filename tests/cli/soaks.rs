@@ -222,6 +222,8 @@ fn a_loop_that_ends_with_the_match_and_spent_grenades_are_no_findings() {
 fn what_cannot_run_is_unknown_and_never_a_pass() {
     let lacking = ["server/score.sqf", "sleep 60;", "sleep 60; moonIntensity;"];
     Mission::with(&[lacking]).soak(&[]).says(3, "moonIntensity");
+    let function = ["server/score.sqf", "sleep 60;", "sleep 60; [] call BIS_fnc_help;"];
+    Mission::with(&[function]).soak(&[]).says(3, "one of the game's functions");
     let older = ["server/score.sqf", "sleep 60;", "sleep 60; [] exec \"any.sqs\";"];
     Mission::with(&[older]).soak(&[]).says(3, "the command exec");
     let trigger =

@@ -57,4 +57,7 @@ BIS_fnc_relPos = {
 BIS_fnc_timeToString = {format ["%1:%2", floor (_this select 0), floor ((_this select 0) % 1 * 60)]};
 BIS_fnc_setPitchBank = {};
 BIS_fnc_createMenu = {};
+BIS_fnc_dynamicText = {};
+BIS_fnc_infoText = {};
+BIS_fnc_playVideo = {};
 BIS_fnc_init = true;

@@ -19,6 +19,10 @@ pub fn logged_error(engine: &mut Engine, fault: &Fault, machine: MachineId, gues
         finding = finding
             .with_note(format!("it is set on {}, and was not sent to this machine", machine_name(engine, other)));
     }
+    if fault.code == FaultCode::UndefinedVariable && fault.subject.as_deref().is_some_and(is_function_of_the_game) {
+        finding.severity = Severity::Unknown;
+        return finding.with_note("it may be one of the game's functions, of which we have only a few");
+    }
     // Neither of these can come from a wrong value.
     let is_certain =
         matches!(fault.code, FaultCode::SyntaxError | FaultCode::MissingScript) || fault.kind == FaultKind::Budget;
@@ -32,6 +36,10 @@ pub fn logged_error(engine: &mut Engine, fault: &Fault, machine: MachineId, gues
         }
         None => finding,
     }
+}
+
+fn is_function_of_the_game(name: &str) -> bool {
+    name.to_ascii_lowercase().starts_with("bis_fnc_")
 }
 
 /// A fault that ended a script. `task` is that script, unless it was a handler.
