@@ -1,6 +1,6 @@
 //! Notes on a whole match that tell of mistakes between machines. None of them is an error in the game.
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 use smol_str::SmolStr;
@@ -50,12 +50,18 @@ pub struct Deliveries {
 }
 
 #[derive(Default)]
+struct PrivateWrites {
+    count: usize,
+    sites: Vec<Site>,
+}
+
+#[derive(Default)]
 pub struct Watch {
     /// `None` once the owner has run the same command on the object too, as code that runs everywhere does.
     local_only_uses: IndexMap<(Spot, CommandId, Handle), Option<RemoteUse>, FixedState>,
     missed_variables: IndexMap<(Spot, MachineId), MissedVariable, FixedState>,
-    /// The names that each machine has set on any entity.
-    written_names: HashSet<(MachineId, Symbol)>,
+    /// The names that each machine has set on any entity, without making them public.
+    private_writes: HashMap<(MachineId, Symbol), PrivateWrites>,
     pub deliveries: IndexMap<Symbol, Deliveries, FixedState>,
     pub discards: Discards,
     /// Each `deleteGroup` of a group that had living members, oldest first.
@@ -67,11 +73,16 @@ impl Watch {
         self.local_only_uses.values().flatten()
     }
 
-    /// Without the names that the reading machine sets itself too, which are each machine's own.
+    /// Without the names that the reading machine sets for itself too, which are each machine's own.
     pub fn missed_variables(&self) -> impl Iterator<Item = &MissedVariable> {
         self.missed_variables
             .values()
-            .filter(|missed| !self.written_names.contains(&(missed.sighting.machine, missed.symbol)))
+            .filter(|missed| !self.private_writes.contains_key(&(missed.sighting.machine, missed.symbol)))
+    }
+
+    /// Some of the places where the other machine has set it.
+    pub fn writers_of(&self, missed: &MissedVariable) -> &[Site] {
+        self.private_writes.get(&(missed.set_on, missed.symbol)).map_or(&[], |writes| &writes.sites)
     }
 }
 
@@ -132,10 +143,19 @@ impl Engine {
     }
 
     #[inline]
-    pub(super) fn watch_written_variable(&mut self, symbol: Symbol) {
+    pub(super) fn watch_written_variable(&mut self, symbol: Symbol, is_public: bool) {
+        /// Finding the place of every write would slow a match down.
+        const SAMPLE_INTERVAL: usize = 32;
+        const SITES_MAX: usize = 8;
         self.note_effect();
-        if let Some(watch) = &mut self.watch {
-            watch.written_names.insert((self.here, symbol));
+        let Some(watch) = self.watch.as_mut().filter(|_| !is_public) else { return };
+        let writes = watch.private_writes.entry((self.here, symbol)).or_default();
+        writes.count += 1;
+        if (writes.count < SAMPLE_INTERVAL || writes.count.is_multiple_of(SAMPLE_INTERVAL))
+            && writes.sites.len() < SITES_MAX
+        {
+            let site = self.vm.script.call_sites().find(Site::is_in_file);
+            writes.sites.extend(site.filter(|site| writes.sites.iter().all(|known| known.spot() != site.spot())));
         }
     }
 

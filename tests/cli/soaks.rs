@@ -265,3 +265,10 @@ fn errors_that_follow_from_one_nil_are_one_finding() {
     let later: Vec<String> = all[0]["related"].as_array().unwrap().iter().map(place).collect();
     assert_eq!(later, ["server/score.sqf:3", "server/score.sqf:4"]);
 }
+
+#[test]
+fn an_unsent_variable_names_where_it_was_set() {
+    let private = ["server/start.sqf", "\"RU_Soldier\", true]", "\"RU_Soldier\"]"];
+    let all = findings(&Mission::with(&[private]).soak(&["--minutes", "1", "--format", "json"]));
+    assert!(all[0]["related"].as_array().unwrap().iter().any(|it| place(it) == "server/start.sqf:9"), "{all:#?}");
+}

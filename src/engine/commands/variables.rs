@@ -181,7 +181,7 @@ impl Engine {
         if let Some(journal) = &mut self.journal {
             journal.note_variable(entity, name);
         }
-        self.watch_written_variable(name);
+        self.watch_written_variable(name, is_public);
         self.entities.set_variable(entity, self.here, name, value);
         Ok(())
     }

@@ -26,7 +26,8 @@ pub fn find_remote_uses(engine: &Engine, findings: &mut Findings) {
 }
 
 pub fn find_missed_variables(engine: &Engine, findings: &mut Findings) {
-    for missed in engine.watch.iter().flat_map(|watch| watch.missed_variables()) {
+    let Some(watch) = &engine.watch else { return };
+    for missed in watch.missed_variables() {
         // What one player keeps to himself, such as the number of an action, is no concern of another's.
         if [missed.set_on, missed.sighting.machine].iter().all(|&it| engine.machine(it).role == Role::Player) {
             continue;
@@ -36,6 +37,8 @@ pub fn find_missed_variables(engine: &Engine, findings: &mut Findings) {
             format!("the variable {} is unset here: {other} has set it, and has not made it public", missed.name);
         let finding = at_sites(Severity::Warning, "unsent-variable", &missed.sighting.sites, &missed.name, message)
             .with_remedy("Give setVariable true as its third element.");
+        let writers = watch.writers_of(missed).iter().map(|site| Location::from(&site.place()));
+        let finding = writers.fold(finding, |finding, place| finding.with_related(place, "set here"));
         findings.add(engine, finding, missed.sighting.machine, missed.sighting.time);
     }
 }
