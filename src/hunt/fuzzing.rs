@@ -125,8 +125,8 @@ pub fn vm(bytes: &[u8]) {
 
 /// A script does the same as fused instructions as it does one operation at a time, which is how a traced run goes.
 ///
-/// `reading` picks a reading of a disputed rule to take, or none.
-pub fn fused(script: &str, reading: usize) {
+/// `reading` picks a reading of a disputed rule to take, or none. Says whether the script parses.
+pub fn fused(script: &str, reading: usize) -> bool {
     let readings = <Assumption as strum::VariantArray>::VARIANTS;
     let assumptions: Assumptions = readings.get(reading % (readings.len() + 1)).copied().into_iter().collect();
     let compiled = Arc::new(bytecode::compile(Arc::new(Source::plain("0.sqf", script)), assumptions.of_syntax()));
@@ -134,6 +134,7 @@ pub fn fused(script: &str, reading: usize) {
         let traced = account_of_run(&compiled, assumptions, time_slice, Some(Trace::default()));
         assert_eq!(account_of_run(&compiled, assumptions, time_slice, None), traced, "{script}");
     }
+    compiled.error.is_none()
 }
 
 /// Where the script stood after each turn, and all that came of it. Without a time slice it is unscheduled.

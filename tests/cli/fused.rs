@@ -110,11 +110,12 @@ fn generated_scripts_run_alike_fused_and_one_operation_at_a_time() {
         S; S; S; [_a, _b, _flag, _list, g]";
     let mut chance = Pcg32::seed_from_u64(1);
     for number in 0..SCRIPTS {
-        fuzzing::fused(&expand(SCRIPT, 3, &mut chance), number);
+        let script = expand(SCRIPT, 3, &mut chance);
+        assert!(fuzzing::fused(&script, number), "{script} does not parse");
     }
 }
 
 #[test]
 fn blocks_without_a_frame_count_towards_the_limit_on_depth() {
-    fuzzing::fused("f = {if (true && {true}) then {if true then {call f}}}; call f", 0);
+    assert!(fuzzing::fused("f = {if (true && {true}) then {if true then {call f}}}; call f", 0));
 }
