@@ -12,7 +12,7 @@ commands! {
         Value::array(groups)
     };
     Exact "group" (e, object: Object) => Value::Group(e.entities.group_of(object.0.into()).unwrap_or(Handle::NULL));
-    Exact "units" (e, team: Team) => e.objects_value(e.members(team).to_vec())?;
+    Exact "units" (e, team: Team) => e.objects_value(Vec::from(e.members(team)))?;
     Approximate "leader" | "formationLeader" (e, team: Team) => object_or_null(e.members(team).first().copied());
     Approximate "selectLeader" (e, team: Team, leader: Man) => {
         e.record(EventKind::Setting, "selectLeader", || [Some(team.0.into()), Some(Value::Object(leader.0))])?;
