@@ -350,3 +350,61 @@ fn a_start_up_that_stops_at_a_wait_or_sends_something_else_is_not_the_same() {
     let rewritten = diff(&format!("{handler} TOY_A = 2; TOY_B = 2;"), &format!("{handler} TOY_A = 2; TOY_B = 1 + 1;"));
     rewritten.says(0, "same so far: start-up");
 }
+
+#[test]
+fn only_a_caller_that_can_run_the_change_is_affected() {
+    let dispatcher = |price: u32| {
+        format!(r#"_what = _this select 0; switch (_what) do {{case "buy": {{{price}}}; case "sell": {{5}}}}"#)
+    };
+    let change = Change::of(&dispatcher(10), &dispatcher(20));
+    let callers = [
+        ("buyer.sqf", r#"["buy", 1] call TOY_FNC_It"#),
+        ("relay.sqf", "_this call TOY_FNC_It"),
+        ("seller.sqf", r#"["sell", 1] call TOY_FNC_It"#),
+        ("asker.sqf", r#"isNil "TOY_FNC_It""#),
+        ("offer.sqf", r#"_this addAction ["Buy", "buyer.sqf"]"#),
+    ];
+    for (file, code) in callers {
+        for version in ["old", "new"] {
+            change.0.write(&format!("{version}/{file}"), code);
+        }
+    }
+    let report = change.diff_briefly().json();
+    let mut names: Vec<_> = report["functions"].as_array().unwrap().iter().map(|it| it["function"].as_str()).collect();
+    names.sort();
+    assert_eq!(names, ["TOY_FNC_It", "buyer.sqf", "relay.sqf"].map(Some));
+}
+
+#[test]
+fn a_change_behind_many_conditions_is_reached() {
+    let guard = |number: u32| {
+        let read = format!("_v{number} = missionNamespace getVariable [\"TOY_V{number}\", 0];");
+        format!("{read} if (_v{number} != {}) exitWith {{0}};", 100 + number)
+    };
+    let guards: String = (0..10).map(guard).collect();
+    let list = r#"if (count (missionNamespace getVariable ["TOY_LIST", []]) < 26) exitWith {0};"#;
+    Change::of(&format!("{list} {guards} 1"), &format!("{list} {guards} 2")).witness();
+}
+
+#[test]
+fn a_menu_is_compared_on_a_players_machine_with_its_dialog_open() {
+    let scratch = Scratch::new();
+    let dialog = r#"class Shop {idd = 7; onLoad = "_this execVM 'client\shop.sqf'"; class controls {class Price {idc = 8;};};};"#;
+    for (version, markup) in [("old", 1), ("new", 2)] {
+        let menu = format!(
+            r#"disableSerialization; _label = (_this select 0) displayCtrl 8; TOY_Button = -1;
+            while {{dialog}} do {{
+                sleep 0.2;
+                if (TOY_Button == 3) then {{TOY_Button = -1; _label ctrlSetText str ((call TOY_Price) + {markup})}};
+            }};"#
+        );
+        let write = |file: &str, text: &str| scratch.write(&format!("{version}/{file}"), text);
+        write("mission.sqm", &crate::run::read("examples/outposts/mission/mission.sqm"));
+        write("description.ext", dialog);
+        write("init.sqf", "if (!isServer) then {TOY_Base = 700; TOY_Price = compile \"TOY_Base\"};");
+        write("client/shop.sqf", &menu);
+    }
+    let witness = Change(scratch).witness();
+    assert!(text(&witness["input"]).contains("createDialog \"Shop\""), "{witness}");
+    assert!(text(&witness["head"]).contains("ctrlSetText \"702\"") && witness["plausible"] == true, "{witness}");
+}

@@ -75,9 +75,14 @@ impl Subject<'_> {
 
     /// Green says little of a mission that is compared with itself, and the reader should know.
     fn remark_on(&self, base: &MissionFiles) -> &'static str {
-        let is_alike = |path: &str| base.get(path).map(|it| &it.bytes) == self.files.get(path).map(|it| &it.bytes);
+        let is_alike = |path: &str| without_returns(base, path) == without_returns(self.files, path);
         if base.paths().chain(self.files.paths()).all(is_alike) { " It has the same code." } else { "" }
     }
+}
+
+/// A checkout may have other line ends than its commit.
+fn without_returns(mission: &MissionFiles, path: &str) -> Option<Vec<u8>> {
+    Some(mission.get(path)?.bytes.iter().copied().filter(|&byte| byte != b'\r').collect())
 }
 
 pub fn open_mission(name: &Path, map: Option<&str>) -> Result<MissionFiles, Failure> {

@@ -27,7 +27,7 @@ impl InputGenerator<'_> {
     pub fn fresh(&mut self) -> Input {
         let hints = self.hints;
         let is_modelled = hints.call.function != Function::Other;
-        let example = (is_modelled || self.choices.one_in(4))
+        let example = (is_modelled || !hints.is_players_only() && self.choices.one_in(4))
             .then(|| themed::example(hints.call.function, &mut self.choices))
             .flatten();
         let (world, call) =

@@ -88,7 +88,11 @@ impl<'a> InputHints<'a> {
 
     /// Whether the input runs a player's code without all that his machine would hold.
     pub fn lacks_player(&self, input: &Input) -> bool {
-        self.habitat.as_ref().is_some_and(Habitat::is_players_only) && !input.is_on_players_machine()
+        self.is_players_only() && !input.is_on_players_machine()
+    }
+
+    pub(super) fn is_players_only(&self) -> bool {
+        self.habitat.as_ref().is_some_and(Habitat::is_players_only)
     }
 
     pub(super) fn keys(&self) -> &'a [SmolStr] {
