@@ -99,8 +99,11 @@ impl Rng {
 impl Engine {
     /// One of the match's streams of chance, by a number that is the caller's own.
     pub fn stream(&self, number: u64) -> Rng {
-        let seed = if let Chance::Streams { seed, .. } = self.chance { seed } else { 0 };
-        Rng::stream(seed, number)
+        Rng::stream(self.seed(), number)
+    }
+
+    pub fn seed(&self) -> u64 {
+        if let Chance::Streams { seed, .. } = self.chance { seed } else { 0 }
     }
 
     pub(super) fn random(&mut self, bound: f32) -> f32 {

@@ -6,7 +6,8 @@ const START: &str = "player/start.sqf";
 const LAST_LINE: &str = "[OP_Well] execFSM";
 
 /// Code for a player's machine, and what it gives.
-const INTERFACE: [(&str, &str); 15] = [
+const INTERFACE: [(&str, &str); 16] = [
+    ("[dateToNumber [2010, 1, 1, 0, 0], round (730 * dateToNumber [2012, 3, 1, 12, 0])]", "[0,121]"),
     ("[dialog, isNull findDisplay 100, isNull findDisplay 46]", "[false,true,false]"),
     ("[createDialog 'OP_TravelMenu', dialog, findDisplay 100, ctrlText 102]", "[true,true,Display #100,\"Go\"]"),
     ("ctrlSetText [102, 'Run']; ctrlText (findDisplay 100 displayCtrl 102)", "Run"),
@@ -62,7 +63,7 @@ fn only_a_player_has_a_screen() {
 #[test]
 fn players_use_menus_die_and_respawn_and_their_state_machines_run() {
     let mission = Mission::with(&[]);
-    mission.soak(&["--players", "2", "--minutes", "14"]).says(0, "simulated");
+    mission.soak(&["--players", "2", "--minutes", "35"]).says(0, "simulated");
     for (machine, name) in [("player-1", "Player 1"), ("player-2", "Player 2")] {
         let log = mission.log(1, machine);
         for words in ["travelling to: The well", "travelling to: My leader", "visit 1 to", "visit 2 to"] {
@@ -110,4 +111,15 @@ fn a_hidden_or_disabled_button_is_never_pressed() {
         mission.soak(&["--players", "1", "--minutes", "10"]).says(0, "simulated");
         assert_eq!(lines_with(&mission.log(1, "player-1"), "travelling"), [""; 0]);
     }
+}
+
+#[test]
+fn every_other_player_keeps_out_of_the_menus_at_first() {
+    let mission = Mission::with(&[]);
+    mission.soak(&["--players", "2", "--minutes", "10", "--seeds", "2"]).says(0, "simulated");
+    let travels = |seed, machine| mission.log(seed, machine).contains("travelling");
+    assert_eq!(
+        [1, 2].map(|seed| [travels(seed, "player-1"), travels(seed, "player-2")]),
+        [[true, false], [false, true]]
+    );
 }

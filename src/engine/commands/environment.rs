@@ -18,6 +18,7 @@ commands! {
         let day: [f32; 3] = [element(&date, 0)?, element(&date, 1)?, element(&date, 2)?];
         e.set_date(day, element::<f32>(&date, 3)? + element::<f32>(&date, 4)? / 60.0)?
     };
+    Exact "dateToNumber" (_, date: Array) => part_of_year(&date)?;
     Approximate "skipTime" (e, hours: f32) => {
         let later = daytime(e)? + hours;
         set_daytime(e, later)?
@@ -69,6 +70,16 @@ fn daytime(engine: &mut Engine) -> Result<f32, Halt> {
     let hours = engine.environment_number("daytime", 12.0)?;
     let since_s = engine.environment.number("daytime set at").map_or(0.0, |then| engine.clock.time() - then);
     Ok((hours + since_s / 3600.0).rem_euclid(24.0))
+}
+
+/// A year counts 365 days, so the last day of a leap year gives more than 1.
+fn part_of_year(date: &Array) -> Result<f32, Halt> {
+    const MONTH_DAYS: [f32; 12] = [31.0, 28.0, 31.0, 30.0, 31.0, 30.0, 31.0, 31.0, 30.0, 31.0, 30.0, 31.0];
+    let [year, month, day, hour, minute] = [0, 1, 2, 3, 4].map(|index| element::<f32>(date, index));
+    let months_past = (month? - 1.0) as usize;
+    let leap_day = f32::from(year? % 4.0 == 0.0 && months_past >= 2);
+    let days = MONTH_DAYS.iter().take(months_past).sum::<f32>() + leap_day + day? - 1.0;
+    Ok((days + (hour? + minute? / 60.0) / 24.0) / 365.0)
 }
 
 fn set_daytime(engine: &mut Engine, hours: f32) -> Result<(), Halt> {

@@ -7,13 +7,15 @@ use crate::sqf::{Halt, Handle, Side};
 
 pub(super) const STEPS_A_ROUND: u64 = 5;
 /// In one round, at no distance. It falls to nothing at the weapon's range.
-const HIT_CHANCE: f32 = 0.1;
+const HIT_CHANCE: f32 = 0.15;
+/// The least part of its power that a hit has. Without wounds, the scripts' code for healing would never run.
+const GRAZE: f32 = 0.1;
 const FRIENDLY_FROM: f32 = 0.6;
 const FIGHTING_SIDES: [Side; 3] = [Side::West, Side::East, Side::Resistance];
 
 struct Weapon {
     range_m: f32,
-    /// The armour that one hit destroys.
+    /// The armour that a full hit destroys.
     power: f32,
     ammo: &'static str,
 }
@@ -61,7 +63,8 @@ impl Simulation {
             return Ok(());
         }
         let crew = object.crew.clone();
-        engine.hit(target, weapon.power / armour(object.class.family), shooter, weapon.ammo)?;
+        let power = weapon.power * self.combat_chance.between(GRAZE, 1.0);
+        engine.hit(target, power / armour(object.class.family), shooter, weapon.ammo)?;
         if !engine.entities.is_alive(target) {
             crew.into_iter().try_for_each(|unit| engine.hit(unit, 1.0, shooter, weapon.ammo))?;
         }

@@ -15,9 +15,12 @@ const REST_S: f32 = 90.0;
 const IDLE_S: [f32; 2] = [2.0, 8.0];
 const FIRST_LIFE_S: [f32; 2] = [180.0, 420.0];
 const LIFE_S: [f32; 2] = [240.0, 900.0];
+/// Every other player keeps out of the menus until then. One who takes command at once, and cannot build, would keep
+/// the mission's AI from ever doing so.
+const SHY_UNTIL_S: f32 = 1200.0;
 /// Most keys do nothing, so it presses several.
 const KEYS_A_TURN: usize = 8;
-/// In each second under a script's camera, where he has only the keys.
+/// In each second in a dialog that he keeps out of, or under a script's camera.
 const ESCAPE_CHANCE: f32 = 0.1;
 
 #[derive(Clone, Copy)]
@@ -57,6 +60,7 @@ pub struct Player {
     goal: Option<Vector>,
     next_turn_at: f32,
     dies_at: f32,
+    is_shy: bool,
 }
 
 impl Player {
@@ -76,6 +80,7 @@ impl Player {
             goal: None,
             next_turn_at: time + SETTLING_S,
             dies_at,
+            is_shy: !(engine.seed() + u64::from(number)).is_multiple_of(2),
         }
     }
 
@@ -95,6 +100,10 @@ impl Player {
         }
         let dialog = screen.top_dialog().map(|dialog| dialog.node);
         self.curiosity.see(dialog.flatten());
+        self.is_shy &= time < SHY_UNTIL_S;
+        if dialog.is_some() && self.is_shy {
+            return if self.chance.menu.chance(ESCAPE_CHANCE) { engine.press_escape() } else { Ok(()) };
+        }
         if dialog.is_some() {
             return menus::use_dialog(engine, &mut self.curiosity, &mut self.chance.menu);
         }
