@@ -48,11 +48,14 @@ fn value_with(mix: &str, code: &str) -> String {
 
 #[test]
 fn the_sound_mission_stays_clean_under_chaos() {
-    let run = Mission::with(&[]).soak(&["--chaos", "--seeds", "24", "--minutes", "8", "--format", "json"]);
+    let run =
+        Mission::with(&[]).soak(&["--chaos", "--seeds", "24", "--players", "2", "--minutes", "8", "--format", "json"]);
     assert_eq!((run.code, findings(&run)), (0, Vec::new()));
     let report = run.json();
     let mixes: Vec<&str> = report["matches"].as_array().unwrap().iter().map(|it| it["mix"].as_str().unwrap()).collect();
-    for word in ["start-order", "slices=", "interrupts=", "lag=", "fps=", "stuck=", "hc-1=", "OP_WaveSeconds=120"] {
+    for word in
+        ["start-order", "slices=", "interrupts=", "lag=", "fps=", "stuck=", "hc-1=", "player-2=", "OP_WaveSeconds=120"]
+    {
         let count = mixes.iter().filter(|mix| mix.contains(word)).count();
         assert!(count > 0 && count < mixes.len(), "{word} in {mixes:#?}");
     }

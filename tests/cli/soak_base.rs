@@ -173,7 +173,7 @@ fn the_base_can_be_a_revision() {
         let run = mission.soak(&["--base", base, "--minutes", "1", "--format", "json"]);
         assert_eq!(findings(&run).iter().map(place).collect::<Vec<_>>(), ["common/sweep.sqf:1"]);
     }
-    mission.soak(&["--base", "no-such-branch"]).is_refusal("no-such-branch");
+    mission.soak(&["--base", "no-such-branch"]).is_refusal("no-such-branch is no folder or file, and no revision");
 }
 
 #[test]

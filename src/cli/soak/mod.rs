@@ -120,7 +120,7 @@ impl Soak {
     pub fn run(self) -> Done {
         let baseline = self.accepting.read()?;
         let mission = self.open(&self.mission)?;
-        let mut base = self.base.as_deref().map(|base| self.open(&self.base_path(base))).transpose()?;
+        let mut base = self.base.as_deref().map(|base| self.open_base(base)).transpose()?;
         if let Some(base) = &mut base {
             // A copy of a mission has a folder of another name, which its scripts would tell of.
             base.launch.setup.mission_name = mission.launch.setup.mission_name.clone();
@@ -185,15 +185,17 @@ impl Soak {
     }
 
     /// What names no mission is a revision of the mission's own repository.
-    fn base_path(&self, base: &Path) -> PathBuf {
+    fn open_base(&self, base: &Path) -> Result<Mission, Failure> {
         let text = base.to_string_lossy();
-        if base.exists() || MissionFiles::is_pbo(base) || split_revision(&text).is_some() {
-            return base.to_owned();
+        if base.exists() || split_revision(&text).is_some() {
+            return self.open(base);
         }
         let mission = self.mission.to_string_lossy();
         let revision = split_revision(&mission).filter(|_| !self.mission.exists());
         let folder = revision.map_or(self.mission.as_path(), |(folder, _)| folder);
-        format!("{}@{text}", folder.display()).into()
+        let opened = self.open(Path::new(&format!("{}@{text}", folder.display())));
+        opened
+            .map_err(|Failure(cause)| Failure(format!("--base: {text} is no folder or file, and no revision: {cause}")))
     }
 
     fn check_names(&self, series: &Series) -> Result<(), Failure> {

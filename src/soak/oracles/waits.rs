@@ -185,7 +185,7 @@ fn judge_global(engine: &mut Engine, wait: &Wait, name: &str, uses: &NameUses, a
     let is_peer = |machine: MachineId| engine.machine(machine).role == engine.machine(wait.machine).role;
     if let Some(other) = engine.machine_ids().find(|&machine| is_set(machine) && !(has_own && is_peer(machine))) {
         let other = machine_name(engine, other);
-        let message = format!("this waits for {spelling}, which is set on {other} and was never sent here");
+        let message = format!("this waits for {spelling}, which {other} has, and which was neither set nor sent here");
         return Some((Severity::Error, Some(spelling), message));
     }
     // With a default, a variable that is set only at the match's end is an ordinary thing to wait for.
