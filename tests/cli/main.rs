@@ -24,6 +24,7 @@ mod manual;
 mod maps;
 mod mission_files;
 mod missions;
+mod models;
 mod nights;
 mod no_lost_file;
 mod overnight;

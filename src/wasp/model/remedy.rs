@@ -9,43 +9,44 @@ impl Quirk {
     /// hunt finds another.
     pub fn hides(self) -> Quirks {
         use Quirk::*;
-        match self {
+        let hidden: &[Quirk] = match self {
             NullCampCounts => {
-                CamplessCountsOne | CampListUnset | OwnerUnset | ThreewayTownListedTwice | TravelFeeTownsOnly
+                &[CamplessCountsOne, CampListUnset, OwnerUnset, ThreewayTownListedTwice, TravelFeeTownsOnly]
             }
-            BunkerUnsetCountsAlive => ResistanceFearsItself.into(),
-            ClassicChecksOneCamp => ResistanceFearsItself.into(),
+            BunkerUnsetCountsAlive => &[ResistanceFearsItself],
+            ClassicChecksOneCamp => &[ResistanceFearsItself],
             ResistanceFearsItself => {
-                BunkerUnsetCountsAlive | HostilesMissGunsAndBoats | AiRespawnStaleCamps | AiRespawnUpperBound
+                &[BunkerUnsetCountsAlive, HostilesMissGunsAndBoats, AiRespawnStaleCamps, AiRespawnUpperBound]
             }
-            HostilesMissGunsAndBoats => ResistanceFearsItself.into(),
-            AiRespawnStaleCamps => OwnerUnset | BunkerUnsetCountsAlive | ResistanceFearsItself | AiRespawnUpperBound,
+            HostilesMissGunsAndBoats => &[ResistanceFearsItself],
+            AiRespawnStaleCamps => &[OwnerUnset, BunkerUnsetCountsAlive, ResistanceFearsItself, AiRespawnUpperBound],
             OtherSideClearsHullStamp => {
-                HullIgnoresPatrolFlag | HullJudgedByFirstCrew | HullPassTakesHq | EmptyHullKeepsStamp
+                &[HullIgnoresPatrolFlag, HullJudgedByFirstCrew, HullPassTakesHq, EmptyHullKeepsStamp]
             }
-            HullJudgedByFirstCrew => MistypedFlagStopsReader | HullIgnoresPatrolFlag | HullPassTakesHq,
-            HullPassTakesHq => AdoptsVehicleCrews.into(),
-            EmptyHullKeepsStamp => WheeledCarriersMissed.into(),
-            WheeledCarriersMissed => {
-                MistypedFlagStopsReader
-                    | OtherSideClearsHullStamp
-                    | HullIgnoresPatrolFlag
-                    | HullJudgedByFirstCrew
-                    | HullPassTakesHq
-                    | AdoptsVehicleCrews
-            }
-            AdoptsVehicleCrews => HullJudgedByFirstCrew | HullPassTakesHq | ExemptGroupKeepsStamp,
-            OrphanTakesSharedVehicle => {
-                MistypedFlagStopsReader
-                    | HullIgnoresPatrolFlag
-                    | HullJudgedByFirstCrew
-                    | HullPassTakesHq
-                    | WheeledCarriersMissed
-                    | AdoptsVehicleCrews
-            }
-            OrphanTakesForeignHq => HullPassTakesHq | WheeledCarriersMissed | AdoptsVehicleCrews,
-            _ => Quirks::empty(),
-        }
+            HullJudgedByFirstCrew => &[MistypedFlagStopsReader, HullIgnoresPatrolFlag, HullPassTakesHq],
+            HullPassTakesHq => &[AdoptsVehicleCrews],
+            EmptyHullKeepsStamp => &[WheeledCarriersMissed],
+            WheeledCarriersMissed => &[
+                MistypedFlagStopsReader,
+                OtherSideClearsHullStamp,
+                HullIgnoresPatrolFlag,
+                HullJudgedByFirstCrew,
+                HullPassTakesHq,
+                AdoptsVehicleCrews,
+            ],
+            AdoptsVehicleCrews => &[HullJudgedByFirstCrew, HullPassTakesHq, ExemptGroupKeepsStamp],
+            OrphanTakesSharedVehicle => &[
+                MistypedFlagStopsReader,
+                HullIgnoresPatrolFlag,
+                HullJudgedByFirstCrew,
+                HullPassTakesHq,
+                WheeledCarriersMissed,
+                AdoptsVehicleCrews,
+            ],
+            OrphanTakesForeignHq => &[HullPassTakesHq, WheeledCarriersMissed, AdoptsVehicleCrews],
+            _ => &[],
+        };
+        hidden.iter().copied().collect()
     }
 }
 
