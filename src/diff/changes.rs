@@ -46,7 +46,8 @@ pub struct Changes<'a> {
 }
 
 impl<'a> Changes<'a> {
-    pub fn between(indexes: Versions<&'a MissionIndex>, pins: &Vars) -> Changes<'a> {
+    /// With `only_text`, code does not count as changed for naming a global or function that has.
+    pub fn between(indexes: Versions<&'a MissionIndex>, pins: &Vars, only_text: bool) -> Changes<'a> {
         let Versions { old, new } = indexes;
         let mut partners = Versions::<BTreeMap<RoutineId, RoutineId>>::default();
         for id in new.ids() {
@@ -75,6 +76,9 @@ impl<'a> Changes<'a> {
             let names = index.ids().map(|id| &index[id].name);
             let one_sided = names.filter(|name| old.find(name).is_some() != new.find(name).is_some());
             stale.extend(one_sided.map(|name| name.to_lowercase_smolstr()));
+        }
+        if only_text {
+            stale.clear();
         }
         let mut edits = BTreeMap::new();
         for (&id, &partner) in &partners.new {

@@ -8,7 +8,7 @@ use super::{Verdict, Version, Versions, Witness};
 use crate::mission::DESCRIPTION_FILE;
 use crate::search::{LOADERS, MissionIndex, Routine, RoutineId};
 use crate::sqf::config::{Config, NodeId};
-use crate::sqf::syntax::Place;
+use crate::sqf::syntax::{Place, SyntaxError};
 use crate::sqf::{Fault, FaultCode, Halt, Role};
 
 /// The files that the new mission runs and that have stopped parsing.
@@ -37,6 +37,20 @@ pub fn new_syntax_errors(indexes: Versions<&MissionIndex>) -> Vec<Verdict> {
         }
     }
     verdicts
+}
+
+/// The files of start-up that parse only in the new mission.
+pub fn repaired_start_up(indexes: Versions<&MissionIndex>) -> Vec<Verdict> {
+    let Versions { old, new } = indexes;
+    let is_repaired = |file: &str| {
+        !new.unparsed.keys().any(|known| known.eq_ignore_ascii_case(file))
+            && new.find(file).is_some_and(|id| new[id].is_start_up)
+    };
+    let verdict = |(file, error): (&SmolStr, &SyntaxError)| {
+        let reason = "it now parses. Functions that have not changed, and only use what it sets, were not compared";
+        Verdict::broken(file, reason, Witness::of_old_fault(file, *Halt::from(error.clone()), old))
+    };
+    old.unparsed.iter().filter(|(file, _)| is_repaired(file)).map(verdict).collect()
 }
 
 /// The scripts that the new mission loads and does not have, unless the old one did the same.

@@ -80,8 +80,10 @@ pub fn compare(
             return Ok(Comparison { verdicts, notes: Vec::new(), has_syntax_errors: true });
         }
     }
-    let changes = Changes::between(indexes, &settings.pins);
-    let mut comparison = Comparison::default();
+    // Nearly every function reads something that such a file now sets, which would bury the cause too.
+    let repaired = if is_whole { files::repaired_start_up(indexes) } else { Vec::new() };
+    let changes = Changes::between(indexes, &settings.pins, !repaired.is_empty());
+    let mut comparison = Comparison { verdicts: repaired, ..Comparison::default() };
     let jobs = choose_jobs(scope, &changes, &mut comparison.verdicts)?;
     if is_whole {
         comparison.verdicts.extend(files::missing_scripts(indexes));

@@ -128,7 +128,7 @@ impl Verdict {
         Verdict { function: function.into(), reason: Some(reason.into()), ..Verdict::default() }
     }
 
-    /// For a file that cannot run in the new mission.
+    /// For a file that cannot run in one of the missions.
     pub(super) fn broken(file: &str, reason: &str, witness: Witness) -> Verdict {
         let verdict = Verdict::unknown(file, reason);
         Verdict { status: Status::Differs, file: Some(file.into()), witnesses: vec![witness], ..verdict }

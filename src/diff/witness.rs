@@ -109,6 +109,13 @@ impl Witness {
         }
     }
 
+    /// For a fault that only the old mission's text shows.
+    pub(super) fn of_old_fault(file: &str, fault: Fault, old: &MissionIndex) -> Witness {
+        let witness = Witness::of_fault(file, fault, old);
+        let behaviour = Versions { old: witness.behaviour.new, new: Behaviour::default() };
+        Witness { kind: DifferenceKind::ErrorWentAway, version: Version::Old, behaviour, ..witness }
+    }
+
     /// Whether it shows the same thing, with the same settings.
     pub(super) fn is_like(&self, other: &Witness) -> bool {
         self.kind == other.kind

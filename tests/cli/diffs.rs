@@ -283,6 +283,23 @@ fn a_file_that_no_longer_parses_is_the_only_news() {
 }
 
 #[test]
+fn a_start_up_file_that_parses_again_is_named_and_its_readers_are_not() {
+    let change = Change::of("TOY_C_LATE", "TOY_C_LATE");
+    for (folder, line_end) in [("old", "\\--- note"), ("new", "//--- note")] {
+        change
+            .0
+            .write(&format!("{folder}/init.sqf"), format!("{INIT} call compile preprocessFileLineNumbers 'late.sqf';"));
+        change.0.write(&format!("{folder}/late.sqf"), format!("TOY_C_LATE = 1;\n{line_end}\n"));
+    }
+    let run = change.diff(&[]);
+    run.says(1, "late.sqf: an error went away");
+    run.says(1, "only use what it sets, were not compared");
+    assert!(!run.out.contains("TOY_FNC_It"), "{run:?}");
+    change.0.write("new/it.sqf", "TOY_C_LATE + 1");
+    change.diff(&[]).says(1, "differs: TOY_FNC_It");
+}
+
+#[test]
 fn a_deleted_script_that_is_still_loaded_differs() {
     let change = Change::of("1", "1");
     std::fs::remove_file(change.0.path("new/it.sqf")).unwrap();
