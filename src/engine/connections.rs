@@ -1,9 +1,26 @@
-//! What the server's scripts hear of clients that come and go, and what a client leaves behind.
+//! Clients that come and go: how they start, what the server's scripts hear of them, and what they leave behind.
 
-use super::{Engine, MachineId};
-use crate::sqf::{Code, Halt, Handle};
+use super::{Clock, Engine, MachineId};
+use crate::sqf::{Code, Halt, Handle, Symbol, Value};
+
+/// A late joiner's clock runs while it takes in the world, so scripts that its init fields started can sleep and wake
+/// before an init file gets its turn. Live logs of headless clients show a lead of over a second.
+const INIT_DELAY_S_MAX: f32 = 3.0;
 
 impl Engine {
+    /// Starts the mission's init files on the machine that runs now.
+    pub fn start_init_files(&mut self, files: Vec<Code>) -> Result<(), Halt> {
+        let delay_s = if self.clock.has_started() && self.here != MachineId::SERVER {
+            self.hardship_streams.named(self.here, &["init files"]).between(0.0, INIT_DELAY_S_MAX)
+        } else {
+            0.0
+        };
+        for code in files {
+            self.start_after(Clock::frames_in(delay_s), self.here, code, vec![(Symbol::THIS, Value::Nil)], true)?;
+        }
+        Ok(())
+    }
+
     /// Tells the server's `onPlayerConnected` of a machine.
     pub fn announce(&mut self, machine: MachineId) -> Result<(), Halt> {
         self.tell_server(self.machine(MachineId::SERVER).on_player_connected.clone(), machine)

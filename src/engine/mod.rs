@@ -42,7 +42,7 @@ pub use entities::{
 };
 pub use guesses::{Guess, Guesses};
 pub use hardships::Hardships;
-pub use interface::{Control, ControlKind, Press};
+pub use interface::{Control, ControlKind, MouseButton, Press};
 pub use journal::{Event, EventKind, Journal};
 pub use library::{LIBRARY_FUNCTIONS, WithGameFiles};
 pub use machine::{Machine, MachineId, Role};

@@ -100,12 +100,23 @@ impl Engine {
         locals: Vec<(Symbol, Value)>,
         is_scheduled: bool,
     ) -> Result<ScriptId, Halt> {
+        self.start_after(0, machine, code, locals, is_scheduled)
+    }
+
+    pub(super) fn start_after(
+        &mut self,
+        frames: u64,
+        machine: MachineId,
+        code: Code,
+        locals: Vec<(Symbol, Value)>,
+        is_scheduled: bool,
+    ) -> Result<ScriptId, Halt> {
         if self.scheduler.waiting.len() >= SCRIPTS_MAX * self.machine_ids().count() {
             return Err(Fault::budget(format!("more than {SCRIPTS_MAX} scripts run at once")));
         }
         self.note_effect();
         let entry = code.site();
-        let delay = if is_scheduled { self.start_delay(machine, &code) } else { 0 };
+        let delay = frames + if is_scheduled { self.start_delay(machine, &code) } else { 0 };
         let arguments = match locals.first() {
             Some((_, Value::Array(list))) => list.items().iter().take(8).cloned().collect(),
             Some((_, Value::Nil)) | None => Vec::new(),

@@ -184,10 +184,8 @@ impl Launch {
             self.load_functions(engine)?;
         }
         engine.replay_init_code(machine)?;
-        for path in &self.init_files {
-            let code = engine.vm.compile_file(path)?;
-            engine.spawn(code, Value::Nil)?;
-        }
+        let files = self.init_files.iter().map(|path| engine.vm.compile_file(path)).collect::<Result<_, _>>()?;
+        engine.start_init_files(files)?;
         engine.flush_errors();
         Ok(())
     }

@@ -123,3 +123,53 @@ fn every_other_player_keeps_out_of_the_menus_at_first() {
         [[true, false], [false, true]]
     );
 }
+
+#[test]
+fn a_player_chooses_from_command_menus_and_places_what_the_camera_holds() {
+    let build = r##"
+        [['Works', true], 'OP_Works', [[0], ['Walls']], '#USER:OP_Kind%1_0', '', ''] call BIS_fnc_createMenu;
+        [['Walls', true], 'OP_Kind0', [['low', 'high'], ['Low', 'High'], [1, 0]], '', 'OP_Pick = "%1 %2 %3"', 'wall']
+            call BIS_fnc_createMenu;
+        [] spawn {
+            sleep 1;
+            OP_Camera = 'camConstruct' camCreate getPos player;
+            OP_Camera cameraEffect ['internal', 'back'];
+            OP_Camera camSetTarget ('USBasicAmmunitionBox' createVehicleLocal [0, 0, 0]);
+            findDisplay 46 displayAddEventHandler ['MouseButtonDown', 'OP_IsDown = _this select 1 == 0'];
+            findDisplay 46 displayAddEventHandler ['MouseButtonUp', 'OP_IsDown = false'];
+            while {isNil 'OP_Pick'} do {if (commandingMenu == '') then {showCommandingMenu '#USER:OP_Works_0'}; sleep 1};
+            OP_IsDown = false;
+            waitUntil {OP_IsDown && camTarget OP_Camera distance screenToWorld [0.5, 0.5] < 1};
+            diag_log format ['placed %1, menu [%2]', OP_Pick, commandingMenu];
+        };
+        [OP_Well] execFSM"##;
+    let module = ["mission.sqm", "vehicle=\"Logic\"", "vehicle=\"FunctionsManager\""];
+    let mission = Mission::with(&[module, [START, LAST_LINE, build]]);
+    mission.soak(&["--players", "1", "--minutes", "3", "--seeds", "4"]).says(0, "simulated");
+    for seed in 1..=4 {
+        assert_eq!(lines_with(&mission.log(seed, "player-1"), "placed"), ["\"placed low 0 wall, menu []\""]);
+    }
+}
+
+#[test]
+fn a_late_joiners_init_fields_can_get_ahead_of_its_init_file() {
+    let early = "[] spawn {sleep 1; diag_log format ['ahead %1', isNil 'OP_HasBegun']}; this setVariable";
+    let mission = Mission::with(&[
+        ["mission.sqm", "this setVariable", early],
+        ["init.sqf", "if (isServer)", "OP_HasBegun = true; if (isServer)"],
+    ]);
+    mission.soak(&["--minutes", "1", "--seeds", "12", "--players", "1", "--mix", "player-1=0:20"]).says(0, "simulated");
+    let answers = |machine| (1..=12).map(|seed| mission.log(seed, machine).contains("ahead true")).collect::<Vec<_>>();
+    assert_eq!(answers("hc-1"), [false; 12]);
+    assert!(answers("player-1").contains(&true) && answers("player-1").contains(&false));
+}
+
+#[test]
+fn a_group_moves_to_the_machine_of_a_player_who_comes_to_lead_it() {
+    let lead = "[] spawn {sleep 1; _team = createGroup west; _man = _team createUnit ['USMC_Soldier', [9, 9, 0], [], 0, 'NONE']; \
+        _player = playableUnits select 0; [_player] join _team; sleep 2; _before = local _man; \
+        _team selectLeader _player; sleep 2; diag_log format ['local %1', [_before, local _man]]}; OP_IsReady = true;";
+    let mission = Mission::with(&[["server/start.sqf", "OP_IsReady = true;", lead]]);
+    mission.soak(&["--players", "1", "--minutes", "0.2"]);
+    assert_eq!(lines_with(&mission.log(1, "server"), "local "), ["\"local [true,false]\""]);
+}

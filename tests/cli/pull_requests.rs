@@ -30,7 +30,7 @@ fn annotations_show_the_worst_ten_and_count_the_rest() {
 #[test]
 fn sarif_has_paths_from_the_repositorys_root_and_a_rule_for_each_result() {
     let repository = Scratch::new();
-    toy_copy(&repository, MISSION, ["keyName 46", "_tenth"]);
+    toy_copy(&repository, MISSION, ["surfaceType [4, 6]", "_tenth"]);
     let log: Value = serde_json::from_str(&check(&repository, "sarif")).unwrap();
     let run = &log["runs"][0];
     let results = run["results"].as_array().unwrap();
@@ -150,7 +150,7 @@ mod scripts {
     #[test]
     fn a_first_commit_is_checked_whole() {
         let repository = Scratch::new();
-        toy_copy(&repository, MISSION, ["keyName 46", "_tenth"]);
+        toy_copy(&repository, MISSION, ["surfaceType [4, 6]", "_tenth"]);
         repository.commit();
         script(&["pull-request"], &repository.path(""), &[]).says(1, "_tenth");
     }

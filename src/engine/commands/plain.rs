@@ -65,7 +65,7 @@ const ACTIONS: &str = "addBackpack addBackpackCargo addBackpackCargoGlobal addMa
 
 /// Their order matters only among their own uses on the same target.
 const SETTINGS: &str = "commandChat comment debugLog drop echo enableEngineArtillery enableEnvironment enableRadio
-    enableSaving enableSentences enableTeamSwitch forceMap globalChat groupChat groupSelectUnit progressLoadingScreen
+    enableSaving enableSentences forceMap globalChat groupChat groupSelectUnit progressLoadingScreen
     saveProfileNamespace setAperture setCurrentTask setDropInterval setFace setHit setMimic setMousePosition
     setObjectTexture setTerrainGrid sideChat switchCamera systemChat taskHint vehicleChat";
 
@@ -93,11 +93,10 @@ const INTERFACE_SETTINGS: [&str; 18] = [
 ];
 
 /// Our world has no terrain, no weapons that aim, no chosen units and no extensions, so these give an empty answer.
-const STUBS: &str = "aimedAtTarget buildingPos callExtension camTarget createDiaryRecord
-    createDiarySubject currentTask faction findNearestEnemy groupSelectedUnits hcAllGroups hcShownBar isOnRoad items
-    knowsAbout landResult laserTarget lineIntersects magazinesTurret mapCenterOnCamera moveToCompleted moveToFailed
-    nearRoads nearTargets nearestBuilding nearestLocations roadsConnectedTo selectBestPlaces surfaceType
-    teamSwitchEnabled terrainIntersect terrainIntersectASL unitBackpack weaponsTurret";
+const STUBS: &str = "aimedAtTarget buildingPos callExtension currentTask faction findNearestEnemy groupSelectedUnits
+    hcAllGroups hcShownBar isOnRoad items knowsAbout landResult laserTarget lineIntersects magazinesTurret
+    mapCenterOnCamera moveToCompleted moveToFailed nearRoads nearTargets nearestBuilding nearestLocations
+    roadsConnectedTo selectBestPlaces surfaceType terrainIntersect terrainIntersectASL unitBackpack weaponsTurret";
 
 fn recorded(kind: EventKind) -> Row {
     Row::new(Fidelity::Approximate, [None, None], Body::Recorded(kind))

@@ -2,7 +2,7 @@
 
 use super::network::code_of;
 use super::operand::{Array, Man, Object, Operand, Place, Text, element};
-use crate::engine::interface::{Press, Screen};
+use crate::engine::interface::{CAMERA_TARGET, Press, Screen};
 use crate::engine::{Engine, EventKind, Vector};
 use crate::sqf::signatures::Type;
 use crate::sqf::{Halt, Handle, Value};
@@ -42,8 +42,8 @@ commands! {
     };
 
     Approximate "actionKeys" (_, action: Text) => Value::array([Press::key_of_action(&action) as f32]);
-    // The game gives a name in quotes.
-    Stub "keyName" | "actionKeysNames" (_, _: Value) => "\"Key\"";
+    // The game gives a name in quotes. Which one depends on the player's keyboard.
+    Approximate "keyName" | "actionKeysNames" (_, _: Value) => "\"Key\"";
     Approximate "commandingMenu" (e) => e.screen().commanding_menu.as_str();
     Approximate "showCommandingMenu" (e, name: Text) => {
         e.screen_mut().commanding_menu = (&**name).into();
@@ -67,8 +67,16 @@ commands! {
     };
     Approximate "cameraEffect" (e, camera: Object, effect: Array) => {
         e.record(EventKind::Action, "cameraEffect", || [Some(Value::Object(camera.0)), Some(effect.clone().into())])?;
-        e.screen_mut().is_camera_on = !element::<Text>(&effect, 0)?.eq_ignore_ascii_case("terminate")
+        let is_on = !element::<Text>(&effect, 0)?.eq_ignore_ascii_case("terminate");
+        e.screen_mut().camera = is_on.then_some(camera.0);
+        e.screen_mut().pointed_at = None
     };
+    Approximate "camSetTarget" | "camPrepareTarget" (e, camera: Object, target: Value) => {
+        e.record(EventKind::Action, "camSetTarget", || [Some(Value::Object(camera.0)), Some(target.clone())])?;
+        let followed = if let Value::Object(_) = target { target } else { Vector::read(target).map(|_| Value::NULL_OBJECT)? };
+        e.entities.object_mut(camera.0).into_iter().for_each(|it| it.properties.provide(CAMERA_TARGET, followed.clone()))
+    };
+    Approximate "camTarget" (e, camera: Object) => e.read_property(camera.0, CAMERA_TARGET, Value::NULL_OBJECT)?;
     Approximate "camDestroy" (e, camera: Object) => {
         e.record(EventKind::Action, "camDestroy", || [None, Some(Value::Object(camera.0))])?;
         e.delete_object(camera.0)?
@@ -86,10 +94,11 @@ commands! {
     };
     Approximate "camCommitted" (e, camera: Object) => e.read_number(camera.0, "arrives at", 0.0)? <= e.clock.time();
     Approximate "preloadCamera" (_, _: Array) => true;
-    Stub "screenToWorld" (e, _: Array) => {
+    // Every point of the screen shows what the player looks at.
+    Approximate "screenToWorld" (e, _: Array) => {
         let player = e.machine(e.here).player;
         let ahead = Vector::of_heading(e.read_number(player, "dir", 0.0)?) * GAZE_M;
-        (e.entities.position(player).unwrap_or_default() + ahead).on_ground()
+        e.screen().pointed_at.unwrap_or((e.entities.position(player).unwrap_or_default() + ahead).on_ground())
     };
     Stub "worldToScreen" (_, _: Array) => Value::array([0.5, 0.5]);
     Stub "eyeDirection" (e, man: Man) => Vector::of_heading(e.read_number(man.0, "dir", 0.0)?);
@@ -99,6 +108,16 @@ commands! {
         e.record(EventKind::Setting, "ppEffectCreate", || [None, Some(arguments.into())])?;
         e.screen_mut().next_serial() as f32
     };
+    Approximate "createDiarySubject" (e, man: Man, arguments: Array) => {
+        e.record(EventKind::Action, "createDiarySubject", || [Some(Value::Object(man.0)), Some(arguments.into())])?;
+        e.screen_mut().next_serial() as f32
+    };
+    Approximate "createDiaryRecord" (e, man: Man, arguments: Array) => {
+        e.record(EventKind::Action, "createDiaryRecord", || [Some(Value::Object(man.0)), Some(arguments.into())])?;
+        Value::Null(Type::DiaryRecord)
+    };
+    Approximate "teamSwitchEnabled" (e) => e.read_environment("teamswitch", false)?;
+    Approximate "enableTeamSwitch" (e, is_enabled: bool) => e.set_environment("teamswitch", is_enabled)?;
     Approximate "createSimpleTask" (e, man: Man, arguments: Array) => {
         e.record(EventKind::Action, "createSimpleTask", || [Some(Value::Object(man.0)), Some(arguments.into())])?;
         Value::Widget(Type::Task, Handle { index: 0, generation: e.screen_mut().next_serial() })

@@ -9,13 +9,16 @@ use crate::sqf::{Halt, Handle, Symbol, Value};
 
 /// Every map control shows this much of the world, from its corner, on a screen that is 1 wide.
 pub const MAP_WIDTH_M: f32 = 16_000.0;
+/// The property in which a camera keeps the object that it follows.
+pub const CAMERA_TARGET: &str = "camera target";
 const ESCAPE_KEY: u16 = 1;
-/// The game's actions whose keys scripts take for granted: Escape, and the right mouse button.
-const BACK_KEYS: [(&str, u32); 2] = [("ingamePause", 1), ("MenuBack", 65_665)];
+/// The game's actions whose keys scripts take for granted: Escape, and the left and right mouse buttons.
+const KNOWN_KEYS: [(&str, u32); 3] = [("ingamePause", 1), ("DefaultAction", 65_536), ("MenuBack", 65_665)];
 /// The keys of a keyboard but Escape, then those that we have bound to the game's actions.
 const KEYS: [RangeInclusive<u16>; 3] = [2..=88, 197..=221, ACTION_KEYS];
 const ACTION_KEYS: RangeInclusive<u16> = 256..=287;
-const LEFT_BUTTON: f32 = 0.0;
+/// It keeps its target under the mouse.
+const CONSTRUCTION_CAMERA: &str = "camConstruct";
 /// What `onUnload` is told when the player has closed a dialog.
 const CANCELLED: f32 = 2.0;
 
@@ -26,6 +29,19 @@ pub struct Press {
     pub modifiers: [bool; 3],
 }
 
+#[derive(Clone, Copy)]
+pub enum MouseButton {
+    Left = 0,
+    Right = 1,
+}
+
+impl MouseButton {
+    /// What a handler is told of a click at that point of the screen, with no Shift, Ctrl or Alt.
+    fn click_at(self, [x, y]: [f32; 2]) -> [Value; 6] {
+        [(self as usize).into(), x.into(), y.into(), false.into(), false.into(), false.into()]
+    }
+}
+
 impl Press {
     pub fn keys() -> impl Iterator<Item = u16> {
         KEYS.into_iter().flatten()
@@ -33,7 +49,7 @@ impl Press {
 
     /// `actionKeys`. Some actions share a key, as a player may have it.
     pub(in crate::engine) fn key_of_action(action: &str) -> u32 {
-        if let Some(&(_, key)) = BACK_KEYS.iter().find(|(name, _)| name.eq_ignore_ascii_case(action)) {
+        if let Some(&(_, key)) = KNOWN_KEYS.iter().find(|(name, _)| name.eq_ignore_ascii_case(action)) {
             return key;
         }
         let hash = crc32fast::hash(action.to_ascii_lowercase().as_bytes());
@@ -80,9 +96,9 @@ impl Engine {
     }
 
     pub fn click_map_control(&mut self, handle: Handle, place: Vector) -> Result<(), Halt> {
-        let [x, y] = [place.x, place.y].map(|metres| Value::from(metres / MAP_WIDTH_M));
-        self.raise_on_control(handle, "mousemoving", &[x.clone(), y.clone(), true.into()])?;
-        let click = [LEFT_BUTTON.into(), x, y, false.into(), false.into(), false.into()];
+        let [x, y] = [place.x, place.y].map(|metres| metres / MAP_WIDTH_M);
+        self.raise_on_control(handle, "mousemoving", &[x.into(), y.into(), true.into()])?;
+        let click = MouseButton::Left.click_at([x, y]);
         self.raise_on_control(handle, "mousebuttondown", &click)?;
         self.raise_on_control(handle, "mousebuttonup", &click).map(drop)
     }
@@ -98,6 +114,31 @@ impl Engine {
         ];
         let locals = facts.into_iter().map(|(name, value)| (self.vm.symbols.of(name), value)).collect();
         self.run_now(self.here, handler, locals).map(drop)
+    }
+
+    pub fn press_mouse(&mut self, button: MouseButton) -> Result<(), Halt> {
+        self.raise_mouse_event("mousebuttondown", button)
+    }
+
+    pub fn release_mouse(&mut self, button: MouseButton) -> Result<(), Halt> {
+        self.raise_mouse_event("mousebuttonup", button)
+    }
+
+    fn raise_mouse_event(&mut self, event: &str, button: MouseButton) -> Result<(), Halt> {
+        let Some(display) = self.find_display(MISSION_IDD) else { return Ok(()) };
+        self.raise_on_display(display, event, &button.click_at([0.5, 0.5])).map(drop)
+    }
+
+    /// Turns the script's camera to that place.
+    pub fn point_at(&mut self, place: Vector) {
+        let Some(camera) = self.screen().camera.and_then(|camera| self.entities.object(camera)) else { return };
+        if let Some(&Value::Object(target)) = camera.properties.get(CAMERA_TARGET)
+            && camera.class.name.eq_ignore_ascii_case(CONSTRUCTION_CAMERA)
+            && self.entities.unit(target).is_none()
+        {
+            self.entities.move_to(target, place.on_ground());
+        }
+        self.screen_mut().pointed_at = Some(place.on_ground());
     }
 
     /// The top dialog has the keyboard, or else the mission's display.

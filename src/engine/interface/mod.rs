@@ -2,6 +2,7 @@
 //! to them.
 
 mod actions;
+mod command_menu;
 mod control;
 mod display;
 mod events;
@@ -10,11 +11,11 @@ mod input;
 pub use actions::Action;
 pub use control::{Cell, Control, ControlKind};
 pub use display::{Display, Layer};
-pub use input::{MAP_WIDTH_M, Press};
+pub use input::{CAMERA_TARGET, MAP_WIDTH_M, MouseButton, Press};
 
 use smol_str::SmolStr;
 
-use super::{Engine, Guess, Role};
+use super::{Engine, Guess, Role, Vector};
 use crate::sqf::config::{Config, NodeId};
 use crate::sqf::signatures::Type;
 use crate::sqf::{Code, Fault, Halt, Handle, Value};
@@ -35,9 +36,11 @@ pub struct Screen {
     /// `disableUserInput`.
     pub is_input_disabled: bool,
     pub is_loading: bool,
-    /// A script's camera shows the world, and there is no action menu.
-    pub is_camera_on: bool,
-    /// The name of the command menu that is open. Its entries are not modelled.
+    /// A script's camera that shows the world. There is no action menu meanwhile.
+    pub camera: Option<Handle>,
+    /// The ground that the player points at through that camera.
+    pub(super) pointed_at: Option<Vector>,
+    /// The name of the command menu that is open.
     pub commanding_menu: SmolStr,
     pub(super) on_map_click: Option<Code>,
     pub(super) on_each_frame: Option<Code>,

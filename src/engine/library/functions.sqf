@@ -56,7 +56,30 @@ BIS_fnc_relPos = {
 };
 BIS_fnc_timeToString = {format ["%1:%2", floor (_this select 0), floor ((_this select 0) % 1 * 60)]};
 BIS_fnc_setPitchBank = {};
-BIS_fnc_createMenu = {};
+BIS_fnc_createMenu = {
+    private ["_items", "_labels", "_switches", "_menu"];
+    _items = _this select 2;
+    _labels = _items;
+    _switches = [];
+    if ({typeName _x == "ARRAY"} count _items > 0) then {
+        if (count _items > 2) then {_switches = _items select 2};
+        _labels = _items select 1;
+        _items = _items select 0;
+    };
+    _menu = [_this select 0];
+    {
+        _menu set [count _menu, [
+            _labels select _forEachIndex,
+            [0],
+            format [_this select 3, _x],
+            -5,
+            [["expression", format [_this select 4, _x, _forEachIndex, _this select 5]]],
+            "1",
+            if (_forEachIndex < count _switches) then {str (_switches select _forEachIndex)} else {"1"}
+        ]];
+    } forEach _items;
+    missionNamespace setVariable [(_this select 1) + "_0", _menu];
+};
 BIS_fnc_dynamicText = {};
 BIS_fnc_infoText = {};
 BIS_fnc_playVideo = {};

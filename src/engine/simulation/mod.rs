@@ -53,6 +53,7 @@ impl Simulation {
         let mut awaited = Vec::new();
         for &group in &groups {
             self.drop_the_dead(engine, group);
+            follow_leader(engine, group);
             boarding::step(engine, group, &mut awaited)?;
         }
         for &group in &groups {
@@ -87,6 +88,17 @@ impl Simulation {
         self.stuck.retain(|&vehicle, _| engine.entities.object(vehicle).is_some());
         self.died_at.retain(|&unit, _| engine.entities.object(unit).is_some());
         self.arrived_at.retain(|&group, _| engine.entities.group(group).is_some());
+    }
+}
+
+/// A group is local where its leader is, so it moves to a player who has come to lead it.
+fn follow_leader(engine: &mut Engine, handle: Handle) {
+    let Some(group) = engine.entities.group(handle) else { return };
+    if let Some(leader) = group.units.first().and_then(|&unit| engine.entities.object(unit))
+        && leader.is_player()
+        && leader.owner != group.owner
+    {
+        engine.set_group_owner(handle, leader.owner);
     }
 }
 

@@ -1,11 +1,13 @@
 //! A simulated player. It knows nothing of the mission, and tries what the mission offers, the untried first.
 
+mod camera;
 mod curiosity;
 mod field;
 mod menus;
 
-use crate::engine::{Engine, MachineId, Press, Rng, Vector};
+use crate::engine::{Engine, MachineId, MouseButton, Press, Rng, Vector};
 use crate::sqf::{Halt, Handle};
+use camera::Wish;
 use curiosity::{Choice, Curiosity};
 
 /// It waits this long after loading, and after each respawn.
@@ -15,12 +17,12 @@ const REST_S: f32 = 90.0;
 const IDLE_S: [f32; 2] = [2.0, 8.0];
 const FIRST_LIFE_S: [f32; 2] = [180.0, 420.0];
 const LIFE_S: [f32; 2] = [240.0, 900.0];
-/// Every other player keeps out of the menus until then. One who takes command at once, and cannot build, would keep
-/// the mission's AI from ever doing so.
+/// Every other player keeps out of the menus until then. If all took command at once, the mission's AI
+/// would never build a base.
 const SHY_UNTIL_S: f32 = 1200.0;
 /// Most keys do nothing, so it presses several.
 const KEYS_A_TURN: usize = 8;
-/// In each second in a dialog that he keeps out of, or under a script's camera.
+/// In each second in a dialog that he keeps out of.
 const ESCAPE_CHANCE: f32 = 0.1;
 
 #[derive(Clone, Copy)]
@@ -61,6 +63,7 @@ pub struct Player {
     next_turn_at: f32,
     dies_at: f32,
     is_shy: bool,
+    held_button: Option<MouseButton>,
 }
 
 impl Player {
@@ -81,11 +84,15 @@ impl Player {
             next_turn_at: time + SETTLING_S,
             dies_at,
             is_shy: !(engine.seed() + u64::from(number)).is_multiple_of(2),
+            held_button: None,
         }
     }
 
     /// To be called every second, on the player's machine.
     pub fn step(&mut self, engine: &mut Engine) -> Result<(), Halt> {
+        if let Some(button) = self.held_button.take() {
+            engine.release_mouse(button)?;
+        }
         let time = engine.clock.time();
         let unit = engine.machine(self.machine).player;
         let screen = engine.screen();
@@ -107,12 +114,8 @@ impl Player {
         if dialog.is_some() {
             return menus::use_dialog(engine, &mut self.curiosity, &mut self.chance.menu);
         }
-        if screen.is_camera_on || !screen.commanding_menu.is_empty() {
-            return if self.chance.key.chance(ESCAPE_CHANCE) {
-                engine.press_escape()
-            } else {
-                self.press_keys(engine, 1)
-            };
+        if screen.camera.is_some() || !screen.commanding_menu.is_empty() {
+            return self.look_around(engine);
         }
         self.goal = self.goal.filter(|&goal| field::advance(engine, unit, goal));
         if time < self.next_turn_at {
@@ -120,6 +123,15 @@ impl Player {
         }
         self.next_turn_at = time + self.chance.activity.between(IDLE_S[0], IDLE_S[1]);
         self.take_turn(engine, unit)
+    }
+
+    fn look_around(&mut self, engine: &mut Engine) -> Result<(), Halt> {
+        match camera::look_around(engine, &mut self.chance.menu)? {
+            Wish::PressKey => self.press_keys(engine, 1)?,
+            Wish::Hold(button) => self.held_button = Some(button),
+            Wish::Nothing => {}
+        }
+        Ok(())
     }
 
     /// A script may shield him, and then he is shot again.
