@@ -35,8 +35,14 @@ pub struct Guesses {
     pub made: BTreeMap<Guess, Uses>,
     /// The globals that were assigned in a statement that held a guess.
     pub(super) doubtful_globals: foldhash::HashSet<Symbol>,
-    /// With the frame and the count of operations at that moment.
-    last: Option<(Guess, u64, u64)>,
+    last: Option<LastGuess>,
+}
+
+struct LastGuess {
+    guess: Guess,
+    /// The frame counts too, since handlers that the world raises have no turn of their own.
+    frame_and_turn: (u64, u64),
+    operations: u64,
 }
 
 impl Guesses {
@@ -91,13 +97,15 @@ impl Engine {
         let first_place = || self.vm.script.call_sites().find(Site::is_in_file).map(|site| site.place());
         guesses.made.entry(guess.clone()).or_insert_with(|| Uses { count: 0, first_place: first_place() }).count += 1;
         guesses.doubtful_globals.extend(site.and_then(|site| site.assigned_global()));
-        guesses.last = Some((guess, self.clock.frame, self.vm.operations));
+        let frame_and_turn = (self.clock.frame, self.races.turn());
+        guesses.last = Some(LastGuess { guess, frame_and_turn, operations: self.vm.operations });
         Ok(())
     }
 
     /// The guess that an error may stem from, which came when the VM had run that many operations.
     pub fn guess_before(&self, error_at: u64) -> Option<Guess> {
-        let (guess, frame, guessed_at) = self.guesses.as_ref()?.last.as_ref()?;
-        (*frame == self.clock.frame && error_at.saturating_sub(*guessed_at) <= DOUBT_OPERATIONS).then(|| guess.clone())
+        let last = self.guesses.as_ref()?.last.as_ref()?;
+        let is_same_turn = last.frame_and_turn == (self.clock.frame, self.races.turn());
+        (is_same_turn && error_at.saturating_sub(last.operations) <= DOUBT_OPERATIONS).then(|| last.guess.clone())
     }
 }

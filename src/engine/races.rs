@@ -101,6 +101,11 @@ impl Variable {
 }
 
 impl Races {
+    /// Rises whenever a script goes on or a message is delivered.
+    pub(super) fn turn(&self) -> u64 {
+        self.turn
+    }
+
     /// The variables for which `getVariable` gave nil in the last turn, the latest first.
     pub fn misses(&self) -> impl Iterator<Item = &(Variable, Site)> {
         self.misses.iter().rev()

@@ -272,3 +272,13 @@ fn an_unsent_variable_names_where_it_was_set() {
     let all = findings(&Mission::with(&[private]).soak(&["--minutes", "1", "--format", "json"]));
     assert!(all[0]["related"].as_array().unwrap().iter().any(|it| place(it) == "server/start.sqf:9"), "{all:#?}");
 }
+
+#[test]
+fn a_guess_casts_doubt_only_on_errors_of_its_own_script() {
+    let severity = |code: &'static str| {
+        let mission = Mission::with(&[["server/score.sqf", "sleep 60;", code]]);
+        findings(&mission.soak(&["--minutes", "1", "--format", "json"]))[0]["severity"].clone()
+    };
+    assert_eq!(severity("[] spawn {surfaceType [0, 0]; hint OP_Unset}; sleep 60;"), "unknown");
+    assert_eq!(severity("[] spawn {surfaceType [0, 0]}; [] spawn {hint OP_Unset}; sleep 60;"), "error");
+}
