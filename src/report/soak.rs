@@ -9,7 +9,7 @@ use crate::engine::Guess;
 use crate::hunt::Shard;
 use crate::replay::Clock;
 use crate::replay::words::{counted, joined};
-use crate::soak::{Ending, Series, Soak};
+use crate::soak::{Edits, Ending, Series, Soak};
 
 const NAMES_SHOWN: usize = 8;
 const MATCHES_SHOWN: usize = 20;
@@ -148,7 +148,10 @@ impl SoakReport<'_> {
             let findings = counted(self.unshrunk, "finding");
             lines.push(format!("The reruns of {findings} may hold more than they need. --shrink allows more tries."));
         }
-        lines.extend(self.series.base.map(|base| soak_base::summary(&base.files.label, self.soak)));
+        if let Some(base) = self.series.base {
+            lines.extend(soak_base::edits_not_run(&Edits::between(&self.series.mission.files, &base.files), self.soak));
+            lines.push(soak_base::summary(&base.files.label, self.soak));
+        }
         lines.push(self.verdict());
         lines
     }

@@ -2,10 +2,11 @@
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::replay::Clock;
-use crate::replay::words::counted;
-use crate::soak::{Comparison, Difference, Event, Soak};
+use crate::replay::words::{counted, joined};
+use crate::soak::{Comparison, Difference, Edits, Event, Soak};
 
 const DIFFERENCES_SHOWN: usize = 3;
+const FILES_SHOWN: usize = 8;
 
 pub fn summary(base: &str, soak: &Soak) -> String {
     let played = soak.matches.len();
@@ -21,6 +22,14 @@ pub fn summary(base: &str, soak: &Soak) -> String {
         _ => format!(", {} of them only in logs and notices", differing - in_play),
     };
     format!("The base, {base}, differs in {differing} of {}{extent}.", counted(played, "match"))
+}
+
+/// Matches that are the same prove nothing of code that they never came to.
+pub fn edits_not_run(edits: &Edits, soak: &Soak) -> Option<String> {
+    let files = edits.files_not_run(&soak.coverage);
+    let (shown, rest) = files.split_at(files.len().min(FILES_SHOWN));
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    (!shown.is_empty()).then(|| format!("These matches ran no edited line of {}{more}.", joined(shown, ", ")))
 }
 
 /// The earliest few, and one for each place.

@@ -13,7 +13,7 @@ mod races;
 mod series;
 mod summary;
 
-pub use base::{Comparison, Difference, Event, new_findings, on_edited_lines, play_both};
+pub use base::{Comparison, Difference, Edits, Event, new_findings, on_edited_lines, play_both};
 pub use chaos::{Chaos, Hardship, Mix, shrink};
 pub use clients::{Client, Visit};
 pub use findings::FindingKey;

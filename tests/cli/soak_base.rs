@@ -38,6 +38,13 @@ fn against(base: &[Edit], further: &[Edit], flags: &[&str]) -> Run {
 }
 
 #[test]
+fn a_file_whose_edits_never_ran_is_named() {
+    let edit = ["player/travel.sqf", "lbCurSel 101;", "lbCurSel 101; diag_log 1;"];
+    against(&[], &[edit], &["--identical"]).says(0, "These matches ran no edited line of player/travel.sqf.");
+    assert!(!against(&[], &FEATURE, &[]).out.contains("no edited line"));
+}
+
+#[test]
 fn a_feature_that_is_off_changes_nothing_and_one_that_is_on_does() {
     let base = [WITH_CHANCE, WITH_SHARING, OLD_FAULT];
     let off = against(&base, &FEATURE, &["--identical"]);

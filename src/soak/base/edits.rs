@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::diagnostic::{FileKind, Location};
 use crate::encoding::decode_text;
 use crate::mission::MissionFiles;
+use crate::sqf::{Coverage, Reached};
 
 /// Paths and words are in lower case.
 #[derive(Default)]
@@ -55,6 +56,21 @@ impl Edits {
             Some(kept) => kept.get(&location.line).copied(),
             None => Some(location.line),
         }
+    }
+
+    /// The files that have new or edited statements, of which none has run.
+    pub fn files_not_run(&self, coverage: &Coverage) -> Vec<String> {
+        let mut paths = Vec::new();
+        for (path, file) in &coverage.0 {
+            let path = path.replace('\\', "/");
+            let Some(kept) = self.kept_lines.get(&path.to_lowercase()) else { continue };
+            let mut edited = file.lines();
+            edited.retain(|line, _| !kept.contains_key(line));
+            if !edited.is_empty() && edited.values().all(|&reached| reached == Reached::Never) {
+                paths.push(path);
+            }
+        }
+        paths
     }
 
     /// Whether the mission names it less often than the base, as when the line that set or sent it is gone.

@@ -5,4 +5,5 @@ mod edits;
 mod novelty;
 
 pub use difference::{Comparison, Difference, Event, play_both};
+pub use edits::Edits;
 pub use novelty::{new_findings, on_edited_lines};
