@@ -30,10 +30,10 @@ test("a hunt's page is short and folded, with failures first and no tick on a li
   const page = await open(context, HUNT);
   assert.deepEqual(await shown(page, "data-severity"), ["error", "warning", "note"]);
   assert.ok((await page.evaluate(() => document.documentElement.scrollHeight / innerHeight)) < 7);
-  const live = page.locator(".finding.warning", { hasText: "other-side-clears-hull-stamp: Each" });
+  const live = page.locator(".finding.warning", { hasText: "other-side-clears-hull-stamp: When" });
   assert.equal(await live.locator(".remedy").isVisible(), false);
   await live.locator(".message").click();
-  assert.match(await live.locator(".remedy").innerText(), /Skip a hull.*exposes .*hull-pass-takes-hq/);
+  assert.match(await live.locator(".remedy").innerText(), /Skip a vehicle.*exposes .*hull-pass-takes-hq/);
   await page.click("#unfold");
   assert.equal(await page.locator(".finding:not([open])").count(), 0);
   await page.click("#unfold");
