@@ -20,7 +20,11 @@ fn is_bare(word: &str, punctuation: &str) -> bool {
 }
 
 fn for_sh(word: &str) -> String {
-    if is_bare(word, "._-+/:=@,") { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    if is_bare(word, "._-+/:=@") {
+        return word.into();
+    }
+    // PowerShell needs quotes around a list. With the same ones here, a report is the same on every system.
+    if is_bare(word, "._-+/:=@,") { format!("\"{word}\"") } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
 /// Double quotes are the only ones that both cmd and PowerShell know. Inside them PowerShell still expands `$`, and
@@ -61,4 +65,11 @@ fn a_word_for_windows_expands_in_neither_shell() {
     ] {
         assert_eq!(for_windows(word), expected);
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_list_is_quoted_alike_on_all_systems() {
+    let mix = "lag=400,hc-2=0:30-1:10+2:00";
+    assert_eq!(for_sh(mix), for_windows(mix));
 }
