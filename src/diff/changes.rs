@@ -70,16 +70,7 @@ impl<'a> Changes<'a> {
         }
         globals.retain(|name, _| pins.stored(name).is_none());
 
-        // Unchanged code that names one of these does something else all the same.
-        let mut stale: BTreeSet<SmolStr> = globals.keys().cloned().collect();
-        for index in [old, new] {
-            let names = index.ids().map(|id| &index[id].name);
-            let one_sided = names.filter(|name| old.find(name).is_some() != new.find(name).is_some());
-            stale.extend(one_sided.map(|name| name.to_lowercase_smolstr()));
-        }
-        if only_text {
-            stale.clear();
-        }
+        let stale = if only_text { BTreeSet::new() } else { stale_names(indexes, &globals) };
         let mut edits = BTreeMap::new();
         for (&id, &partner) in &partners.new {
             if let Some(edit) = align(Versions { old: &old[partner], new: &new[id] }, &stale) {
@@ -172,6 +163,18 @@ impl<'a> Changes<'a> {
             None => routine.file.clone(),
         }
     }
+}
+
+/// Unchanged code that names one of these does something else all the same.
+fn stale_names(indexes: Versions<&MissionIndex>, globals: &BTreeMap<SmolStr, Preset>) -> BTreeSet<SmolStr> {
+    let Versions { old, new } = indexes;
+    let mut stale: BTreeSet<SmolStr> = globals.keys().cloned().collect();
+    for index in [old, new] {
+        let names = index.ids().map(|id| &index[id].name);
+        let one_sided = names.filter(|name| old.find(name).is_some() != new.find(name).is_some());
+        stale.extend(one_sided.map(|name| name.to_lowercase_smolstr()));
+    }
+    stale
 }
 
 fn changed_globals(indexes: Versions<&MissionIndex>, defaults: Preset) -> BTreeMap<SmolStr, Preset> {

@@ -8,6 +8,7 @@ use super::verdict::lines_of;
 use super::witness::{Behaviour, contrast};
 use super::{DifferenceKind, Status, Verdict, Version, Versions, Witness};
 use crate::engine::commands::has_side_effect;
+use crate::replay::words::listed;
 use crate::search::{Executor, Input, MissionIndex, Routine};
 use crate::sqf::syntax::Place;
 use crate::sqf::{Role, Token};
@@ -47,10 +48,8 @@ pub fn notes(changes: &Changes<'_>) -> Vec<String> {
                 && !changes.indexes[version.other()].constants.contains_key(name)
         };
         let names: Vec<String> = changes.globals.keys().filter(is_only_here).map(|name| name.to_uppercase()).collect();
-        let (shown, rest) = names.split_at(names.len().min(NAMES_MAX));
-        let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-        if !shown.is_empty() {
-            notes.push(format!("Start-up {when} sets {}{more}.", shown.join(", ")));
+        if !names.is_empty() {
+            notes.push(format!("Start-up {when} sets {}.", listed(names.iter(), NAMES_MAX)));
         }
     }
     notes

@@ -15,6 +15,13 @@ pub fn joined<T: ToString>(items: impl IntoIterator<Item = T>, separator: &str) 
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// The first `most` items, and a count of the rest.
+pub fn listed<T: ToString>(items: impl ExactSizeIterator<Item = T>, most: usize) -> String {
+    let more = items.len().saturating_sub(most);
+    let shown = joined(items.take(most), ", ");
+    if more > 0 { format!("{shown} and {more} more") } else { shown }
+}
+
 pub fn owner(owner: Option<Owner>) -> String {
     owner.map_or("unset".into(), |owner| owner.to_string())
 }

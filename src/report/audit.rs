@@ -2,13 +2,13 @@
 
 use serde_json::{Value as Json, json};
 
-use super::diff::{behaviour, listed, witness_json};
+use super::diff::{LISTED_MAX, behaviour, witness_json};
 use super::review::{Review, rows, setting, setting_lines};
 use super::shell;
 use crate::audit::{Audit, Presence, QuirkState, Reproduction, Retried};
 use crate::diagnostic::{Diagnostic, Location, Severity};
 use crate::diff::{Comparison, Status, Verdict};
-use crate::replay::words::{counted, joined};
+use crate::replay::words::{counted, joined, listed};
 use crate::search::Reach;
 
 const COPY_FUNCTIONS_TOLD: usize = 5;
@@ -74,7 +74,7 @@ impl Report<'_> {
             }
         }
         if !self.stale.is_empty() {
-            summary.push(format!("In the baseline, and no longer found: {}", listed(self.stale.iter())));
+            summary.push(format!("In the baseline, and no longer found: {}", listed(self.stale.iter(), LISTED_MAX)));
         }
         summary
     }

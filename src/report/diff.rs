@@ -7,11 +7,11 @@ use super::review::{Review, rows, setting, setting_lines};
 use super::shell;
 use crate::diagnostic::{Diagnostic, Location, Severity};
 use crate::diff::{Comparison, DifferenceKind, Status, Verdict, Version, Versions, Witness};
-use crate::replay::words::{self, counted, joined};
+use crate::replay::words::{self, counted, joined, listed};
 
 /// Of the functions that only call what has changed, this many are told in full, and the rest are named.
 const CALLERS_SHOWN: usize = 3;
-const LISTED_MAX: usize = 12;
+pub(super) const LISTED_MAX: usize = 12;
 const UNREACHED_FILES_MAX: usize = 3;
 
 pub struct Diff<'a> {
@@ -31,12 +31,6 @@ pub fn file_name(verdict: &Verdict, number: usize) -> String {
     format!("{name}-{}.jsonl", number + 1)
 }
 
-pub fn listed<T: ToString>(items: impl ExactSizeIterator<Item = T>) -> String {
-    let more = items.len().saturating_sub(LISTED_MAX);
-    let shown = joined(items.take(LISTED_MAX), ", ");
-    if more > 0 { format!("{shown} and {more} more") } else { shown }
-}
-
 /// What each version does, in at least one line.
 pub fn behaviour(witness: &Witness) -> Versions<Vec<String>> {
     witness.behaviour.as_ref().map(|behaviour| {
@@ -54,7 +48,7 @@ pub fn behaviour(witness: &Witness) -> Versions<Vec<String>> {
 fn effort(verdict: &Verdict) -> Vec<String> {
     let mut notes = Vec::from_iter(verdict.reason.clone());
     if !verdict.via.is_empty() {
-        notes.push(format!("through {}", listed(verdict.via.iter())));
+        notes.push(format!("through {}", listed(verdict.via.iter(), LISTED_MAX)));
     }
     if verdict.runs > 0 {
         notes.push(figures(verdict));
@@ -62,7 +56,7 @@ fn effort(verdict: &Verdict) -> Vec<String> {
     for lines in verdict.unreached.chunk_by(|a, b| a.old == b.old && a.file == b.file).take(UNREACHED_FILES_MAX) {
         let file = lines[0].file.replace('\\', "/");
         let version = if lines[0].old { " (old)" } else { "" };
-        notes.push(format!("not reached: {file}{version}: {}", listed(lines.iter().map(|it| it.line))));
+        notes.push(format!("not reached: {file}{version}: {}", listed(lines.iter().map(|it| it.line), LISTED_MAX)));
     }
     notes
 }

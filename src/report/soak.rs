@@ -8,8 +8,8 @@ use crate::diagnostic::{Diagnostic, Severity, count};
 use crate::engine::Guess;
 use crate::hunt::Shard;
 use crate::replay::Clock;
-use crate::replay::words::{counted, joined};
-use crate::soak::{Edits, Ending, Series, Soak};
+use crate::replay::words::{counted, joined, listed};
+use crate::soak::{Ending, Series, Soak};
 
 const NAMES_SHOWN: usize = 8;
 const MATCHES_SHOWN: usize = 20;
@@ -136,12 +136,7 @@ impl SoakReport<'_> {
             (!guesses.is_empty()).then(|| "The matches rest on our own crude world, and on these guesses:".to_owned()),
         );
         for ((_, meaning), names) in guesses {
-            let more = if names.len() > NAMES_SHOWN {
-                format!(" and {} more", names.len() - NAMES_SHOWN)
-            } else {
-                String::new()
-            };
-            lines.push(format!("  {meaning}: {}{more}", joined(names.iter().take(NAMES_SHOWN), ", ")));
+            lines.push(format!("  {meaning}: {}", listed(names.iter(), NAMES_SHOWN)));
         }
         lines.push(format!("The simulated logs are in {}", self.folder));
         if self.unshrunk > 0 {
@@ -149,7 +144,7 @@ impl SoakReport<'_> {
             lines.push(format!("The reruns of {findings} may hold more than they need. --shrink allows more tries."));
         }
         if let Some(base) = self.series.base {
-            lines.extend(soak_base::edits_not_run(&Edits::between(&self.series.mission.files, &base.files), self.soak));
+            lines.extend(soak_base::edits_not_run(&self.series.edits, self.soak));
             lines.push(soak_base::summary(&base.files.label, self.soak));
         }
         lines.push(self.verdict());

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::replay::Clock;
-use crate::replay::words::{counted, joined};
+use crate::replay::words::{counted, listed};
 use crate::soak::{Comparison, Difference, Edits, Event, Soak};
 
 const DIFFERENCES_SHOWN: usize = 3;
@@ -27,9 +27,7 @@ pub fn summary(base: &str, soak: &Soak) -> String {
 /// Matches that are the same prove nothing of code that they never came to.
 pub fn edits_not_run(edits: &Edits, soak: &Soak) -> Option<String> {
     let files = edits.files_not_run(&soak.coverage);
-    let (shown, rest) = files.split_at(files.len().min(FILES_SHOWN));
-    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-    (!shown.is_empty()).then(|| format!("These matches ran no edited line of {}{more}.", joined(shown, ", ")))
+    (!files.is_empty()).then(|| format!("These matches ran no edited line of {}.", listed(files.iter(), FILES_SHOWN)))
 }
 
 /// The earliest few, and one for each place.

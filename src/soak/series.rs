@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::findings::{FindingKey, Sighting, Sightings};
 use super::play::Match;
-use super::{Ending, Mission, Mix, Plan, Visit};
+use super::{Edits, Ending, Mission, Mix, Plan, Visit};
 use crate::diagnostic::Severity;
 use crate::search::in_parallel;
 
@@ -14,6 +14,8 @@ const BOOT_COST_MINUTES: f32 = 2.0;
 pub struct Series<'a> {
     pub mission: &'a Mission,
     pub base: Option<&'a Mission>,
+    /// Since the base. Without one there are none.
+    pub edits: Edits,
     /// Without the visits and hardships, which each case adds.
     pub plan: Plan,
     pub headless_clients: u8,

@@ -130,6 +130,7 @@ impl Soak {
         let series = Series {
             mission: &mission,
             base: base.as_ref(),
+            edits: base.as_ref().map(|base| soak::Edits::between(&mission.files, &base.files)).unwrap_or_default(),
             plan: Plan { pins: self.set.clone(), invariants, ..Plan::new(self.minutes, Vec::new(), assumptions) },
             headless_clients: self.headless,
             players: self.players,

@@ -11,7 +11,7 @@ pub use script_errors::{error_place, source_lines};
 
 use super::{Page, wording};
 use crate::log::Host;
-use crate::replay::words::{counted, joined};
+use crate::replay::words::{counted, joined, listed};
 use crate::replay::{Damaged, Finding, LogVerdict, MatchVerdict, Origin};
 use crate::wasp::model::REVISION;
 use crate::wasp::world::Owner;
@@ -163,15 +163,7 @@ impl Screen<'_> {
             let towns: Vec<&String> =
                 verdict.owners.iter().filter(|&(_, &held_by)| held_by == owner).map(|(town, _)| town).collect();
             if !towns.is_empty() {
-                let more = if towns.len() > ITEMS_MAX {
-                    format!(" and {} more", towns.len() - ITEMS_MAX)
-                } else {
-                    String::new()
-                };
-                self.page.line(format_args!(
-                    "  taken and held by {owner}: {}{more}",
-                    joined(towns.iter().take(ITEMS_MAX), ", ")
-                ));
+                self.page.line(format_args!("  taken and held by {owner}: {}", listed(towns.iter(), ITEMS_MAX)));
             }
         }
         if let Some([west, east, resistance]) = verdict.towns_held {
@@ -252,8 +244,7 @@ pub fn particulars(verdict: &MatchVerdict, file: Option<&str>) -> String {
 
 /// In brackets after a space, or nothing.
 pub fn subjects(all: &[String]) -> String {
-    let more = if all.len() > SUBJECTS_MAX { format!(" and {} more", all.len() - SUBJECTS_MAX) } else { String::new() };
-    if all.is_empty() { more } else { format!(" ({}{more})", joined(all.iter().take(SUBJECTS_MAX), ", ")) }
+    if all.is_empty() { String::new() } else { format!(" ({})", listed(all.iter(), SUBJECTS_MAX)) }
 }
 
 fn repeats(count: u64) -> String {

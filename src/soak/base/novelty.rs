@@ -43,24 +43,24 @@ pub fn new_findings(
     findings: &[Diagnostic],
     in_base: &[Diagnostic],
 ) -> Vec<Diagnostic> {
-    let edits = Edits::between(&series.mission.files, &base.files);
+    let edits = &series.edits;
     let mut new = Vec::new();
     let mut suspects = Vec::new();
     let was_base_broken = was_broken(base, in_base, findings);
-    for finding in unmatched(findings, in_base, &edits) {
+    for finding in unmatched(findings, in_base, edits) {
         let key = FindingKey::of(&finding);
         let Some(evidence) = soak.evidence(&key).filter(|_| finding.severity <= Severity::Warning) else {
             new.push(finding);
             continue;
         };
-        match tie_to_edit(&finding, &key, evidence.came_before_difference && !was_base_broken, &edits) {
+        match tie_to_edit(&finding, &key, evidence.came_before_difference && !was_base_broken, edits) {
             Some(reason) => new.push(finding.with_detail("new", reason)),
             None if was_base_broken => {
                 let note = "some of the base could not be loaded, so this may be old or new";
                 new.push(Diagnostic { severity: Severity::Unknown, ..finding }.with_note(note));
             }
             None => suspects.push(Suspect {
-                key_in_base: key_in_base(&finding, &edits),
+                key_in_base: key_in_base(&finding, edits),
                 finding,
                 key,
                 case: evidence.case.clone(),
@@ -87,9 +87,7 @@ fn was_broken(base: &Mission, in_base: &[Diagnostic], findings: &[Diagnostic]) -
 
 /// With no base there are none.
 pub fn on_edited_lines(series: &Series, mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let Some(base) = series.base else { return Vec::new() };
-    let edits = Edits::between(&series.mission.files, &base.files);
-    findings.retain(|finding| edits.line_in_base(&finding.location).is_none());
+    findings.retain(|finding| series.edits.line_in_base(&finding.location).is_none());
     findings
 }
 
